@@ -1,0 +1,1 @@
+"""Watch a decision tree being built, split by split."""
