@@ -1,0 +1,142 @@
+"""Name and type all the columns of a table, letting those that decide guide those that cannot."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from treestep.tables.cells import as_text, kind_of
+from treestep.tables.columns import Column, Habits, Rules, read_column
+from treestep.tables.header import made_up_name
+from treestep.tables.options import Options
+from treestep.tables.wording import quoted
+
+Source: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame
+
+_THREADS_FROM = 50_000
+
+
+def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
+    """A different name for every column."""
+    names = [re.sub(r"\s+", " ", name).strip() for name in names]
+    taken, seen, unique = set(names), set(), []
+    for position, name in enumerate(names):
+        new = name
+        if not name or name in seen:
+            stem = new = name or made_up_name(position)
+            copy = 1
+            while new in taken:
+                copy += 1
+                new = f"{stem} ({copy})"
+            if any(names):
+                fault = f"repeats the name {quoted(name)}" if name else "has no name"
+                notes.append(f"Column {position + 1} {fault}, so it is called {quoted(new)}.")
+        seen.add(name)
+        taken.add(new)
+        unique.append(new)
+    return unique
+
+
+def rules_for(name: str, options: Options, base: Rules) -> Rules:
+    """The rules for a column: the options, and `base` where they say nothing."""
+    order, missing = options.orders.get(name), options.missing_in(name)
+    kind = options.kinds.get(name, None if order is None else "ranked")
+    return replace(
+        base,
+        kind=kind or base.kind,
+        order=None if order is None or kind in ("number", "date") else list(order),
+        missing=base.missing if missing is None else missing,
+        decimal=options.decimal,
+        day_first=options.day_first,
+        merge_spellings=options.merge_spellings,
+    )
+
+
+def read_columns(
+    sources: Mapping[str, Source], rules: Mapping[str, Rules], fallback: Habits
+) -> dict[str, Column]:
+    """`fallback` is followed where no column shows the table's habits."""
+
+    def read(name: str) -> Column:
+        return _read(name, sources[name], rules[name])
+
+    if len(next(iter(sources.values()))) < _THREADS_FROM:
+        columns = {name: read(name) for name in sources}
+    else:
+        with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+            columns = dict(zip(sources, pool.map(read, sources), strict=True))
+    shown = shared_habits(column for column in columns.values() if not column.undecided)
+    for name, column in columns.items():
+        if column.undecided:
+            habits = _first_known(rules[name].habits, shown, fallback)
+            columns[name] = _read(name, sources[name], replace(rules[name], habits=habits))
+    return columns
+
+
+def shared_habits(columns: Iterable[Column]) -> Habits:
+    """What most of these columns do."""
+    habits = [column.habits for column in columns]
+    marks = Counter(habit.decimal for habit in habits if habit.decimal)
+    orders = Counter(habit.day_first for habit in habits if habit.day_first is not None)
+    return Habits(
+        max(marks, key=marks.__getitem__, default=None),
+        max(orders, key=orders.__getitem__, default=None),
+        frozenset().union(*(habit.missing for habit in habits)),
+    )
+
+
+def _first_known(*habits: Habits) -> Habits:
+    return Habits(
+        next((habit.decimal for habit in habits if habit.decimal), None),
+        next((habit.day_first for habit in habits if habit.day_first is not None), None),
+        frozenset().union(*(habit.missing for habit in habits)),
+    )
+
+
+def _read(name: str, source: Source, rules: Rules) -> Column:
+    if not isinstance(source, pd.Series):
+        return read_column(name, source, rules)
+    typed = _typed(source)
+    if typed is not None and rules.kind is None and rules.missing is None:
+        return Column(typed)
+    if typed is not None:
+        kind = rules.kind or kind_of(typed)
+        levels = kind in ("category", "ranked")
+        rules = replace(rules, kind=kind, decimal=None)
+        if levels and isinstance(typed.dtype, pd.CategoricalDtype) and rules.known_levels is None:
+            if (
+                rules.missing is None
+                and rules.order is None
+                and (kind == "category" or typed.cat.ordered)
+            ):
+                return Column(
+                    typed.cat.as_ordered() if kind == "ranked" else typed.cat.as_unordered()
+                )
+            rules = replace(rules, missing=rules.missing or frozenset(), merge_spellings=False)
+    cells = as_text(source if typed is None else typed)
+    cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
+    return read_column(name, cells, replace(rules, stored_numbers=True))
+
+
+def _typed(column: pd.Series) -> pd.Series | None:
+    """The column in one of a table's own types, or None if it is text."""
+    if column.dtype == object:
+        column = column.infer_objects()
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return column
+    if dtype.kind == "M" and not isinstance(dtype, np.dtype):
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    if dtype.kind == "b":
+        return None if column.hasnans else column.astype(bool)
+    if dtype.kind not in "iufM":
+        return None
+    if isinstance(dtype, np.dtype):
+        return column
+    return column.astype("int64" if dtype.kind == "i" and not column.hasnans else "float64")

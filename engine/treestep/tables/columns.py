@@ -1,0 +1,256 @@
+"""From a column of text to a column of numbers, dates or levels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from treestep.errors import TableError
+from treestep.tables import levels
+from treestep.tables.cells import Distinct, spelled
+from treestep.tables.dates import is_date, read_dates
+from treestep.tables.missing import IN_VALUES, missing_in_text
+from treestep.tables.numbers import Numbers, are_codes, is_number, plain_numbers, read_numbers
+from treestep.tables.wording import counted, listed, numbered, quoted
+
+_SAMPLE = 60
+_FEW_VALUES = 10
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a column, or a whole table, writes things. None where it does not show."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    missing: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What is settled about a column before it is read."""
+
+    kind: str | None = None
+    order: Sequence[object] | None = None
+    missing: frozenset[str] | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    merge_spellings: bool | None = None
+    habits: Habits = field(default_factory=Habits)  # followed where the column cannot decide
+    stored_numbers: bool = False  # a program wrote them, so 1.234 is not in doubt
+    known_levels: pd.CategoricalDtype | None = None  # those of the training table
+
+
+@dataclass(frozen=True)
+class Column:
+    values: np.ndarray | pd.Categorical | pd.Series
+    notes: tuple[str, ...] = ()
+    habits: Habits = field(default_factory=Habits)
+    undecided: bool = False  # the habits of other columns could change its reading
+    given_missing: frozenset[str] | None = None
+
+
+def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
+    if rules.kind in (None, "number") and rules.missing is None:
+        plain = plain_numbers(cells, frozenset({""}), rules.decimal)
+        if plain is not None and not np.isnan(plain.values).all():
+            return Column(_narrowed(plain.values), habits=Habits(plain.decimal))
+    text = Distinct.of(cells)
+    blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
+    notes: list[str] = []
+    column = None
+    if rules.kind == "number" or (rules.kind is None and _some(text, ~blank, is_number)):
+        column = _as_numbers(name, text, blank, rules, notes)
+    if rules.kind == "date" or (rules.kind is None and _some(text, ~blank, is_date)):
+        column = column or _as_dates(name, text, blank, rules, notes)
+    if column is None and rules.kind is None and not any(text.values[:2].to_pylist()):
+        column = Column(np.full(len(cells), np.nan))
+    column = column or _as_levels(name, text, rules, notes)
+    if words := column.habits.missing:
+        count = counted(int(text.counts[text.among(words)].sum()), "cell")
+        taken = listed([quoted(word) for word in sorted(words)])
+        notes.insert(0, f"In {quoted(name)}, {taken} is taken as missing ({count}).")
+    return replace(column, notes=tuple(notes), given_missing=rules.missing)
+
+
+def _some(text: Distinct, known: np.ndarray, test: Callable[[str], bool]) -> bool:
+    """Whether enough values pass the test for the whole column to be worth trying."""
+    positions = np.flatnonzero(known)
+    sample = text.values.take(positions[:: len(positions) // _SAMPLE + 1]).to_pylist()
+    return bool(sample) and 4 * sum(map(test, sample)) >= len(sample)
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    """Whole numbers as integers, where that changes none of them."""
+    for part in (values[:_SAMPLE], values):
+        if not ((part == np.floor(part)) & (np.abs(part) <= 2**53)).all():
+            return values
+    return values.astype(np.int64)
+
+
+def _as_numbers(
+    name: str, text: Distinct, blank: np.ndarray, rules: Rules, notes: list[str]
+) -> Column | None:
+    if rules.kind is None and are_codes(text.values):
+        notes.append(f"{quoted(name)} has leading zeros, so it is read as codes, not numbers.")
+        return None
+    numbers = read_numbers(text, rules.decimal, rules.habits.decimal)
+    if rules.stored_numbers and numbers.doubt is not None:
+        numbers = (
+            replace(read_numbers(text, None, "."), doubt=None)
+            if _is_stored(text, numbers)
+            else numbers
+        )
+    units = listed([quoted(unit) for unit in numbers.units])
+    if (
+        rules.kind is None
+        and len(numbers.units) > 1
+        and len({u.rstrip("s") for u in numbers.units}) > 1
+    ):
+        notes.append(f"{quoted(name)} mixes {units}, so it is read as categories.")
+        return None
+    values = numbers.values
+    if not _accept(name, text, blank, np.isnan(values), "number", rules, notes):
+        return None
+    if numbers.doubt is not None:
+        example, value = text.values[numbers.doubt].as_py(), spelled(values[numbers.doubt])
+        notes.append(
+            f"In {quoted(name)}, {quoted(example)} is read as {value}. "
+            "Choose the other decimal mark if that is wrong."
+        )
+    if numbers.mixed_marks:
+        notes.append(f"{quoted(name)} has both decimal points and decimal commas.")
+    if units:
+        notes.append(f"In {quoted(name)}, the numbers are read as written, without {units}.")
+    if codes := [word for word in rules.missing or () if is_number(word)]:  # -200 is also -200.0
+        given = read_numbers(Distinct.of(pa.array(codes)), None, numbers.decimal)
+        blank = blank | np.isin(values, given.values)
+    values[blank] = np.nan
+    habits = Habits(numbers.decimal, missing=frozenset(text.where(blank)) - {""})
+    return Column(_narrowed(values)[text.codes], (), habits, numbers.doubt is not None)
+
+
+def _is_stored(text: Distinct, numbers: Numbers) -> bool:
+    return text.values[numbers.doubt].as_py().lstrip("-").replace(".", "").isdigit()
+
+
+def _as_dates(
+    name: str, text: Distinct, blank: np.ndarray, rules: Rules, notes: list[str]
+) -> Column | None:
+    dates = read_dates(text, rules.day_first, rules.habits.day_first)
+    if dates.contradictory and rules.kind is None:
+        notes.append(
+            f"{quoted(name)} has some dates with the day first and some with the month first, "
+            "so it is read as categories."
+        )
+        return None
+    values = dates.values
+    if rules.kind == "date":  # only on request is 20240103 a date, or 2024
+        for pattern, digits in (("%Y%m%d", 8), ("%Y", 4)):
+            bare = pc.match_substring_regex(text.values, rf"^\d{{{digits}}}$").to_numpy(False)
+            values[bare] = pd.to_datetime(text.where(bare), format=pattern, errors="coerce")
+    if not _accept(name, text, blank, np.isnat(values), "date", rules, notes):
+        return None
+    if dates.day_first is not None:
+        note = f"In {quoted(name)}, the {'day' if dates.day_first else 'month'} comes first"
+        if dates.doubt is not None:
+            date = pd.Timestamp(values[dates.doubt])
+            example = quoted(text.values[dates.doubt].as_py())
+            note += f" by a guess: {example} is read as {date.day} {date.month_name()} {date.year}"
+        notes.append(note + ".")
+    if dates.short_years:
+        notes.append(f"In {quoted(name)}, two-digit years are read as 1969 to 2068.")
+    if dates.zoned:
+        notes.append(f"In {quoted(name)}, times with a time zone are converted to UTC.")
+    values[blank] = np.datetime64("NaT")
+    habits = Habits(day_first=dates.day_first, missing=frozenset(text.where(blank)) - {""})
+    return Column(values[text.codes], (), habits, dates.doubt is not None)
+
+
+def _accept(
+    name: str,
+    text: Distinct,
+    blank: np.ndarray,
+    unread: np.ndarray,
+    noun: str,
+    rules: Rules,
+    notes: list[str],
+) -> bool:
+    """Whether so few values are stray that the column is of this kind. Notes name the strays."""
+    stray, read = unread & ~blank, ~unread & ~blank
+    if not stray.any():
+        return True
+    strays, others = int(text.counts[stray].sum()), int(text.counts[read].sum())
+    words = text.values.take(np.flatnonzero(stray)[:_SAMPLE]).to_pylist()
+    few = 4 * strays <= others and (np.count_nonzero(stray) <= 3 or 9 * strays <= others)
+    if few and np.count_nonzero(read) <= _FEW_VALUES and noun == "number":
+        # Beside a few repeated numbers, "3+" or a frequent word is one more level.
+        frequent = strays > 2 and 50 * strays > others
+        few = not frequent and not levels.ranking(text.where(~blank))
+    accepted = bool(few) or rules.kind is not None
+    if accepted or (others > 2 * strays and np.count_nonzero(read) > _FEW_VALUES):
+        rows = np.flatnonzero(stray[text.codes]) + 1
+        named = listed([quoted(word) for word in words], total=int(stray.sum()))
+        outcome = "so it is read as categories" if not accepted else "taken as missing"
+        notes.append(
+            f"{quoted(name)} holds {noun}s, apart from {named} in data "
+            f"{numbered('row', rows)}, {outcome}."
+        )
+    return accepted
+
+
+def _as_levels(name: str, text: Distinct, rules: Rules, notes: list[str]) -> Column:
+    known = rules.known_levels
+    missing = rules.missing
+    sample = text.values[:300].to_pylist()
+    if missing is None:
+        missing = missing_in_text(name, sample, "NA" in rules.habits.missing)
+        if known is not None:
+            missing = (missing | rules.habits.missing) - set(map(spelled, known.categories[:300]))
+        missing -= set(map(spelled, rules.order or ()))
+    blank = text.among(missing | {""})
+    undecided = rules.missing is None and "NA" not in missing and "NA" in sample
+    if undecided:
+        notes.append(f"In {quoted(name)}, “NA” is read as a level, not as missing.")
+
+    words = text.values.filter(~blank)
+    given = [spelled(level) for level in rules.order or ()]
+    expected = given or ([] if known is None else [*map(spelled, known.categories)])
+    merged = {}
+    if rules.merge_spellings is not False:
+        merged = levels.respellings(words, text.counts[~blank], bool(rules.merge_spellings))
+        merged = levels.matched(words.to_pylist(), expected, merged) if expected else merged
+    values = text.values
+    if merged:
+        pairs = [f"{quoted(word)} as {quoted(merged[word])}" for word in sorted(merged)]
+        notes.append(f"In {quoted(name)}, spellings are merged: {listed(pairs)}.")
+        values = pa.array([merged.get(word, word) for word in values.to_pylist()], pa.string())
+    found = levels.sorted_levels(values.filter(~blank).unique())
+
+    ranked = rules.kind == "ranked"
+    if expected:
+        unseen = found.filter(pc.invert(pc.is_in(found, pa.array(expected)))).to_pylist()
+        named = listed([quoted(level) for level in unseen])
+        if given and (unseen or len(set(given)) < len(given)):
+            fault = f"lacks {named}" if unseen else "names a level twice"
+            raise TableError(f"The order given for {quoted(name)} {fault}.")
+        if unseen:
+            notes.append(f"{quoted(name)} has levels that the training table lacks: {named}.")
+        found = pa.array(expected + unseen)
+    elif (ranked or (rules.kind is None and len(found) > 2)) and (
+        order := levels.ranking(found[:1000].to_pylist())
+    ):
+        found, ranked = pa.array(order), True
+        notes.append(levels.ranked_note(name, order))
+    codes = np.where(blank, -1, pc.index_in(values, found).fill_null(-1).to_numpy())
+    categories = pd.Index(pd.array(found, dtype="str"))
+    if known is not None and not given and known.categories.dtype != "str":
+        categories = pd.Index([*known.categories, *categories[len(expected) :]])
+    return Column(
+        pd.Categorical.from_codes(codes[text.codes], categories, ranked, validate=False),
+        habits=Habits(missing=frozenset(text.where(blank)) - {""}),
+        undecided=undecided,
+    )

@@ -1,0 +1,153 @@
+"""How a text file is written: its encoding, separator and quotes."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from treestep.errors import TableError
+from treestep.tables.numbers import is_number
+from treestep.tables.options import SEPARATORS
+from treestep.tables.wording import quoted
+
+_SAMPLE_BYTES = 2**17
+_SAMPLE_LINES = 100
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 with plain line feeds, and the encoding that it had."""
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(
+            data,
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            threshold=1,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None:
+            raise TableError(
+                "The file is not text in UTF-8, UTF-16 or cp1252. Choose its encoding."
+            )
+        encoding = match.encoding
+    try:
+        encoding = codecs.lookup(encoding).name
+        if encoding != "utf-8" or not data.isascii():
+            data = data.decode(encoding).encode()
+    except (LookupError, ValueError):
+        raise TableError(
+            f"The file is not {quoted(encoding)} text. Choose another encoding."
+        ) from None
+    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    sample = data[:_SAMPLE_BYTES]
+    if len(_CONTROL.findall(sample)) > max(1, len(sample) / 50):
+        raise TableError("The file holds binary data. If it is a text table, choose its encoding.")
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.replace(b"\0", b"") if b"\0" in data else data, encoding
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str  # a space stands for any run of spaces and tabs
+    quote: str = '"'
+    width: int = 1  # how many cells most lines have
+    agreement: float = 0  # the share of lines that have that many
+
+    def reader(self, lines: Iterable[str], **rules: Any) -> Iterator[list[str]]:
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        return csv.reader(
+            lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True, **rules
+        )
+
+    def split(self, line: str, **rules: Any) -> list[str]:
+        """The cells of one line, or none if it cannot be read by these rules."""
+        try:
+            return next(self.reader([line], **rules))
+        except csv.Error:
+            return []
+
+
+def find_dialect(data: bytes, separator: str | None) -> tuple[bytes, Dialect]:
+    """The dialect that makes the most lines equally wide, and the text less Excel's "sep=" line."""
+    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\n)', data):
+        data, separator = data[declared.end() :], separator or declared[1].decode()
+    lines = _sample(data)
+    if separator is not None:
+        return data, _measured(separator, lines)
+    text = "".join(lines)
+    tried = [_measured(mark, lines) for mark in SEPARATORS if mark in text and mark != " "]
+    best = _best([dialect for dialect in tried if dialect.width > 1], text)
+    if _may_be_spaced(best, text):
+        spaced = _measured(" ", lines)
+        aligned = best is not None and "  " in text and spaced.width > best.width
+        if spaced.width > 1 and (
+            spaced.agreement > (best.agreement if best else 0.6)
+            or (aligned and best and spaced.agreement == best.agreement)
+        ):
+            best = spaced
+    if best is None or _is_one_column(best, lines):
+        best = Dialect(next((mark for mark in ",;\t|" if mark not in text), ","))
+    return data, best
+
+
+def _sample(data: bytes) -> list[str]:
+    end = data.find(b"\n", _SAMPLE_BYTES) + 1 or len(data)
+    lines = [line + "\n" for line in data[:end].decode().split("\n") if line.strip()]
+    if not lines:
+        raise TableError("The file is empty.")
+    return ([line for line in lines if line[0] not in "#%"] or lines)[:_SAMPLE_LINES]
+
+
+def _measured(separator: str, lines: list[str]) -> Dialect:
+    text, edge = "".join(lines), re.escape(separator)
+    single = '"' not in text and "'" in text and separator != "'"
+    single = single and 2 * len(
+        re.findall(rf"(?m)(?:^|{edge}) ?'[^'\n]*'(?={edge}|$)", text)
+    ) >= len(lines)
+    dialect = Dialect(separator, "'" if single else '"')
+    try:
+        widths = [len(row) for row in dialect.reader(lines, strict=True)]
+    except csv.Error:
+        widths = [len(dialect.split(line)) for line in lines]
+    counts = Counter(widths)
+    # Lines without a separator are titles and notes, unless nearly all lines are like that.
+    wide = [width for width in counts if width > 1 and 4 * counts[width] >= counts[1]]
+    width = max(wide, key=lambda width: (counts[width], width), default=1)
+    return replace(dialect, width=width, agreement=counts[width] / len(widths))
+
+
+def _best(dialects: list[Dialect], text: str) -> Dialect | None:
+    top = max((dialect.agreement for dialect in dialects), default=0)
+    tied = {dialect.separator: dialect for dialect in dialects if dialect.agreement == top}
+    if len(tied) > 1 and "\t" not in tied:
+        from clevercsv import Detector
+
+        # As in "1,5;2,5": clevercsv prefers the separator that leaves recognisable values.
+        found = Detector().detect(text[:2000], delimiters=list(tied))
+        if found is not None and found.delimiter in tied:
+            return tied[found.delimiter]
+    return next(iter(tied.values()), None)
+
+
+def _may_be_spaced(rival: Dialect | None, text: str) -> bool:
+    if rival is None or rival.separator == "\t" or rival.agreement < 0.5:
+        return True
+    unquoted = re.sub(r'"[^"\n]*"', "", text)
+    return rival.separator == "," and not re.search(r"\D,|,\D", unquoted)  # decimal commas only
+
+
+def _is_one_column(dialect: Dialect, lines: list[str]) -> bool:
+    """Whether a lone name heads values such as "1,5" or "New York"."""
+    if len(lines) < 2 or len(dialect.split(lines[0])) > 1:
+        return False
+    if dialect.separator == " ":
+        return dialect.width == 2 and not any(
+            is_number(dialect.split(line)[-1]) for line in lines[1:] if dialect.split(line)
+        )
+    return dialect.separator == "," and all(is_number(line.strip()) for line in lines[1:])

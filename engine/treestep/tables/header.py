@@ -1,0 +1,131 @@
+"""Where a table begins, and whether its first row names the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import median_high
+
+from treestep.tables.dates import is_date
+from treestep.tables.grid import Row
+from treestep.tables.levels import folded
+from treestep.tables.missing import IN_VALUES
+from treestep.tables.numbers import is_number
+
+COMMENT = re.compile(r"#|//|% ")
+_LOOKAHEAD = 20
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
+def is_word(cell: str) -> bool:
+    return cell not in IN_VALUES and not is_value(cell)
+
+
+def value_columns(rows: Sequence[Row]) -> list[int]:
+    """The positions of the columns that hold numbers or dates in these rows."""
+    found = []
+    for position, cells in enumerate(zip(*(row.cells for row in rows[:_LOOKAHEAD]), strict=True)):
+        known = [cell for cell in cells if cell not in IN_VALUES]
+        if known and 5 * sum(map(is_value, known)) >= 4 * len(known):
+            found.append(position)
+    return found
+
+
+def first_row(rows: list[Row]) -> int:
+    """The position of the table's first row, below any titles, comments and metadata."""
+    body = [row for row in rows if not COMMENT.match(row.cells[0])] or rows
+    body = body[len(body) // 3 :]
+    filled = median_high(len(row.filled) for row in body)
+    width = Counter(row.width for row in body).most_common(1)[0][0]
+
+    def is_full(row: Row) -> bool:
+        if COMMENT.match(row.cells[0]) and row.width != width:
+            return False
+        corner = not row.cells[0] and len(row.filled) == filled - 1  # above row names
+        return (2 * len(row.filled) > filled or corner) and 2 * row.width > width
+
+    start = next((position for position, row in enumerate(rows) if is_full(row)), 0)
+    for position in range(start + 1, min(start + _LOOKAHEAD, len(rows) - 1)):
+        if _is_better_header(rows, position, start):
+            start = position
+    return start
+
+
+def _is_better_header(rows: list[Row], position: int, start: int) -> bool:
+    row, first = rows[position], rows[start]
+    after_gap = row.line > rows[position - 1].line + 1
+    fuller = len(set(row.filled)) > len(set(first.filled))
+    fuller = fuller or (
+        COMMENT.match(first.cells[0]) is not None
+        and first.cells[0] != "#"
+        and position == start + 1
+    )
+    if not (after_gap or fuller) or len(row.filled) < len(set(first.filled)):
+        return False
+    if row.cells == first.cells or (any(map(is_value, row.filled)) and not _is_series(row.filled)):
+        return False
+    if values := value_columns(rows[position + 1 :]):
+        named = all(is_word(row.cells[column]) for column in values) or _is_series(row.filled)
+        # A second table further down does not make the first one a title.
+        above = rows[start + 1 : position]
+        return named and not (len(above) > 2 and len(first.filled) > 2 and value_columns(above))
+    return after_gap and fuller and position == start + 1
+
+
+def _is_series(cells: Iterable[str]) -> bool:
+    """Whether the numbers among the cells are years in order, or pandas' names 0, 1, 2..."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    if len(numbers) < 2 or not all(re.fullmatch("[0-9]{1,4}", cell) for cell in numbers):
+        return False
+    run = [int(cell) for cell in numbers]
+    steps = {b - a for a, b in pairwise(run)}
+    years = min(run) >= 1800 and max(run) <= 2100 and steps in ({1}, {-1}, {5}, {10})
+    return years or (len(run) > 2 and run == list(range(len(run))))
+
+
+def is_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row differs from those below it as names differ from values."""
+    if not below:
+        return not any(map(is_value, row.filled))
+    cells = [row.cells[position] for position in value_columns(below)]
+    words, values = sum(map(is_word, cells)), sum(map(is_value, cells))
+    if words and words >= values:
+        return True
+    recurring = _recurring(row, below)
+    if values:
+        if any(is_word(cell) and recurs for cell, recurs in recurring):
+            return False
+        if _is_series(row.filled) and not _is_series(below[0].filled):
+            # A first row of small whole numbers may count 0, 1, 2 by chance.
+            return (
+                len(row.filled) > 4
+                or "1" not in row.filled
+                or any("." in cell for cell in below[0].cells)
+            )
+        dated = all(map(is_date, filter(is_value, cells))) and not any(map(is_date, below[0].cells))
+        return dated or (
+            words > 0 and len(set(row.filled)) == len(row.filled) and is_word(row.cells[0])
+        )
+    return "?" not in row.cells and 2 * sum(recurs for _, recurs in recurring) <= len(recurring)
+
+
+def _recurring(row: Row, below: Sequence[Row]) -> list[tuple[str, bool]]:
+    """For each column with repeated values, the row's cell and whether it comes again."""
+    others = [other.cells for other in below if other.cells != row.cells] or [row.cells]
+    found = []
+    for cell, *cells in zip(row.cells, *others, strict=True):
+        if cell and len({cell, *cells}) <= len(cells):
+            found.append((cell, cell in cells))
+    return found
+
+
+def name_key(name: str) -> str:
+    """A column's name without regard to case, spaces and underscores."""
+    return re.sub(r"[ _]", "", folded(name))
+
+
+def made_up_name(position: int) -> str:
+    return f"column {position + 1}"

@@ -1,0 +1,144 @@
+"""The levels of a column of words: which spellings are one level, and whether they are ranked."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from treestep.tables.wording import quoted
+
+# Lowest first. Words joined by "/" share a rank.
+_SCALES = (
+    "none/no/zero, very low/vlow, low/lo, below average,"
+    " medium/med/mid/middle/moderate/normal/average,"
+    " above average, high/hi, very high/vhigh, extreme/critical",
+    "tiny/very small, small/little, medium/med/mid/average, large/big, "
+    "very large/extra large, huge",
+    "xxs, xs, s, m, l, xl, xxl, xxxl",
+    "very bad/very poor/terrible, bad/poor, below average, fair, average/ok/okay/medium/neutral,"
+    " above average, good, very good/vgood/great, excellent, outstanding",
+    "unacc/unacceptable, acc/acceptable, good, vgood/very good",
+    "strongly disagree, disagree, somewhat disagree, neutral/neither agree nor disagree/undecided,"
+    " somewhat agree, agree, strongly agree",
+    "very dissatisfied/very unsatisfied, dissatisfied/unsatisfied, neutral, satisfied,"
+    " very satisfied",
+    "very unlikely, unlikely, neutral, likely, very likely",
+    "never, rarely/seldom, occasionally, sometimes, often/frequently, usually/very often, always",
+    "never, yearly, monthly, weekly, daily",
+    "none/absent, slight, mild, moderate, severe, very severe/critical",
+    "very weak, weak, medium/moderate, strong, very strong",
+    "very short, short, medium/average, long/tall, very long/very tall",
+    "very slow, slow, medium/average, fast, very fast",
+    "very easy, easy, medium/moderate, hard/difficult, very hard/very difficult",
+    "light, medium/moderate, heavy",
+    "underweight, normal/healthy, overweight, obese",
+    "child, teen/teenager, young/youth, adult, middle/middle aged, old/senior/elderly",
+    "beginner/novice, intermediate, advanced, expert",
+    "negative, neutral, positive",
+    "lower, middle, upper",
+    "first/1st, second/2nd, third/3rd, fourth/4th, fifth/5th",
+    "bronze, silver, gold, platinum",
+)
+_RANKS = [
+    {word: rank for rank, words in enumerate(scale.split(", ")) for word in words.split("/")}
+    for scale in _SCALES
+]
+_AMOUNT = r"[$€£]?(\d+(?:\.\d+)?)"
+_BAND = re.compile(
+    rf"(?P<below><=?|≤|under|below|less than|up to)?"
+    rf"(?P<above>>=?|≥|over|above|more than)? ?{_AMOUNT}"
+    rf"(?P<rest> ?(?:-|–|to) ?{_AMOUNT}| ?(?:\+|more|or more|plus|and over))?"
+)
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?|\d\d\.\d\d\.\d\d")
+_MOST_RANKS = 200
+_ABBREVIATIONS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
+
+
+def folded(text: str) -> str:
+    """The text without regard to case and spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+
+
+def is_code(key: str, keys: set[str]) -> bool:
+    """Whether case may tell levels apart, as in AA, Aa and aa. `keys` are the folded levels."""
+    if key in ("no", "ok", "ja", "si", "sí") or any(keys <= pair for pair in _ABBREVIATIONS):
+        return False
+    return key.isascii() and (len(key) <= 2 or bool(re.fullmatch(r"(([a-z])\2)+", key)))
+
+
+def respellings(words: pa.StringArray, counts: np.ndarray, codes_too: bool) -> dict[str, str]:
+    """For each word that differs from a commoner one only in case or spaces, that one."""
+    if len(words) > _MOST_RANKS:  # rule out most of a long list at pyarrow's speed
+        rough = pc.utf8_lower(pc.replace_substring_regex(words, r"[^[:graph:]]", ""))
+        codes = rough.dictionary_encode().indices.to_numpy()
+        alike = np.bincount(codes)[codes] > 1
+        words, counts = words.filter(alike), counts[alike]
+    groups = defaultdict(list)
+    for word, count in zip(words.to_pylist(), counts.tolist(), strict=True):
+        groups[folded(word)].append((count, word))
+    keys = set(groups)
+    return {
+        word: max(group)[1]
+        for key, group in groups.items()
+        if len(group) > 1 and (codes_too or not is_code(key, keys))
+        for _, word in group
+        if word != max(group)[1]
+    }
+
+
+def ranking(levels: Sequence[str]) -> list[str] | None:
+    """The levels from lowest to highest, if their words, bands or times have an order."""
+    if not 2 <= len(levels) <= _MOST_RANKS:
+        return None
+    words = [re.sub(r"[-_ ]+", " ", folded(level)) for level in levels]
+    ranks: Sequence[object]
+    for scale in _RANKS:
+        if all(word in scale for word in words):
+            ranks = [scale[word] for word in words]
+            break
+    else:
+        if all(map(_CLOCK.fullmatch, levels)):
+            ranks = [tuple(map(int, re.findall(r"\d+", level))) for level in levels]
+        elif all(map(str.isdigit, levels)):  # codes
+            return None
+        else:
+            ranks = [_band(folded(level)) for level in levels]
+    if None in ranks or len(set(ranks)) < len(ranks):
+        return None
+    return [level for _, level in sorted(zip(ranks, levels, strict=True))]
+
+
+def _band(level: str) -> tuple[float, int] | None:
+    """Where a level such as "<18", "18-25", "4" or "5more" begins."""
+    if level == "more":
+        return (np.inf, 0)
+    if not (band := _BAND.fullmatch(level)):
+        return None
+    return float(band[3]), -1 if band["below"] else 2 if band["above"] else bool(band["rest"])
+
+
+def sorted_levels(words: pa.StringArray) -> pa.StringArray:
+    """In alphabetical order, or by value if all are numbers."""
+    words = words.sort()
+    if pc.all(pc.match_substring_regex(words, r"^-?\d+(\.\d+)?$")).as_py():
+        return words.take(pc.sort_indices(words.cast(pa.float64())))
+    return words
+
+
+def matched(words: list[str], expected: list[str], merged: dict[str, str]) -> dict[str, str]:
+    """Respell words as the expected levels that they stand for, and the others as in `merged`."""
+    exact, keys = set(expected), set(map(folded, expected))
+    usual = {folded(level): level for level in expected if not is_code(folded(level), keys)}
+    usual |= {f"{level}.0": level for level in expected if level.lstrip("-").isdigit()}
+    usual |= {f"{key}.": level for key, level in usual.items() if f"{key}." not in keys}
+    spellings = {word: usual.get(folded(word), merged.get(word, word)) for word in words}
+    return {word: level for word, level in spellings.items() if word != level and word not in exact}
+
+
+def ranked_note(name: str, order: Sequence[str]) -> str:
+    shown = order if len(order) <= 8 else [*order[:3], "…", order[-1]]
+    return f"{quoted(name)} is ranked: {' < '.join(shown)}."

@@ -1,0 +1,82 @@
+"""What the user may decide about a file, and what was decided."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from treestep.errors import TableError
+from treestep.tables.cells import KINDS
+from treestep.tables.wording import listed, quoted
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
+ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman", "cp1250", "cp1251"),
+    *("cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
+)
+
+Missing = Iterable[object] | Mapping[str, Iterable[object]]
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `read_table`. None means "guess"."""
+
+    sheet: str | int | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header: int | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    missing: Missing | None = None
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    orders: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    keep_rows: bool = False
+    merge_spellings: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise TableError("The decimal mark must be a point or a comma.")
+        mark = self.separator
+        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+            raise TableError("The separator must be one character, such as a comma or a tab.")
+        if self.header is not None and (not isinstance(self.header, int) or self.header < 0):
+            raise TableError("The header must be a row number, counted from 1, or False for none.")
+        for kind in self.kinds.values():
+            if kind not in KINDS:
+                raise TableError(f"{quoted(kind)} is no kind of column: use {listed(KINDS, 'or')}.")
+
+    def missing_in(self, column: str) -> frozenset[str] | None:
+        """The words given as missing for this column, if any were."""
+        words = self.missing.get(column) if isinstance(self.missing, Mapping) else self.missing
+        if words is None:
+            return None
+        if isinstance(words, str | int | float):
+            words = [words]
+        return frozenset(str(word).strip() for word in words)
+
+    def check_columns(self, columns: Iterable[str]) -> None:
+        """Refuse an option for a column that the table lacks."""
+        named = [*self.kinds, *self.orders]
+        if isinstance(self.missing, Mapping):
+            named += self.missing
+        for name in named:
+            check_column(name, columns)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the file was read. None where a field does not apply."""
+
+    format: str  # "text", "xlsx", "xls", "ods", "arff", "parquet", "grid" or "frame"
+    encoding: str | None = None
+    separator: str | None = None
+    header: int | None = None  # the line or row, counted from 1; False if the file has none
+    decimal: str | None = None
+    day_first: bool | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] | None = None
+
+
+def check_column(name: str, columns: Iterable[str]) -> None:
+    if name not in columns:
+        known = listed([quoted(column) for column in columns])
+        raise TableError(f"The table has no column {quoted(name)}. It has {known}.")

@@ -1,0 +1,191 @@
+"""`read_table`: tell the format from the first bytes, and run the steps in order."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from treestep.errors import TableError
+from treestep.tables.assemble import Source, read_columns, rules_for, shared_habits, unique_names
+from treestep.tables.columns import Habits, Rules
+from treestep.tables.delimited import split_text
+from treestep.tables.dialect import decode, find_dialect
+from treestep.tables.grid import Grid
+from treestep.tables.layout import find_layout
+from treestep.tables.like import matched_names, rules_like, table_like
+from treestep.tables.limits import Limits, check_shape, check_size
+from treestep.tables.options import SEPARATORS, Missing, Options, Reading
+from treestep.tables.table import Table, build_table, check_kind, frame_columns
+from treestep.tables.typed_files import is_arff, read_arff, read_parquet
+from treestep.tables.wording import quoted
+from treestep.tables.workbooks import read_workbook
+
+EXTENSIONS = (
+    "csv",
+    "tsv",
+    "tab",
+    "txt",
+    "data",
+    "dat",
+    "test",
+    "xlsx",
+    "xlsm",
+    "xls",
+    "ods",
+    "arff",
+    "parquet",
+)
+
+_WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_NOT_TABLES = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "a picture",
+    rb"BM....\x00\x00|\s*<svg": "a picture",
+    rb"%PDF-": "a PDF document",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table|head|body)\b": "a web page or XML",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
+    rb"\{\\rtf": "a rich text document",
+}
+
+
+def read_table(
+    source: str | os.PathLike[str] | IO[bytes] | bytes,
+    *,
+    name: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    missing: Missing | None = None,
+    kinds: Mapping[str, str] | None = None,
+    orders: Mapping[str, Sequence[object]] | None = None,
+    keep_rows: bool = False,
+    merge_spellings: bool | None = None,
+    target: str | None = None,
+    like: Table | None = None,
+) -> Table:
+    """Read a table from a path, a binary file or bytes. An option left at None is guessed.
+
+    sheet: a name, or a number counted from 1.
+    header: the line or row of the column names, counted from 1, or False for none.
+    missing: the words that mean "missing", for all columns or as a mapping per column.
+    kinds: "number", "date", "category" or "ranked" per column.
+    orders: the levels of a ranked column, lowest first.
+    keep_rows: keep the rows that look like totals, units, comments or footnotes.
+    merge_spellings: False keeps "Yes" and "yes" apart; True merges even short codes.
+    like: the training table, when this one is read for prediction.
+
+    Raises TableError, naming the cause, for whatever cannot be read.
+    """
+    options = Options(
+        sheet, encoding, separator, header, decimal, day_first, missing,
+        kinds or {}, orders or {}, keep_rows, merge_spellings,
+    )  # fmt: skip
+    path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    name = name or (Path(path).name if isinstance(path, str | os.PathLike) else "table")
+    notes: list[str] = []
+    content, reading = _parse(_load(source), options, notes)
+    return to_table(name, content, reading, options, notes, target, like)
+
+
+def _load(source: str | os.PathLike[str] | IO[bytes] | bytes) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        try:
+            check_size(Path(source).stat().st_size)
+            with Path(source).open("rb") as file:
+                return _load(file)
+        except OSError as error:
+            raise TableError(
+                f"{quoted(Path(source).name)} cannot be opened: {error.strerror}."
+            ) from None
+    if not isinstance(source, bytes | bytearray | memoryview):
+        if source.seekable():  # an upload may have been read before
+            source.seek(0)
+        source = source.read(Limits.current().bytes + 1)
+    if isinstance(source, str):
+        raise TableError("The file must be opened in binary mode.")
+    check_size(len(source))
+    if not source:
+        raise TableError("The file is empty.")
+    return bytes(source)
+
+
+def _parse(data: bytes, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
+    if data.startswith(_WORKBOOKS):
+        return read_workbook(data, options, notes)
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:100]):
+        return read_parquet(data, notes), Reading("parquet")
+    for signature, what in _NOT_TABLES.items():
+        if re.match(signature, data[:1000], re.IGNORECASE | re.DOTALL):
+            raise TableError(
+                f"The file is {what}, not a table. Use CSV, a workbook, ARFF or Parquet."
+            )
+    data, encoding = decode(data, options.encoding)
+    if is_arff(data):
+        notes.append(f"Read as ARFF in {encoding}.")
+        return read_arff(data, notes), Reading("arff", encoding)
+    data, dialect = find_dialect(data, options.separator)
+    mark = SEPARATORS.get(dialect.separator, quoted(dialect.separator))
+    cells = f"a {mark} between cells" if dialect.width > 1 else "one cell on each line"
+    notes.append(f"Read as {encoding} text with {cells}.")
+    return split_text(data, dialect, notes), Reading("text", encoding, dialect.separator)
+
+
+def to_table(
+    name: str,
+    content: Grid | pd.DataFrame,
+    reading: Reading,
+    options: Options,
+    notes: list[str],
+    target: str | None = None,
+    like: Table | None = None,
+) -> Table:
+    """The steps that all formats share: find the table, name its columns and type them."""
+    cells: Sequence[Source]
+    if isinstance(content, Grid):
+        expected = (
+            None
+            if like is None
+            else []
+            if like.reading.header is False
+            else list(like.frame.columns)
+        )
+        layout = find_layout(
+            content, options, "line" if reading.format == "text" else "row", notes, expected
+        )
+        given, cells, reading = layout.names, layout.columns, replace(reading, header=layout.header)
+    else:
+        given, cells = frame_columns(content)
+    check_shape(len(cells[0]), len(cells))
+    names = unique_names(given, notes)
+    if like is not None:
+        names = matched_names(names, reading.header is not False, like, notes)
+    options.check_columns(names)
+
+    rules = {}
+    for column in names:
+        base = Rules() if like is None else rules_like(column, like)
+        rules[column] = rules_for(
+            column, options, replace(base, stored_numbers=reading.format != "text")
+        )
+    # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
+    fallback = Habits("," if reading.separator == ";" else None)
+    columns = read_columns(dict(zip(names, cells, strict=True)), rules, fallback)
+    for column, kind in options.kinds.items():
+        check_kind(column, columns[column], kind, had_values=like is None)
+    if isinstance(content, Grid):
+        habits = shared_habits(columns.values())
+        reading = replace(
+            reading, decimal=options.decimal or habits.decimal or ".", day_first=habits.day_first
+        )
+        if habits.decimal == ",":
+            notes.append("The decimal mark is a comma.")
+    if like is not None:
+        return table_like(name, columns, reading, notes, like)
+    return build_table(name, columns, reading, notes, any(given) and not given[0], target)

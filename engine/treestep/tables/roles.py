@@ -1,0 +1,193 @@
+"""Good defaults: the likely target, its task, and the columns that make poor features."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from treestep.errors import TableError
+from treestep.tables.cells import kind_of, spelled
+from treestep.tables.limits import MAX_CLASSES
+from treestep.tables.wording import quoted
+
+Task = Literal["classification", "regression"]
+
+# Names that people give to what they predict, the most telling first.
+_OUTCOMES = (
+    "target|label|outcome|response",
+    "survived|survival|diagnosis|churn|churned|attrition|exited|fraud|spam|species|variety",
+    "class|y",
+    "default|defaulted|approved|admit|admitted|accepted|purchased|bought|buys|play|passed|result"
+    "|decision|disease|died|death|risk|quality",
+)
+_AMOUNTS = re.compile(
+    r"(sale |selling |house )?price|salary|wage|sales"
+    r"|charges|profit|revenue|mpg|medv|.*house value|tip"
+)
+_THINGS = (
+    "row|record|case|sample|serial|obs|observation|subject|participant|respondent|patient|student"
+    "|customer|client|user|passenger|employee|person|account|order|invoice|ticket|phone|roll|sl|sr|s"
+)
+_IDENTIFIER = re.compile(
+    rf"(.* )?(id|uuid|identifier)|id .*|({_THINGS}) ?(id|no|nr|num|number|code number)"
+)
+_ROW_NUMBER = re.compile(r"|index|idx|no|nr|row|row ?names?|obs|unnamed \d+")
+_YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"})
+_FEW_CLASSES = 10
+_HAND_SIZED = 30
+
+
+def _words(name: str) -> str:
+    """As in "passenger id" for PassengerId."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _level_count(column: pd.Series) -> int:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return int(np.count_nonzero(np.bincount(column.cat.codes.to_numpy(np.intp) + 1)[1:]))
+    return column.nunique()
+
+
+def _is_whole(values: np.ndarray) -> bool:
+    return bool((np.isfinite(values) & (values == np.floor(values))).all())
+
+
+def propose_task(column: pd.Series) -> Task:
+    """Words are classes, and so are a few whole numbers that keep coming back."""
+    if kind_of(column) in ("category", "ranked"):
+        return "classification"
+    if kind_of(column) == "date" or column[:1000].nunique() > MAX_CLASSES:
+        return "regression"
+    values = column.dropna().unique().astype(float)
+    if not _is_whole(values):
+        return "regression"
+    count, repeated = len(values), 2 * len(values) <= column.count()
+    if count <= 2 or set(values) in ({0, 1, 2}, {1, 2, 3}):
+        return "classification"
+    if re.search(r"\b(class|label|category|type|digit|cluster)\b", _words(str(column.name))):
+        return "classification" if count <= MAX_CLASSES else "regression"
+    close = values.max() <= values.min() + 2 * _FEW_CLASSES
+    return "classification" if count <= _FEW_CLASSES and repeated and close else "regression"
+
+
+def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | None:
+    """Why the column is no feature by default. `unnamed_first` marks where row names go."""
+    known, kind, words = int(column.count()), kind_of(column), _words(name)
+    if not known:
+        return "it is empty"
+    sample = column.iloc[:50]
+    if known == len(column) > 1 and sample.nunique() == 1 and _level_count(column) == 1:
+        return CONSTANT
+    if kind == "number":
+        row_names = unnamed_first or bool(
+            _ROW_NUMBER.fullmatch(words) and name != "NO" and (words or name == "#")
+        )
+        if not (row_names or _IDENTIFIER.fullmatch(words)) or not _is_whole(
+            column.dropna().to_numpy()
+        ):
+            return None
+        count = column.nunique()
+        if row_names:
+            return "it numbers the rows" if count >= 0.9 * known and known > 1 else None
+        return "it is an identifier" if count == known or count > _FEW_CLASSES else None
+    if kind != "category":
+        return None
+    count = _level_count(column)
+    texts = [str(value) for value in column.dropna().iloc[:50]]
+    if sum(text.count(" ") for text in texts) > 4 * len(texts) and count > max(4, known / 10):
+        return "it is free text"
+    if count == known > 1 and (
+        known >= 5 or unnamed_first or words == "name" or _IDENTIFIER.fullmatch(words)
+    ):
+        return "it is an identifier, with a different value in every row"
+    if count > 12 and (count > known / 4 or count > 1000):
+        return f"it has too many levels ({count:,}) for its {known:,} rows"
+    return None
+
+
+CONSTANT = "it has the same value in every row"
+
+
+def why_no_target(column: pd.Series) -> str | None:
+    if kind_of(column) == "date":
+        return "it holds dates"
+    if not column.count():
+        return "it is empty"
+    if kind_of(column) != "number" and (count := _level_count(column)) > MAX_CLASSES:
+        return f"it has {count:,} classes, and the limit is {MAX_CLASSES}"
+    return None
+
+
+def check_target(name: str, column: pd.Series) -> None:
+    if reason := why_no_target(column):
+        raise TableError(f"{quoted(name)} cannot be the target: {reason}.")
+
+
+def propose_target(frame: pd.DataFrame, unsuitable: Mapping[str, str], named: bool) -> str | None:
+    """The column whose name says so, or else the last one that can serve."""
+    possible = [name for name in frame.columns if not why_no_target(frame[name])]
+    names = [name for name in possible if name not in unsuitable]
+    if not names:
+        return possible[-1] if possible else None
+    last = names[-1]
+    if _outcome_rank(possible[-1]) is not None or (
+        len(names) == 1 and unsuitable.get(possible[-1]) == CONSTANT
+    ):
+        return possible[-1]
+    if not named:
+        return names[0] if _classes_come_first(frame[names[0]], frame[last]) else last
+    if _outcome_rank(last) is not None:
+        return last
+    coordinates = {"x", "y"} <= set(map(_words, names))
+    ranks = {
+        name: rank
+        for name in reversed(names)
+        if (rank := _outcome_rank(name)) is not None and not (coordinates and _words(name) == "y")
+    }
+    answer = _is_yes_or_no(frame[last]) or (
+        len(frame) <= _HAND_SIZED and kind_of(frame[last]) != "number"
+    )
+    if ranks:
+        best = min(ranks, key=ranks.__getitem__)
+        if not answer or _is_yes_or_no(frame[best]) or best == names[0] or ranks[best] == 0:
+            return best
+    amounts = [
+        name
+        for name in names
+        if _AMOUNTS.fullmatch(_words(name)) and kind_of(frame[name]) == "number"
+    ]
+    if (
+        amounts
+        and last not in amounts
+        and (not answer or (amounts[0] == names[0] and len(frame) > _HAND_SIZED))
+    ):
+        return amounts[0]
+    return last
+
+
+def _outcome_rank(name: str) -> int | None:
+    words = _words(name)
+    for rank, outcomes in enumerate(_OUTCOMES):
+        if re.fullmatch(rf"((is|has) )?({outcomes})( (label|name|variable|class|flag))?", words):
+            return rank
+    return None
+
+
+def _is_yes_or_no(column: pd.Series) -> bool:
+    return {
+        spelled(value).lower() for value in column.iloc[:1000].dropna().unique()[:3]
+    } in _YES_OR_NO
+
+
+def _classes_come_first(first: pd.Series, last: pd.Series) -> bool:
+    """Whether a file without names starts with its classes and ends with a measurement."""
+    if (
+        len(first) <= _HAND_SIZED
+        or propose_task(last) == "classification"
+        or propose_task(first) == "regression"
+    ):
+        return False
+    in_blocks = int(np.count_nonzero(np.diff(first.factorize()[0]))) < _level_count(first)
+    return in_blocks or (kind_of(first) != "number" and not _is_whole(last.dropna().to_numpy()))
