@@ -1,0 +1,153 @@
+"""The `treestep` command: check the arguments, then run Streamlit on app.py in this process.
+
+Heavy imports wait inside functions, so that `--help` and refusals are instant.
+"""
+
+import argparse
+import importlib
+import ipaddress
+import math
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from pathlib import Path
+
+from treestep.errors import TableError, TreestepError
+from treestep.paths import APP_FOLDER
+
+UPLOAD_MB = 200
+
+
+def main(argv: list[str] | None = None) -> None:
+    """Serve the app until interrupted, or exit with one line that says why not."""
+    args = _parser().parse_args(argv)
+    try:
+        address = _free_address(args.host, args.port)
+        options = _streamlit_options(args.host, address, args.port)
+        if args.file is not None:
+            os.environ["TREESTEP_FILE"] = str(_readable(args.file))
+    except TreestepError as error:
+        sys.exit(f"treestep: {error}")
+    threading.Thread(target=_welcome, args=(address, args.port, args.browser), daemon=True).start()
+    _run_streamlit(options)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="treestep", description="Watch a decision tree being built, split by split."
+    )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a table to open, for every visitor"
+    )
+    parser.add_argument(
+        "--port", type=int, default=8501, metavar="N", help="the port (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="where to listen (default: %(default)s, this machine only; 0.0.0.0 admits others)",
+    )
+    parser.add_argument(
+        "--no-browser", dest="browser", action="store_false", help="do not open a browser"
+    )
+    return parser
+
+
+def _readable(file: Path) -> Path:
+    from treestep.tables import read_table
+
+    try:
+        read_table(file)
+    except TableError as error:
+        raise TableError(f"{file}: {error}") from None
+    return file.absolute()
+
+
+def _free_address(host: str, port: int) -> str:
+    """The numeric address of `host`, if Streamlit will be able to listen there."""
+    if not 1 <= port <= 65535:
+        raise TreestepError("The port must be from 1 to 65535.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        # Looked up first because bind() would take an empty name to mean every interface.
+        address = socket.getaddrinfo(host, port, family)[0][4]
+        with socket.create_server(address, family=family) as trial:
+            return trial.getsockname()[0]
+    except (socket.gaierror, UnicodeError):
+        raise TreestepError(f"The host {host!r} is not a known address.") from None
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise TreestepError(
+            f"Cannot listen on port {port} of {host}: {cause}. Try another --port or --host."
+        ) from None
+
+
+def _streamlit_options(host: str, address: str, port: int) -> list[str]:
+    """What the arguments and the environment change in .streamlit/config.toml."""
+    return [
+        f"--server.address={address}",
+        f"--server.port={port}",
+        f"--server.maxUploadSize={_upload_mb()}",
+        *(f"--server.allowedHosts={name}" for name in _allowed_hosts(host, address)),
+        "--logger.hideWelcomeMessage=true",
+    ]
+
+
+def _upload_mb() -> int:
+    try:
+        limit = float(os.environ.get("TREESTEP_MAX_MB") or UPLOAD_MB)
+    except ValueError:
+        limit = math.nan
+    if not limit > 0:
+        raise TreestepError("TREESTEP_MAX_MB must be a number of megabytes above 0.")
+    return math.ceil(min(limit, UPLOAD_MB))
+
+
+def _allowed_hosts(host: str, address: str) -> list[str]:
+    """The names by which a browser may ask for the app."""
+    local = ["localhost", "127.0.0.1", "::1", host, address]
+    if public := os.environ.get("STREAMLIT_SERVER_ALLOWED_HOSTS", "").split():
+        return local + public
+    # Other machines may know this one by any name.
+    return local if ipaddress.ip_address(address).is_loopback else ["*"]
+
+
+def _welcome(address: str, port: int, open_browser: bool) -> None:
+    """Wait for the server, say where it is, and use the time that the browser takes to load."""
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while not _listening(address, port):
+        time.sleep(0.02)
+    from streamlit.web.server.server_util import get_url
+
+    url = get_url(f"[{address}]" if ":" in address else address)
+    print(f"Treestep is at {url} (Ctrl+C stops it)", flush=True)
+    if open_browser:
+        # In a thread of its own, as some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # Not our own packages: two threads that enter one package by different modules can deadlock.
+    for library in ("pandas", "pygraphviz"):
+        importlib.import_module(library)
+
+
+def _listening(address: str, port: int) -> bool:
+    try:
+        socket.create_connection((address, port), timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
+def _run_streamlit(options: list[str]) -> None:
+    from streamlit import net_util
+    from streamlit.web import cli
+
+    # Streamlit asks an outside host for this machine's address, for its banner and again whenever
+    # a page from another origin tries to connect. No option turns the second look-up off.
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)
+    # Streamlit reads the .streamlit/config.toml beside the script, from any working directory.
+    cli.main(["run", str(APP_FOLDER / "app.py"), *options], prog_name="streamlit")
