@@ -84,11 +84,14 @@ def test_file_reaches_the_app_as_an_absolute_path(start, tmp_path, monkeypatch):
     assert os.environ["TREESTEP_FILE"] == str(tmp_path / "my table.csv")
 
 
-@pytest.mark.parametrize("name", ["absent.csv", "empty.csv", "folder"])
-def test_an_unreadable_file_gets_one_line(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("absent.csv", "absent.csv"), ("empty.csv", "empty"), ("folder", "not an ordinary file")],
+)
+def test_an_unreadable_file_gets_one_line(name, cause, tmp_path):
     (tmp_path / "empty.csv").touch()
     (tmp_path / "folder").mkdir()
-    assert refusal(name, cwd=tmp_path).startswith(f"treestep: {name}: ")
+    assert cause in refusal(name, cwd=tmp_path)
 
 
 def test_a_port_in_use_gets_one_line():
@@ -108,7 +111,7 @@ def test_an_unknown_host_is_refused(start, monkeypatch):
         start("--host", "nowhere")
 
 
-@pytest.mark.parametrize(("limit", "megabytes"), [("", 200), ("5", 5), ("0.5", 1), ("900", 200)])
+@pytest.mark.parametrize(("limit", "megabytes"), [("", None), ("5", 5), ("0.5", 1), ("900", 200)])
 def test_the_size_limit_only_lowers_the_upload_size(start, limit, megabytes):
     os.environ["TREESTEP_MAX_MB"] = limit
     assert start().server_maxUploadSize == megabytes

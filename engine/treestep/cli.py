@@ -15,10 +15,8 @@ import time
 import webbrowser
 from pathlib import Path
 
-from treestep.errors import TableError, TreestepError
+from treestep.errors import TreestepError
 from treestep.paths import APP_FOLDER
-
-UPLOAD_MB = 200
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -60,10 +58,10 @@ def _parser() -> argparse.ArgumentParser:
 def _readable(file: Path) -> Path:
     from treestep.tables import read_table
 
-    try:
-        read_table(file)
-    except TableError as error:
-        raise TableError(f"{file}: {error}") from None
+    # The app reads the file again, which a pipe would not allow.
+    if file.exists() and not file.is_file():
+        raise TreestepError(f"“{file}” is not an ordinary file.")
+    read_table(file)
     return file.absolute()
 
 
@@ -88,23 +86,17 @@ def _free_address(host: str, port: int) -> str:
 
 def _streamlit_options(host: str, address: str, port: int) -> list[str]:
     """What the arguments and the environment change in .streamlit/config.toml."""
-    return [
+    options = [
         f"--server.address={address}",
         f"--server.port={port}",
-        f"--server.maxUploadSize={_upload_mb()}",
         *(f"--server.allowedHosts={name}" for name in _allowed_hosts(host, address)),
         "--logger.hideWelcomeMessage=true",
     ]
+    if os.environ.get("TREESTEP_MAX_MB"):
+        from treestep.tables.limits import Limits
 
-
-def _upload_mb() -> int:
-    try:
-        limit = float(os.environ.get("TREESTEP_MAX_MB") or UPLOAD_MB)
-    except ValueError:
-        limit = math.nan
-    if not limit > 0:
-        raise TreestepError("TREESTEP_MAX_MB must be a number of megabytes above 0.")
-    return math.ceil(min(limit, UPLOAD_MB))
+        options.append(f"--server.maxUploadSize={math.ceil(Limits.current().mb)}")
+    return options
 
 
 def _allowed_hosts(host: str, address: str) -> list[str]:
