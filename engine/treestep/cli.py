@@ -23,13 +23,19 @@ def main(argv: list[str] | None = None) -> None:
     """Serve the app until interrupted, or exit with one line that says why not."""
     args = _parser().parse_args(argv)
     try:
-        address = _free_address(args.host, args.port)
-        options = _streamlit_options(args.host, address, args.port)
-        if args.file is not None:
-            os.environ["TREESTEP_FILE"] = str(_readable(args.file))
+        _serve(args.file, args.host, args.port, args.browser)
     except TreestepError as error:
         sys.exit(f"treestep: {error}")
-    threading.Thread(target=_welcome, args=(address, args.port, args.browser), daemon=True).start()
+    except KeyboardInterrupt:  # while starting; once it runs, Streamlit handles Ctrl+C
+        sys.exit(130)
+
+
+def _serve(file: Path | None, host: str, port: int, open_browser: bool) -> None:
+    address = _free_address(host, port)
+    options = _streamlit_options(host, address, port)
+    if file is not None:
+        os.environ["TREESTEP_FILE"] = str(_readable(file))
+    threading.Thread(target=_welcome, args=(address, port, open_browser), daemon=True).start()
     _run_streamlit(options)
 
 
