@@ -11,15 +11,31 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from treestep.tables.cells import as_text, kind_of
+from treestep.errors import TableError
+from treestep.tables.cells import as_text, kind_of, spelled
 from treestep.tables.columns import Column, Habits, Rules, read_column
 from treestep.tables.header import made_up_name
+from treestep.tables.limits import check_shape
 from treestep.tables.options import Options
 from treestep.tables.wording import quoted
 
 Source: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame
 
 _THREADS_FROM = 50_000
+
+
+def frame_columns(frame: pd.DataFrame) -> tuple[list[str], list[pd.Series]]:
+    """The names and columns of a frame, led by its index if that says anything."""
+    if frame.empty:
+        raise TableError("The table is empty.")
+    check_shape(*frame.shape)
+    index = frame.index
+    if any(index.names) or index.dtype.kind not in "iu":
+        names = ["" if name is None else name for name in index.names]
+        frame = frame.reset_index(names=names, allow_duplicates=True)
+    frame = frame.reset_index(drop=True)
+    parts = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
+    return [" ".join(map(spelled, part)) for part in parts], [column for _, column in frame.items()]
 
 
 def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
@@ -71,17 +87,17 @@ def read_columns(
     else:
         with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
             columns = dict(zip(sources, pool.map(read, sources), strict=True))
-    shown = shared_habits(column for column in columns.values() if not column.undecided)
+    shown = shared_habits(column.habits for column in columns.values() if not column.undecided)
     for name, column in columns.items():
-        if column.undecided:
-            habits = _first_known(rules[name].habits, shown, fallback)
+        habits = _first_known(rules[name].habits, shown, fallback)
+        if column.undecided and column.habits.decimal != (habits.decimal or "."):
             columns[name] = _read(name, sources[name], replace(rules[name], habits=habits))
     return columns
 
 
-def shared_habits(columns: Iterable[Column]) -> Habits:
+def shared_habits(of_columns: Iterable[Habits]) -> Habits:
     """What most of these columns do."""
-    habits = [column.habits for column in columns]
+    habits = list(of_columns)
     marks = Counter(habit.decimal for habit in habits if habit.decimal)
     orders = Counter(habit.day_first for habit in habits if habit.day_first is not None)
     return Habits(
@@ -103,21 +119,16 @@ def _read(name: str, source: Source, rules: Rules) -> Column:
     if not isinstance(source, pd.Series):
         return read_column(name, source, rules)
     typed = _typed(source)
-    if typed is not None and rules.kind is None and rules.missing is None:
-        return Column(typed)
     if typed is not None:
-        kind = rules.kind or kind_of(typed)
-        levels = kind in ("category", "ranked")
+        own = kind_of(typed)
+        kind = rules.kind or own
+        if rules.order is None and rules.missing is None and rules.known_levels is None:
+            if kind == own:
+                return Column(typed)
+            if (own, kind) == ("ranked", "category"):
+                return Column(typed.cat.as_unordered())
         rules = replace(rules, kind=kind, decimal=None)
-        if levels and isinstance(typed.dtype, pd.CategoricalDtype) and rules.known_levels is None:
-            if (
-                rules.missing is None
-                and rules.order is None
-                and (kind == "category" or typed.cat.ordered)
-            ):
-                return Column(
-                    typed.cat.as_ordered() if kind == "ranked" else typed.cat.as_unordered()
-                )
+        if kind in ("category", "ranked"):  # the levels are settled already
             rules = replace(rules, missing=rules.missing or frozenset(), merge_spellings=False)
     cells = as_text(source if typed is None else typed)
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])

@@ -50,17 +50,18 @@ class Column:
     notes: tuple[str, ...] = ()
     habits: Habits = field(default_factory=Habits)
     undecided: bool = False  # the habits of other columns could change its reading
-    given_missing: frozenset[str] | None = None
 
 
 def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
-    if rules.kind in (None, "number") and rules.missing is None:
-        plain = plain_numbers(cells, frozenset({""}), rules.decimal)
-        if plain is not None and not np.isnan(plain.values).all():
-            return Column(_narrowed(plain.values), habits=Habits(plain.decimal))
+    if rules.stored_numbers:
+        rules = replace(rules, habits=replace(rules.habits, decimal="."))
+    notes: list[str] = []
+    quick = rules.kind in (None, "number") and rules.missing is None
+    if quick and (plain := plain_numbers(cells, rules.decimal, rules.habits.decimal)):
+        undecided = _note_doubt(name, plain, rules, notes)
+        return Column(_narrowed(plain.values), tuple(notes), Habits(plain.decimal), undecided)
     text = Distinct.of(cells)
     blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
-    notes: list[str] = []
     column = None
     if rules.kind == "number" or (rules.kind is None and _some(text, ~blank, is_number)):
         column = _as_numbers(name, text, blank, rules, notes)
@@ -70,10 +71,10 @@ def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
         column = Column(np.full(len(cells), np.nan))
     column = column or _as_levels(name, text, rules, notes)
     if words := column.habits.missing:
-        count = counted(int(text.counts[text.among(words)].sum()), "cell")
-        taken = listed([quoted(word) for word in sorted(words)])
-        notes.insert(0, f"In {quoted(name)}, {taken} is taken as missing ({count}).")
-    return replace(column, notes=tuple(notes), given_missing=rules.missing)
+        count = int(text.counts[text.among(words)].sum())
+        taken = listed([quoted(word) for word in sorted(words)], "or")
+        notes.insert(0, f"In {quoted(name)}, {taken} means missing ({counted(count, 'cell')}).")
+    return replace(column, notes=tuple(notes))
 
 
 def _some(text: Distinct, known: np.ndarray, test: Callable[[str], bool]) -> bool:
@@ -85,6 +86,8 @@ def _some(text: Distinct, known: np.ndarray, test: Callable[[str], bool]) -> boo
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers as integers, where that changes none of them."""
+    if values.dtype.kind == "i":
+        return values
     for part in (values[:_SAMPLE], values):
         if not ((part == np.floor(part)) & (np.abs(part) <= 2**53)).all():
             return values
@@ -98,29 +101,14 @@ def _as_numbers(
         notes.append(f"{quoted(name)} has leading zeros, so it is read as codes, not numbers.")
         return None
     numbers = read_numbers(text, rules.decimal, rules.habits.decimal)
-    if rules.stored_numbers and numbers.doubt is not None:
-        numbers = (
-            replace(read_numbers(text, None, "."), doubt=None)
-            if _is_stored(text, numbers)
-            else numbers
-        )
     units = listed([quoted(unit) for unit in numbers.units])
-    if (
-        rules.kind is None
-        and len(numbers.units) > 1
-        and len({u.rstrip("s") for u in numbers.units}) > 1
-    ):
+    if rules.kind is None and len({u.rstrip("s") for u in numbers.units}) > 1:
         notes.append(f"{quoted(name)} mixes {units}, so it is read as categories.")
         return None
     values = numbers.values
     if not _accept(name, text, blank, np.isnan(values), "number", rules, notes):
         return None
-    if numbers.doubt is not None:
-        example, value = text.values[numbers.doubt].as_py(), spelled(values[numbers.doubt])
-        notes.append(
-            f"In {quoted(name)}, {quoted(example)} is read as {value}. "
-            "Choose the other decimal mark if that is wrong."
-        )
+    undecided = _note_doubt(name, numbers, rules, notes)
     if numbers.mixed_marks:
         notes.append(f"{quoted(name)} has both decimal points and decimal commas.")
     if units:
@@ -130,11 +118,18 @@ def _as_numbers(
         blank = blank | np.isin(values, given.values)
     values[blank] = np.nan
     habits = Habits(numbers.decimal, missing=frozenset(text.where(blank)) - {""})
-    return Column(_narrowed(values)[text.codes], (), habits, numbers.doubt is not None)
+    return Column(_narrowed(values)[text.codes], (), habits, undecided)
 
 
-def _is_stored(text: Distinct, numbers: Numbers) -> bool:
-    return text.values[numbers.doubt].as_py().lstrip("-").replace(".", "").isdigit()
+def _note_doubt(name: str, numbers: Numbers, rules: Rules, notes: list[str]) -> bool:
+    if numbers.doubt is None or (rules.stored_numbers and "," not in numbers.doubt):
+        return False
+    example = read_numbers(Distinct.of(pa.array([numbers.doubt])), numbers.decimal, None)
+    notes.append(
+        f"In {quoted(name)}, {quoted(numbers.doubt)} is read as {spelled(example.values[0])}. "
+        "Choose the other decimal mark if that is wrong."
+    )
+    return True
 
 
 def _as_dates(
@@ -221,8 +216,9 @@ def _as_levels(name: str, text: Distinct, rules: Rules, notes: list[str]) -> Col
     expected = given or ([] if known is None else [*map(spelled, known.categories)])
     merged = {}
     if rules.merge_spellings is not False:
-        merged = levels.respellings(words, text.counts[~blank], bool(rules.merge_spellings))
-        merged = levels.matched(words.to_pylist(), expected, merged) if expected else merged
+        merged = levels.respellings(words, lambda: text.counts[~blank], bool(rules.merge_spellings))
+    if expected and (known is not None or rules.merge_spellings is not False):
+        merged = levels.matched(words.to_pylist(), expected, merged)
     values = text.values
     if merged:
         pairs = [f"{quoted(word)} as {quoted(merged[word])}" for word in sorted(merged)]
@@ -246,11 +242,12 @@ def _as_levels(name: str, text: Distinct, rules: Rules, notes: list[str]) -> Col
         found, ranked = pa.array(order), True
         notes.append(levels.ranked_note(name, order))
     codes = np.where(blank, -1, pc.index_in(values, found).fill_null(-1).to_numpy())
+    codes = codes.astype(np.min_scalar_type(-len(found) - 1))
     categories = pd.Index(pd.array(found, dtype="str"))
     if known is not None and not given and known.categories.dtype != "str":
         categories = pd.Index([*known.categories, *categories[len(expected) :]])
     return Column(
-        pd.Categorical.from_codes(codes[text.codes], categories, ranked, validate=False),
+        pd.Categorical.from_codes(codes.take(text.codes), categories, ranked, validate=False),
         habits=Habits(missing=frozenset(text.where(blank)) - {""}),
         undecided=undecided,
     )

@@ -6,6 +6,7 @@ module reads the others, where titles, ragged rows and stray quotes need a look 
 
 import csv
 import io
+import mmap
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,28 +18,34 @@ from treestep.errors import TableError
 from treestep.tables.dialect import Dialect
 from treestep.tables.grid import Grid
 from treestep.tables.limits import check_raw_shape
+from treestep.tables.source import Data, stream_of
 from treestep.tables.wording import numbered
 
-_FIRST_BLOCK = 2**13
-_BLOCK = 2**22
+_SMALLEST_BLOCK = 2**13
+_LARGEST_BLOCK = 2**23
 
 
-def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
+def split_text(data: Data, dialect: Dialect, notes: list[str]) -> Grid:
     """Split UTF-8 text whose lines end in a line feed."""
-    stream = io.BytesIO(data)
+    stream = stream_of(data)
     blocks: list[Grid] = []
     mended: list[int] = []
-    line, rows, width = 1, 0, 0
+    line, rows, width, size, patience = 1, 0, 0, _SMALLEST_BLOCK, 1
     check_raw_shape(0, dialect.width)
+
     while (start := stream.tell()) < len(data):
-        end = data.find(b"\n", start + (_BLOCK if blocks else _FIRST_BLOCK)) + 1 or len(data)
-        block = None if mended else _regular_block(data[start:end], line, dialect)
-        if block is None:
-            block = _irregular_block(stream, end, line, dialect, mended)
-            line += data.count(b"\n", start, stream.tell())
-        else:
+        end = data.find(b"\n", start + size) + 1 or len(data)
+        block = _regular_block(data, slice(start, end), line, dialect)
+        if block is not None:
             stream.seek(end)
-            line += len(block)
+            line, size, patience = line + len(block), min(4 * size, _LARGEST_BLOCK), 1
+        elif size > _SMALLEST_BLOCK:  # close in on the irregular lines
+            size = max((end - start) // 8, _SMALLEST_BLOCK)
+            continue
+        else:  # each failure in a row hands the csv module twice as much
+            end, patience = min(start + patience * size, len(data)), min(2 * patience, 256)
+            block = _irregular_block(stream, end, line, dialect, mended)
+            line += data[start : stream.tell()].count(b"\n")
         blocks.append(block)
         rows, width = rows + len(block), max(width, len(block.columns))
         check_raw_shape(rows, width)
@@ -47,23 +54,30 @@ def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
     return Grid.stacked(blocks)
 
 
-def _regular_block(text: bytes, line: int, dialect: Dialect) -> Grid | None:
-    quote, spaced = dialect.quote.encode(), b" " in text
-    if quote in text and (
-        text.count(quote) % 2
-        or b"\\" + quote in text
-        or (
-            spaced and dialect.separator != " " and f"{dialect.separator} ".encode() + quote in text
-        )
+def _regular_block(data: Data, span: slice, line: int, dialect: Dialect) -> Grid | None:
+    raw = np.frombuffer(data, np.int8)[span]
+
+    def has(text: str) -> bool:
+        return data.find(text.encode(), span.start, span.stop) >= 0
+
+    def count(text: str) -> int:
+        return int(np.count_nonzero(raw == ord(text)))
+
+    quote, separator = dialect.quote, dialect.separator
+    if (quoted := has(quote)) and (
+        count(quote) % 2
+        or (has("\\") and has("\\" + quote))
+        or (has(" ") and has(f"{separator} {quote}"))
     ):
         return None
-    if dialect.separator == " " and any(gap in text for gap in (b"  ", b"\t", b"\n ", b" \n")):
+    if separator == " " and any(map(has, ("  ", "\t", "\n ", " \n", " \r"))):
         return None
+
     names = [str(position) for position in range(dialect.width)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(text) > _BLOCK // 2),
+            pa.BufferReader(pa.py_buffer(raw)),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(raw) > 2**20),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator, quote_char=dialect.quote, ignore_empty_lines=False
             ),
@@ -73,24 +87,25 @@ def _regular_block(text: bytes, line: int, dialect: Dialect) -> Grid | None:
         )
     except pa.ArrowInvalid:
         return None
-    if quote in text and len(table) != text.count(b"\n") + (not text.endswith(b"\n")):
+    if quoted and len(table) != count("\n") + (raw[-1] != ord("\n")):
         return None
     columns = table.columns
-    if spaced or not text.isascii() or (dialect.separator != "\t" and b"\t" in text):
+    # Bytes past ASCII are negative here, and may be no-break spaces.
+    if has(" ") or raw.min() < 0 or (separator != "\t" and has("\t")):
         columns = [pc.utf8_trim_whitespace(column) for column in columns]
     lines = np.arange(line, line + len(table), dtype=np.int32)
     return Grid(columns, lines, np.full(len(table), dialect.width, dtype=np.int32))
 
 
 def _irregular_block(
-    stream: io.BytesIO, end: int, line: int, dialect: Dialect, mended: list[int]
+    stream: io.BytesIO | mmap.mmap, end: int, line: int, dialect: Dialect, mended: list[int]
 ) -> Grid:
     """Read rows until one ends at or past `end`. Lines with a stray quote join `mended`."""
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
         while text := stream.readline():
-            taken.append(text.decode())
+            taken.append(text.decode().replace("\r\n", "\n").replace("\r", " "))
             yield taken[-1]
 
     rows, lines = [], []
@@ -103,7 +118,8 @@ def _irregular_block(
             row = None
         if row is None or (len(taken) > 1 and _are_whole_rows(taken, dialect)):
             del taken[1:]
-            stream.seek(start + len(taken[0].encode()))
+            stream.seek(start)
+            stream.readline()
             reader = dialect.reader(feed(), strict=True)
             row = _mend(taken[0], line, dialect, mended)
         if any(row):

@@ -1,54 +1,20 @@
-"""How a text file is written: its encoding, separator and quotes."""
+"""How a text file is written: its separator and quotes."""
 
-import codecs
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any
 
 from treestep.errors import TableError
 from treestep.tables.numbers import is_number
 from treestep.tables.options import SEPARATORS
-from treestep.tables.wording import quoted
+from treestep.tables.source import Data, stream_of
 
 _SAMPLE_BYTES = 2**17
 _SAMPLE_LINES = 100
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-
-
-def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 with plain line feeds, and the encoding that it had."""
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(
-            data,
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            threshold=1,
-            preemptive_behaviour=False,
-        ).best()
-        if match is None:
-            raise TableError(
-                "The file is not text in UTF-8, UTF-16 or cp1252. Choose its encoding."
-            )
-        encoding = match.encoding
-    try:
-        encoding = codecs.lookup(encoding).name
-        if encoding != "utf-8" or not data.isascii():
-            data = data.decode(encoding).encode()
-    except (LookupError, ValueError):
-        raise TableError(
-            f"The file is not {quoted(encoding)} text. Choose another encoding."
-        ) from None
-    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
-    sample = data[:_SAMPLE_BYTES]
-    if len(_CONTROL.findall(sample)) > max(1, len(sample) / 50):
-        raise TableError("The file holds binary data. If it is a text table, choose its encoding.")
-    if b"\r" in data:
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.replace(b"\0", b"") if b"\0" in data else data, encoding
 
 
 @dataclass(frozen=True)
@@ -73,9 +39,9 @@ class Dialect:
             return []
 
 
-def find_dialect(data: bytes, separator: str | None) -> tuple[bytes, Dialect]:
+def find_dialect(data: Data, separator: str | None) -> tuple[Data, Dialect]:
     """The dialect that makes the most lines equally wide, and the text less Excel's "sep=" line."""
-    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\n)', data):
+    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\r?\n)', data):
         data, separator = data[declared.end() :], separator or declared[1].decode()
     lines = _sample(data)
     if separator is not None:
@@ -96,12 +62,18 @@ def find_dialect(data: bytes, separator: str | None) -> tuple[bytes, Dialect]:
     return data, best
 
 
-def _sample(data: bytes) -> list[str]:
-    end = data.find(b"\n", _SAMPLE_BYTES) + 1 or len(data)
-    lines = [line + "\n" for line in data[:end].decode().split("\n") if line.strip()]
-    if not lines:
+def _sample(data: Data) -> list[str]:
+    lines = (
+        line.rstrip(b"\r\n").decode() + "\n"
+        for line in iter(stream_of(data).readline, b"")
+        if line.strip()
+    )
+    first = list(islice(lines, _SAMPLE_LINES))
+    if not first:
         raise TableError("The file is empty.")
-    return ([line for line in lines if line[0] not in "#%"] or lines)[:_SAMPLE_LINES]
+    uncommented = (line for line in chain(first, lines) if line[0] not in "#%")
+    sample = list(islice(uncommented, _SAMPLE_LINES)) or first
+    return sample[: max(3, _SAMPLE_BYTES // max(map(len, sample)))]
 
 
 def _measured(separator: str, lines: list[str]) -> Dialect:

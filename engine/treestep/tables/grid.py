@@ -58,14 +58,28 @@ class Grid:
     def __getitem__(self, rows: slice) -> "Grid":
         return Grid([column[rows] for column in self.columns], self.lines[rows], self.widths[rows])
 
+    @property
+    def usual_width(self) -> int:
+        return int(np.bincount(self.widths[:: len(self) // 1000 + 1]).argmax())
+
     def without(self, rows: Sequence[int] | np.ndarray) -> "Grid":
+        """The grid less the rows at these positions, which are in order."""
         if not len(rows):
             return self
+        if rows[0] == len(self) - len(rows):  # slices copy nothing
+            return self[: rows[0]]
+        if rows[-1] == len(rows) - 1:
+            return self[len(rows) :]
         kept = np.ones(len(self), dtype=bool)
         kept[rows] = False
         flags = pa.array(kept)
         columns = [column.filter(flags) for column in self.columns]
         return Grid(columns, self.lines[kept], self.widths[kept])
+
+    def take(self, rows: np.ndarray) -> "Grid":
+        """The rows at these positions, which are in order."""
+        span = self[rows[0] : rows[-1] + 1]
+        return span.without(np.setdiff1d(np.arange(len(span)), rows - rows[0], assume_unique=True))
 
     def rows(self) -> list[Row]:
         cells = zip(*(column.to_pylist() for column in self.columns), strict=True)
@@ -84,7 +98,3 @@ class Grid:
             if not found.any():
                 break
         return np.flatnonzero(found)
-
-    def blank(self, first: int = 0) -> np.ndarray:
-        """The positions of the rows that are blank from column `first` on."""
-        return self.matching([""] * len(self.columns), first)

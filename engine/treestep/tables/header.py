@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median_high
 
+import numpy as np
+
 from treestep.tables.dates import is_date
-from treestep.tables.grid import Row
+from treestep.tables.grid import Grid, Row
 from treestep.tables.levels import folded
 from treestep.tables.missing import IN_VALUES
 from treestep.tables.numbers import is_number
 
 COMMENT = re.compile(r"#|//|% ")
+_SAMPLE = 100
 _LOOKAHEAD = 20
 
 
@@ -34,8 +37,36 @@ def value_columns(rows: Sequence[Row]) -> list[int]:
     return found
 
 
-def first_row(rows: list[Row]) -> int:
-    """The position of the table's first row, below any titles, comments and metadata."""
+def find_start(grid: Grid, header: int | None, expected: Sequence[str] | None) -> tuple[int, bool]:
+    """The position of the table's first row, and whether that row is a header.
+
+    `expected` are the names in the training table, if there is one: empty if it has no header.
+    """
+    if header:
+        return int(np.searchsorted(grid.lines, header)), True
+    comments = sum(1 for _ in takewhile(COMMENT.match, grid.columns[0][:1000].to_pylist()))
+    rows = grid[: comments + (_SAMPLE if len(grid.columns) < _SAMPLE else 2 * _LOOKAHEAD)].rows()
+    start = _first_row(rows)
+    row, below = rows[start], rows[start + 1 :]
+    named = header is None and _is_header(row, below)
+    if header is None and expected:
+        known = set(map(name_key, expected))
+        matches = sum(name_key(cell) in known for cell in row.filled)
+        named = named or 2 * matches >= min(len(known), len(row.filled))
+    elif expected is not None and not value_columns(below):
+        named = False
+    while not named and start and _is_sparse_data(rows[start - 1], rows[start]):
+        start -= 1
+    return start, named
+
+
+def _is_sparse_data(row: Row, below: Row) -> bool:
+    title = len(row.filled) == 1 and is_word(row.cells[0])
+    return row.width == below.width and row.line + 1 == below.line and not title
+
+
+def _first_row(rows: list[Row]) -> int:
+    """The position of the first full row below any titles, comments and metadata."""
     body = [row for row in rows if not COMMENT.match(row.cells[0])] or rows
     body = body[len(body) // 3 :]
     filled = median_high(len(row.filled) for row in body)
@@ -57,12 +88,8 @@ def first_row(rows: list[Row]) -> int:
 def _is_better_header(rows: list[Row], position: int, start: int) -> bool:
     row, first = rows[position], rows[start]
     after_gap = row.line > rows[position - 1].line + 1
-    fuller = len(set(row.filled)) > len(set(first.filled))
-    fuller = fuller or (
-        COMMENT.match(first.cells[0]) is not None
-        and first.cells[0] != "#"
-        and position == start + 1
-    )
+    commented = position == start + 1 and first.cells[0] != "#" and COMMENT.match(first.cells[0])
+    fuller = bool(commented) or len(set(row.filled)) > len(set(first.filled))
     if not (after_gap or fuller) or len(row.filled) < len(set(first.filled)):
         return False
     if row.cells == first.cells or (any(map(is_value, row.filled)) and not _is_series(row.filled)):
@@ -86,7 +113,7 @@ def _is_series(cells: Iterable[str]) -> bool:
     return years or (len(run) > 2 and run == list(range(len(run))))
 
 
-def is_header(row: Row, below: Sequence[Row]) -> bool:
+def _is_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row differs from those below it as names differ from values."""
     if not below:
         return not any(map(is_value, row.filled))
@@ -95,21 +122,21 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     if words and words >= values:
         return True
     recurring = _recurring(row, below)
-    if values:
-        if any(is_word(cell) and recurs for cell, recurs in recurring):
-            return False
-        if _is_series(row.filled) and not _is_series(below[0].filled):
-            # A first row of small whole numbers may count 0, 1, 2 by chance.
-            return (
-                len(row.filled) > 4
-                or "1" not in row.filled
-                or any("." in cell for cell in below[0].cells)
-            )
-        dated = all(map(is_date, filter(is_value, cells))) and not any(map(is_date, below[0].cells))
-        return dated or (
-            words > 0 and len(set(row.filled)) == len(row.filled) and is_word(row.cells[0])
-        )
-    return "?" not in row.cells and 2 * sum(recurs for _, recurs in recurring) <= len(recurring)
+    if not values:
+        return "?" not in row.cells and 2 * sum(again for _, again in recurring) <= len(recurring)
+    if any(is_word(cell) and again for cell, again in recurring):
+        return False
+    return _are_numeric_names(row, below[0]) or (words > 0 and is_word(row.cells[0]))
+
+
+def _are_numeric_names(row: Row, below: Row) -> bool:
+    """Whether the numbers or dates in a row, such as 2019, 2020, 2021, name the columns."""
+    values = list(filter(is_value, row.filled))
+    if all(map(is_date, values)):
+        return not any(map(is_date, below.cells))
+    # A few small whole numbers may count 0, 1, 2 by chance.
+    chance = "1" in values and len(values) < 5 and "." not in "".join(below.cells)
+    return _is_series(row.filled) and not _is_series(below.filled) and not chance
 
 
 def _recurring(row: Row, below: Sequence[Row]) -> list[tuple[str, bool]]:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from treestep.tables.cells import Distinct
 from treestep.tables.wording import quoted
 
 # Lowest first. Words joined by "/" share a rank.
@@ -59,8 +60,8 @@ _ABBREVIATIONS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
 
 
 def folded(text: str) -> str:
-    """The text without regard to case and spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+    """The text without regard to case, spaces and a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split()).removesuffix(".")
 
 
 def is_code(key: str, keys: set[str]) -> bool:
@@ -70,24 +71,30 @@ def is_code(key: str, keys: set[str]) -> bool:
     return key.isascii() and (len(key) <= 2 or bool(re.fullmatch(r"(([a-z])\2)+", key)))
 
 
-def respellings(words: pa.StringArray, counts: np.ndarray, codes_too: bool) -> dict[str, str]:
+def respellings(
+    words: pa.StringArray, counts: Callable[[], np.ndarray], codes_too: bool
+) -> dict[str, str]:
     """For each word that differs from a commoner one only in case or spaces, that one."""
+    suspects = np.arange(len(words))
     if len(words) > _MOST_RANKS:  # rule out most of a long list at pyarrow's speed
-        rough = pc.utf8_lower(pc.replace_substring_regex(words, r"[^[:graph:]]", ""))
-        codes = rough.dictionary_encode().indices.to_numpy()
-        alike = np.bincount(codes)[codes] > 1
-        words, counts = words.filter(alike), counts[alike]
+        rough = pc.utf8_lower(pc.utf8_normalize(words, "NFKD"))
+        alike = Distinct.of(pc.replace_substring(pc.utf8_rtrim(rough, "."), " ", ""))
+        suspects = np.flatnonzero(alike.counts[alike.codes] > 1)
     groups = defaultdict(list)
-    for word, count in zip(words.to_pylist(), counts.tolist(), strict=True):
-        groups[folded(word)].append((count, word))
+    for position, word in zip(suspects, words.take(suspects).to_pylist(), strict=True):
+        groups[folded(word)].append((word, position))
     keys = set(groups)
-    return {
-        word: max(group)[1]
+    repeated = [
+        group
         for key, group in groups.items()
         if len(group) > 1 and (codes_too or not is_code(key, keys))
-        for _, word in group
-        if word != max(group)[1]
-    }
+    ]
+    tally = counts() if repeated else np.empty(0)
+    merged: dict[str, str] = {}
+    for group in repeated:
+        usual, _ = max(group, key=lambda pair: (tally[pair[1]], -len(pair[0]), pair[0]))
+        merged |= {word: usual for word, _ in group if word != usual}
+    return merged
 
 
 def ranking(levels: Sequence[str]) -> list[str] | None:
@@ -134,7 +141,6 @@ def matched(words: list[str], expected: list[str], merged: dict[str, str]) -> di
     exact, keys = set(expected), set(map(folded, expected))
     usual = {folded(level): level for level in expected if not is_code(folded(level), keys)}
     usual |= {f"{level}.0": level for level in expected if level.lstrip("-").isdigit()}
-    usual |= {f"{key}.": level for key, level in usual.items() if f"{key}." not in keys}
     spellings = {word: usual.get(folded(word), merged.get(word, word)) for word in words}
     return {word: level for word, level in spellings.items() if word != level and word not in exact}
 

@@ -1,17 +1,23 @@
 """Read a second table, for prediction, as the training table was read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from treestep.tables.assemble import shared_habits
 from treestep.tables.cells import kind_of
-from treestep.tables.columns import Column, Habits, Rules
+from treestep.tables.columns import Habits, Rules
 from treestep.tables.header import name_key
 from treestep.tables.options import Reading
-from treestep.tables.table import Table, reading_notes
+from treestep.tables.table import Origin, Table
 from treestep.tables.wording import listed, quoted
+
+
+def expected_names(like: Table | None) -> list[str] | None:
+    if like is None:
+        return None
+    return [] if like.reading.header is False else list(like.frame.columns)
 
 
 def matched_names(names: Sequence[str], named: bool, like: Table, notes: list[str]) -> list[str]:
@@ -31,36 +37,37 @@ def matched_names(names: Sequence[str], named: bool, like: Table, notes: list[st
     return [name if name in known else free.pop(name_key(name), name) for name in names]
 
 
-def rules_like(name: str, like: Table) -> Rules:
-    table = shared_habits(like.origin.columns.values())
-    if name not in like.frame.columns or not like.frame[name].count():
-        return Rules(habits=table)
-    column, read = like.frame[name], like.origin.columns[name]
-    own = read.habits
-    day_first = table.day_first if own.day_first is None else own.day_first
-    levels = pd.CategoricalDtype([False, True]) if column.dtype == bool else column.dtype
-    return Rules(
-        kind=kind_of(column),
-        missing=read.given_missing,
-        habits=Habits(own.decimal or table.decimal, day_first, own.missing),
-        known_levels=levels if isinstance(levels, pd.CategoricalDtype) else None,
-    )
+def rules_like(like: Table) -> dict[str, Rules]:
+    """For each column of the training table, the rules that read new values in the same way."""
+    table = shared_habits(like.origin.habits.values())
+    rules = {}
+    for name, own in like.origin.habits.items():
+        column = like.frame[name]
+        day_first = table.day_first if own.day_first is None else own.day_first
+        levels = pd.CategoricalDtype([False, True]) if column.dtype == bool else column.dtype
+        rules[name] = Rules(
+            kind=kind_of(column) if column.count() else None,
+            missing=like.origin.options.missing_in(name),
+            habits=Habits(own.decimal or table.decimal, day_first, own.missing),
+            known_levels=levels if isinstance(levels, pd.CategoricalDtype) else None,
+        )
+    return rules
 
 
 def table_like(
-    name: str, columns: Mapping[str, Column], reading: Reading, notes: list[str], like: Table
+    name: str, frame: pd.DataFrame, reading: Reading, origin: Origin, like: Table
 ) -> Table:
-    frame = pd.DataFrame({key: column.values for key, column in columns.items()}, copy=False)
     for key in frame.columns.intersection(like.frame.select_dtypes(bool).columns):
         if frame[key].isin([False, True]).all():
             frame[key] = frame[key].astype(bool)
-    if absent := [quoted(key) for key in like.features if key not in columns]:
+    notes = origin.notes
+    if absent := [quoted(key) for key in like.features if key not in frame]:
         notes.append(f"This table lacks {listed(absent)}, which the training table has.")
-    left_out = {key: why for key, why in like.left_out.items() if key in columns}
+    left_out = {key: why for key, why in like.left_out.items() if key in frame}
     left_out |= {
-        key: "the training table lacks it" for key in columns if key not in like.frame.columns
+        key: "the training table lacks it" for key in frame.columns if key not in like.frame
     }
-    origin = replace(like.origin, notes=tuple(notes), columns=columns, unsuitable=left_out)
-    target = like.target if like.target in columns else None
-    features = [key for key in like.features if key in columns]
-    return Table(name, frame, reading_notes(origin), target, features, left_out, reading, origin)
+    target = like.target if like.target in frame else None
+    features = [key for key in like.features if key in frame]
+    origin = replace(origin, unsuitable=left_out)
+    return Table(name, frame, notes, target, features, left_out, reading, origin)

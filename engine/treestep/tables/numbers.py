@@ -26,7 +26,8 @@ _DIGITS = {
     ",": re.compile(r"(9*|9{1,3}([.'’\s]999)+)(,9+)?"),
 }
 _INFINITY = re.compile(r"[-+]?(inf|infinity)", re.IGNORECASE)
-_PLAIN = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+_PLAIN = re.compile(r"[-+]?(\d+|\d*[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_ONE = pa.scalar(1, pa.int32())
 _SHOWS_MARK = re.compile(r"(^-?0?|\d{4})[.,]\d|[.,](\d\d?|\d{4,})$")
 
 
@@ -45,7 +46,7 @@ class Form:
 class Numbers:
     values: np.ndarray  # NaN for what is no number
     decimal: str | None = None
-    doubt: int | None = None  # a value whose reading the column could not decide
+    doubt: str | None = None  # a value whose reading the column could not decide
     units: tuple[str, ...] = ()
     mixed_marks: bool = False
 
@@ -72,41 +73,49 @@ def is_number(text: str) -> bool:
     return _form_if_short(shape_of(text)) is not None
 
 
-def plain_numbers(
-    cells: pa.ChunkedArray, blanks: frozenset[str], decimal: str | None
-) -> Numbers | None:
+def plain_numbers(cells: pa.ChunkedArray, decimal: str | None, habit: str | None) -> Numbers | None:
     """The quick way, for a column of bare numbers whose first cells leave no doubt."""
-    sample = [cell for cell in cells[:50].to_pylist() if cell not in blanks]
+    sample = [cell for cell in cells[:50].to_pylist() if cell]
     if not sample or not all(map(_PLAIN.fullmatch, sample)):
         return None
-    shown = next((cell for cell in sample if _SHOWS_MARK.search(cell)), None)
+    shown = next(filter(_SHOWS_MARK.search, sample), None)
     mark = None if shown is None else "," if "," in shown else "."
-    if mark and decimal and mark != decimal:
-        return None
-    if mark is None and _has_leading_zeros(cells):
-        return None
-    if mark != "." and pc.any(pc.match_substring(cells, ".")).as_py():
+    doubt = None
+    if mark is None and not "".join(sample).replace("-", "").isdigit():
+        # Only 12.345 and its like so far. A long column is not searched for more evidence.
+        doubt = next((cell for cell in sample if "." in cell), None)
+        if doubt is None or habit == "," or len(cells) < 10_000:
+            return None
+        mark = "."
+    if (mark and decimal and mark != decimal) or (mark is None and _has_leading_zeros(cells)):
         return None
     if mark == ",":
+        if pc.any(pc.match_substring(cells, ".")).as_py():
+            return None
         cells = pc.replace_substring(cells, ",", ".")
     if pc.min(pc.binary_length(cells)).as_py() == 0:
         cells = pc.if_else(pc.equal(cells, ""), None, cells)
     try:
-        return Numbers(cells.cast(pa.float64()).to_numpy(), mark)
+        values = cells.cast(pa.float64() if mark else pa.int64()).to_numpy()
     except pa.ArrowInvalid:
         return None
+    if mark is None and max(int(np.nanmax(values)), -int(np.nanmin(values))) > 2**53:
+        values = values.astype(float)
+    if doubt and (decimal or ((values > 0) & (values < 1)).any()):
+        doubt = None
+    return Numbers(np.require(values, requirements="W"), mark, doubt)
 
 
 def _has_leading_zeros(cells: pa.ChunkedArray) -> bool:
-    padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1))
-    return pc.any(padded).as_py()
+    zeros = pc.starts_with(cells, "0")
+    return pc.any(pc.and_(zeros, pc.greater(pc.binary_length(cells), _ONE))).as_py()
 
 
 def are_codes(values: pa.StringArray) -> bool:
     """Whether these are labels such as 007, which would not survive as numbers."""
     digits = values.filter(pc.ascii_is_decimal(values))
     return (
-        _has_leading_zeros(digits)
+        bool(_has_leading_zeros(digits))
         and not pc.any(pc.match_substring_regex(values, r"\d[.,]\d")).as_py()
     )
 
@@ -132,7 +141,7 @@ def read_numbers(column: Distinct, decimal: str | None, habit: str | None) -> Nu
         if len(fractions):  # nobody writes 0,125 for 125
             mark = "," if "0," in fractions[0].as_py() else "."
         else:
-            mark, doubt = habit or ".", int(doubtful[0])
+            mark, doubt = habit or ".", candidates[0].as_py()
 
     values = np.full(len(column.values), np.nan)
     usual = mark or "."

@@ -1,7 +1,8 @@
 """What the user may decide about a file, and what was decided."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 
 from treestep.errors import TableError
 from treestep.tables.cells import KINDS
@@ -13,7 +14,7 @@ ENCODINGS = (
     *("cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
 )
 
-Missing = Iterable[object] | Mapping[str, Iterable[object]]
+Missing = Collection[object] | Mapping[str, Collection[object]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ class Options:
         mark = self.separator
         if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
             raise TableError("The separator must be one character, such as a comma or a tab.")
-        if self.header is not None and (not isinstance(self.header, int) or self.header < 0):
+        if (
+            self.header is not None
+            and self.header is not False
+            and not (isinstance(self.header, Integral) and self.header > 0)
+        ):
             raise TableError("The header must be a row number, counted from 1, or False for none.")
         for kind in self.kinds.values():
             if kind not in KINDS:

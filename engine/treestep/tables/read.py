@@ -5,21 +5,28 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 import pandas as pd
 
 from treestep.errors import TableError
-from treestep.tables.assemble import Source, read_columns, rules_for, shared_habits, unique_names
+from treestep.tables.assemble import (
+    Source,
+    frame_columns,
+    read_columns,
+    rules_for,
+    shared_habits,
+    unique_names,
+)
 from treestep.tables.columns import Habits, Rules
 from treestep.tables.delimited import split_text
-from treestep.tables.dialect import decode, find_dialect
+from treestep.tables.dialect import find_dialect
 from treestep.tables.grid import Grid
 from treestep.tables.layout import find_layout
-from treestep.tables.like import matched_names, rules_like, table_like
-from treestep.tables.limits import Limits, check_shape, check_size
+from treestep.tables.like import expected_names, matched_names, rules_like, table_like
+from treestep.tables.limits import check_shape
 from treestep.tables.options import SEPARATORS, Missing, Options, Reading
-from treestep.tables.table import Table, build_table, check_kind, frame_columns
+from treestep.tables.source import Data, Input, decode, load
+from treestep.tables.table import Origin, Table, build_table, check_kind, frame_of
 from treestep.tables.typed_files import is_arff, read_arff, read_parquet
 from treestep.tables.wording import quoted
 from treestep.tables.workbooks import read_workbook
@@ -53,7 +60,7 @@ _NOT_TABLES = {
 
 
 def read_table(
-    source: str | os.PathLike[str] | IO[bytes] | bytes,
+    source: Input,
     *,
     name: str | None = None,
     sheet: str | int | None = None,
@@ -90,46 +97,27 @@ def read_table(
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     name = name or (Path(path).name if isinstance(path, str | os.PathLike) else "table")
     notes: list[str] = []
-    content, reading = _parse(_load(source), options, notes)
+    content, reading = _parse(load(source), options, notes)
     return to_table(name, content, reading, options, notes, target, like)
 
 
-def _load(source: str | os.PathLike[str] | IO[bytes] | bytes) -> bytes:
-    if isinstance(source, str | os.PathLike):
-        try:
-            check_size(Path(source).stat().st_size)
-            with Path(source).open("rb") as file:
-                return _load(file)
-        except OSError as error:
-            raise TableError(
-                f"{quoted(Path(source).name)} cannot be opened: {error.strerror}."
-            ) from None
-    if not isinstance(source, bytes | bytearray | memoryview):
-        if source.seekable():  # an upload may have been read before
-            source.seek(0)
-        source = source.read(Limits.current().bytes + 1)
-    if isinstance(source, str):
-        raise TableError("The file must be opened in binary mode.")
-    check_size(len(source))
-    if not source:
+def _parse(data: Data, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
+    head = data[:1000]
+    if not head:
         raise TableError("The file is empty.")
-    return bytes(source)
-
-
-def _parse(data: bytes, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
-    if data.startswith(_WORKBOOKS):
-        return read_workbook(data, options, notes)
-    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:100]):
-        return read_parquet(data, notes), Reading("parquet")
+    if head.startswith(_WORKBOOKS):
+        return read_workbook(data[:], options, notes)
+    if head.startswith(b"PAR1") and (data[-4:] == b"PAR1" or b"\0" in head):
+        return read_parquet(data[:], notes), Reading("parquet")
     for signature, what in _NOT_TABLES.items():
-        if re.match(signature, data[:1000], re.IGNORECASE | re.DOTALL):
+        if re.match(signature, head, re.IGNORECASE | re.DOTALL):
             raise TableError(
                 f"The file is {what}, not a table. Use CSV, a workbook, ARFF or Parquet."
             )
     data, encoding = decode(data, options.encoding)
-    if is_arff(data):
+    if is_arff(data[: 2**20]):
         notes.append(f"Read as ARFF in {encoding}.")
-        return read_arff(data, notes), Reading("arff", encoding)
+        return read_arff(data[:], notes), Reading("arff", encoding)
     data, dialect = find_dialect(data, options.separator)
     mark = SEPARATORS.get(dialect.separator, quoted(dialect.separator))
     cells = f"a {mark} between cells" if dialect.width > 1 else "one cell on each line"
@@ -149,16 +137,8 @@ def to_table(
     """The steps that all formats share: find the table, name its columns and type them."""
     cells: Sequence[Source]
     if isinstance(content, Grid):
-        expected = (
-            None
-            if like is None
-            else []
-            if like.reading.header is False
-            else list(like.frame.columns)
-        )
-        layout = find_layout(
-            content, options, "line" if reading.format == "text" else "row", notes, expected
-        )
+        unit = "line" if reading.format == "text" else "row"
+        layout = find_layout(content, options, unit, notes, expected_names(like))
         given, cells, reading = layout.names, layout.columns, replace(reading, header=layout.header)
     else:
         given, cells = frame_columns(content)
@@ -168,24 +148,26 @@ def to_table(
         names = matched_names(names, reading.header is not False, like, notes)
     options.check_columns(names)
 
-    rules = {}
-    for column in names:
-        base = Rules() if like is None else rules_like(column, like)
-        rules[column] = rules_for(
-            column, options, replace(base, stored_numbers=reading.format != "text")
+    inherited = {} if like is None else rules_like(like)
+    rules = {
+        key: replace(
+            rules_for(key, options, inherited.get(key, Rules())),
+            stored_numbers=reading.format != "text",
         )
+        for key in names
+    }
     # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
     fallback = Habits("," if reading.separator == ";" else None)
     columns = read_columns(dict(zip(names, cells, strict=True)), rules, fallback)
-    for column, kind in options.kinds.items():
-        check_kind(column, columns[column], kind, had_values=like is None)
+    for key, kind in options.kinds.items():
+        check_kind(key, columns[key], kind)
     if isinstance(content, Grid):
-        habits = shared_habits(columns.values())
-        reading = replace(
-            reading, decimal=options.decimal or habits.decimal or ".", day_first=habits.day_first
-        )
-        if habits.decimal == ",":
+        habits = shared_habits(column.habits for column in columns.values())
+        decimal = options.decimal or habits.decimal or "."
+        reading = replace(reading, decimal=decimal, day_first=habits.day_first)
+        if decimal == ",":
             notes.append("The decimal mark is a comma.")
+    origin = Origin.of(columns, given, options, notes)
     if like is not None:
-        return table_like(name, columns, reading, notes, like)
-    return build_table(name, columns, reading, notes, any(given) and not given[0], target)
+        return table_like(name, frame_of(columns), reading, origin, like)
+    return build_table(name, frame_of(columns), reading, origin, target)

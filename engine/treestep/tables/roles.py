@@ -46,8 +46,15 @@ def _words(name: str) -> str:
 
 def _level_count(column: pd.Series) -> int:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return int(np.count_nonzero(np.bincount(column.cat.codes.to_numpy(np.intp) + 1)[1:]))
+        codes = column.cat.codes.to_numpy()
+        if len(np.unique(codes[:1000][codes[:1000] >= 0])) == len(column.dtype.categories):
+            return len(column.dtype.categories)  # no need to look further
+        return int(np.count_nonzero(np.bincount(codes[codes >= 0])))
     return column.nunique()
+
+
+def _is_empty(column: pd.Series) -> bool:
+    return bool(pd.isna(column.array[0])) and not column.count()
 
 
 def _is_whole(values: np.ndarray) -> bool:
@@ -74,11 +81,16 @@ def propose_task(column: pd.Series) -> Task:
 
 def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | None:
     """Why the column is no feature by default. `unnamed_first` marks where row names go."""
-    known, kind, words = int(column.count()), kind_of(column), _words(name)
-    if not known:
+    kind, words = kind_of(column), _words(name)
+    if _is_empty(column):
         return "it is empty"
-    sample = column.iloc[:50]
-    if known == len(column) > 1 and sample.nunique() == 1 and _level_count(column) == 1:
+    first = column.array[:50]
+    if (
+        len(first) > 1
+        and len(first.unique()) == 1
+        and not column.hasnans
+        and _level_count(column) == 1
+    ):
         return CONSTANT
     if kind == "number":
         row_names = unnamed_first or bool(
@@ -88,13 +100,15 @@ def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | N
             column.dropna().to_numpy()
         ):
             return None
-        count = column.nunique()
+        count, known = column.nunique(), column.count()
         if row_names:
             return "it numbers the rows" if count >= 0.9 * known and known > 1 else None
         return "it is an identifier" if count == known or count > _FEW_CLASSES else None
     if kind != "category":
         return None
-    count = _level_count(column)
+    if (count := _level_count(column)) <= 4 < len(column):
+        return None
+    known = column.count()
     texts = [str(value) for value in column.dropna().iloc[:50]]
     if sum(text.count(" ") for text in texts) > 4 * len(texts) and count > max(4, known / 10):
         return "it is free text"
@@ -113,7 +127,7 @@ CONSTANT = "it has the same value in every row"
 def why_no_target(column: pd.Series) -> str | None:
     if kind_of(column) == "date":
         return "it holds dates"
-    if not column.count():
+    if _is_empty(column):
         return "it is empty"
     if kind_of(column) != "number" and (count := _level_count(column)) > MAX_CLASSES:
         return f"it has {count:,} classes, and the limit is {MAX_CLASSES}"

@@ -8,10 +8,8 @@ import pandas as pd
 
 from treestep.errors import TableError
 from treestep.tables import roles
-from treestep.tables.assemble import read_columns, rules_for, unique_names
-from treestep.tables.cells import spelled
+from treestep.tables.assemble import frame_columns, read_columns, rules_for, unique_names
 from treestep.tables.columns import Column, Habits, Rules
-from treestep.tables.limits import check_shape
 from treestep.tables.options import Options, Reading, check_column
 from treestep.tables.summary import ColumnSummary, summarise
 from treestep.tables.wording import counted, quoted
@@ -21,10 +19,25 @@ from treestep.tables.wording import counted, quoted
 class Origin:
     """What reading found out, kept so that a new target or kind needs no second reading."""
 
-    notes: tuple[str, ...]  # on the file as a whole
-    columns: Mapping[str, Column]
-    unsuitable: Mapping[str, str]
-    unnamed_first: bool
+    options: Options
+    file_notes: Sequence[str]
+    column_notes: Mapping[str, Sequence[str]]
+    habits: Mapping[str, Habits]
+    unnamed_first: bool  # the header has a gap where row names go
+    unsuitable: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, columns: Mapping[str, Column], names: Sequence[str], options: Options, notes: list[str]
+    ) -> "Origin":
+        """`names` are as the file gave them."""
+        column_notes = {name: column.notes for name, column in columns.items()}
+        habits = {name: column.habits for name, column in columns.items()}
+        return cls(options, notes, column_notes, habits, any(names) and not names[0])
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.file_notes, *(note for notes in self.column_notes.values() for note in notes)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +60,13 @@ class Table:
         given, series = frame_columns(frame)
         sources = dict(zip(unique_names(given, notes), series, strict=True))
         columns = read_columns(sources, dict.fromkeys(sources, Rules()), Habits())
-        return build_table(name, columns, Reading("frame"), notes, not given[0], target)
+        origin = Origin.of(columns, given, Options(), notes)
+        return build_table(name, frame_of(columns), Reading("frame"), origin, target)
 
     def with_target(self, column: str) -> "Table":
         check_column(column, self.frame.columns)
         roles.check_target(column, self.frame[column])
-        return assign_roles(self, column)
+        return _with_roles(self, column)
 
     def with_kinds(
         self,
@@ -66,16 +80,17 @@ class Table:
         if not sources:
             return self
         rules = {name: rules_for(name, options, Rules()) for name in sources}
-        columns = dict(self.origin.columns)
-        for name, column in read_columns(sources, rules, Habits(self.reading.decimal)).items():
-            check_kind(name, column, rules[name].kind, sources[name].count() > 0)
-            columns[name] = replace(columns[name], values=column.values, notes=column.notes)
-        origin = self.origin
-        lost = self.target is None or roles.why_no_target(pd.Series(columns[self.target].values))
-        target = None if lost else self.target
-        return build_table(
-            self.name, columns, self.reading, origin.notes, origin.unnamed_first, target
-        )
+        frame, notes = self.frame.copy(deep=False), dict(self.origin.column_notes)
+        for name, column in read_columns(sources, rules, Habits()).items():
+            if sources[name].count():
+                check_kind(name, column, rules[name].kind)
+            frame[name] = column.values
+            if frame[name].dtype != sources[name].dtype:
+                kept = [note for note in notes[name] if "missing" in note or "merged" in note]
+                notes[name] = [*kept, *column.notes]
+        origin = replace(self.origin, column_notes=notes)
+        lost = self.target is None or roles.why_no_target(frame[self.target])
+        return build_table(self.name, frame, self.reading, origin, None if lost else self.target)
 
     def task(self, column: str | None = None) -> roles.Task:
         """The task that suits this column as target, by default the table's own."""
@@ -89,58 +104,37 @@ class Table:
         return {name: summarise(self.frame[name]) for name in self.frame.columns}
 
 
-def check_kind(name: str, column: Column, kind: str | None, had_values: bool) -> None:
+def check_kind(name: str, column: Column, kind: str | None) -> None:
     """Refuse a kind that would blank a whole column."""
-    if kind in ("number", "date") and had_values and pd.isna(column.values).all():
+    if kind in ("number", "date") and pd.isna(column.values).all():
         raise TableError(f"{quoted(name)} cannot be read as {kind}s: it holds none.")
 
 
-def frame_columns(frame: pd.DataFrame) -> tuple[list[str], list[pd.Series]]:
-    """The names and columns of a frame, led by its index if that says anything."""
-    if frame.empty:
-        raise TableError("The table is empty.")
-    check_shape(*frame.shape)
-    index = frame.index
-    if any(index.names) or index.dtype.kind not in "iu":
-        names = ["" if name is None else name for name in index.names]
-        frame = frame.reset_index(names=names, allow_duplicates=True)
-    frame = frame.reset_index(drop=True)
-    parts = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
-    return [" ".join(map(spelled, part)) for part in parts], [column for _, column in frame.items()]
+def frame_of(columns: Mapping[str, Column]) -> pd.DataFrame:
+    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
 
 
 def build_table(
-    name: str,
-    columns: Mapping[str, Column],
-    reading: Reading,
-    notes: Sequence[str],
-    unnamed_first: bool,
-    target: str | None,
+    name: str, frame: pd.DataFrame, reading: Reading, origin: Origin, target: str | None
 ) -> Table:
-    frame = pd.DataFrame({key: column.values for key, column in columns.items()}, copy=False)
     unsuitable = {
         key: reason
-        for position, key in enumerate(columns)
-        if (reason := roles.why_unsuitable(key, frame[key], unnamed_first and position == 0))
+        for position, key in enumerate(frame.columns)
+        if (reason := roles.why_unsuitable(key, frame[key], origin.unnamed_first and position == 0))
     }
-    origin = Origin(tuple(notes), columns, unsuitable, unnamed_first)
-    table = Table(name, frame, [], None, [], {}, reading, origin)
+    table = Table(name, frame, [], None, [], {}, reading, replace(origin, unsuitable=unsuitable))
     if target is not None:
         return table.with_target(target)
     target = roles.propose_target(frame, unsuitable, named=reading.header is not False)
-    return assign_roles(table, target, proposed=True)
+    return _with_roles(table, target, proposed=True)
 
 
-def reading_notes(origin: Origin) -> list[str]:
-    return [*origin.notes, *(note for column in origin.columns.values() for note in column.notes)]
-
-
-def assign_roles(table: Table, target: str | None, proposed: bool = False) -> Table:
+def _with_roles(table: Table, target: str | None, proposed: bool = False) -> Table:
     others = [name for name in table.frame.columns if name != target]
     left_out = {name: why for name, why in table.origin.unsuitable.items() if name != target}
     if len(left_out) == len(others):  # a tree on constants can at least say why it is one leaf
         left_out = {name: why for name, why in left_out.items() if why != roles.CONSTANT}
-    notes = reading_notes(table.origin)
+    notes = table.origin.notes
     notes += [
         f"{quoted(name)} is left out of the features: {why}." for name, why in left_out.items()
     ]
