@@ -40,7 +40,9 @@ def _promise(sheet: CalamineSheet) -> tuple[bool, float]:
     return len(filled) > 1 and not _ASIDE.search(sheet.name), cells or sheet.height / 100
 
 
-def _read(data: bytes, wanted: str | int | None, decimal: str, most: list[float]) -> dict[str, Any]:
+def _read(
+    data: bytes, wanted: str | int | None, decimal: str, most: dict[str, float]
+) -> dict[str, Any]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
@@ -60,14 +62,18 @@ def _read(data: bytes, wanted: str | int | None, decimal: str, most: list[float]
         "sheet": sheet.name,
         "shape": [sheet.height, sheet.width],
     }
-    if all(
-        size <= limit
-        for size, limit in zip(
-            (sheet.height, sheet.width, sheet.height * sheet.width), most, strict=True
-        )
+    if (
+        sheet.height <= most["rows"]
+        and sheet.width <= most["columns"]
+        and sheet.height * sheet.width <= most["cells"]
     ):
-        rows = [[_text(cell, decimal) for cell in row] for row in sheet.to_python()]
-        answer |= {"rows": rows, "first": (sheet.start or (0, 0))[0] + 1}
+        found = enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1)
+        filled = {number: row for number, row in found if row.count("") < len(row)}
+        rows = [[_text(cell, decimal) for cell in row] for row in filled.values()]
+        # One long text, stored once, may fill every cell.
+        answer["size"] = sum(len(cell) for row in rows for cell in row)
+        if answer["size"] <= most["bytes"]:
+            answer |= {"rows": rows, "numbers": list(filled)}
     return answer
 
 

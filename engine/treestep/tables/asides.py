@@ -120,12 +120,14 @@ def _is_sparse(row: Row, pattern: Pattern) -> bool:
 
 def _is_footnote(row: Row, pattern: Pattern) -> bool:
     text = row.filled[0]
-    if len(row.filled) >= pattern.filled or not is_word(text):
+    if not is_word(text) or pattern.width == 1:
         return False
+    marked = len(row.filled) < max(pattern.filled, 2) and bool(_FOOTNOTE.match(text))
     if len(row.filled) > 1:
-        return bool(_FOOTNOTE.match(text)) and not any(map(is_value, row.filled))
-    sentence = text.count(" ") > (0 if row.width < pattern.width else 3)
-    return sentence or row.cells.index(text) in pattern.values or bool(_FOOTNOTE.match(text))
+        return marked and not any(map(is_value, row.filled))
+    if row.cells.index(text) in pattern.values or (row.width < pattern.width and " " in text):
+        return True
+    return marked or (pattern.filled > 1 and text.count(" ") > 3)
 
 
 def _is_total(row: Row, above: Grid, pattern: Pattern) -> bool:
@@ -153,7 +155,7 @@ def _adds_up(row: Row, above: Grid, pattern: Pattern) -> bool:
     def is_sum(position: int) -> bool:
         last = pa.array([row.cells[position]])
         text = Distinct.of(pa.chunked_array([*above.columns[position].chunks, last]))
-        numbers = read_numbers(text, None, None).values[text.codes]
+        numbers = read_numbers(text).values[text.codes]
         with np.errstate(all="ignore"):
             return bool(numbers[-1] and np.isclose(np.nansum(numbers[:-1]), numbers[-1], 1e-3, 0))
 

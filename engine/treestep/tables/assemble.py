@@ -16,7 +16,7 @@ from treestep.tables.cells import as_text, kind_of, spelled
 from treestep.tables.columns import Column, Habits, Rules, read_column
 from treestep.tables.header import made_up_name
 from treestep.tables.limits import check_shape
-from treestep.tables.options import Options
+from treestep.tables.options import Options, Reading
 from treestep.tables.wording import quoted
 
 Source: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame
@@ -59,7 +59,7 @@ def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
     return unique
 
 
-def rules_for(name: str, options: Options, base: Rules) -> Rules:
+def rules_for(name: str, options: Options, reading: Reading, base: Rules) -> Rules:
     """The rules for a column: the options, and `base` where they say nothing."""
     order, missing = options.orders.get(name), options.missing_in(name)
     kind = options.kinds.get(name, None if order is None else "ranked")
@@ -71,14 +71,12 @@ def rules_for(name: str, options: Options, base: Rules) -> Rules:
         decimal=options.decimal,
         day_first=options.day_first,
         merge_spellings=options.merge_spellings,
+        stored_numbers=reading.format != "text",
+        semicolons=reading.separator == ";",
     )
 
 
-def read_columns(
-    sources: Mapping[str, Source], rules: Mapping[str, Rules], fallback: Habits
-) -> dict[str, Column]:
-    """`fallback` is followed where no column shows the table's habits."""
-
+def read_columns(sources: Mapping[str, Source], rules: Mapping[str, Rules]) -> dict[str, Column]:
     def read(name: str) -> Column:
         return _read(name, sources[name], rules[name])
 
@@ -89,8 +87,9 @@ def read_columns(
             columns = dict(zip(sources, pool.map(read, sources), strict=True))
     shown = shared_habits(column.habits for column in columns.values() if not column.undecided)
     for name, column in columns.items():
-        habits = _first_known(rules[name].habits, shown, fallback)
-        if column.undecided and column.habits.decimal != (habits.decimal or "."):
+        habits = rules[name].habits.or_else(shown)
+        agrees = column.habits.decimal and habits.decimal in (None, column.habits.decimal)
+        if column.undecided and not agrees:
             columns[name] = _read(name, sources[name], replace(rules[name], habits=habits))
     return columns
 
@@ -103,14 +102,6 @@ def shared_habits(of_columns: Iterable[Habits]) -> Habits:
     return Habits(
         max(marks, key=marks.__getitem__, default=None),
         max(orders, key=orders.__getitem__, default=None),
-        frozenset().union(*(habit.missing for habit in habits)),
-    )
-
-
-def _first_known(*habits: Habits) -> Habits:
-    return Habits(
-        next((habit.decimal for habit in habits if habit.decimal), None),
-        next((habit.day_first for habit in habits if habit.day_first is not None), None),
         frozenset().union(*(habit.missing for habit in habits)),
     )
 

@@ -13,7 +13,14 @@ from treestep.tables import levels
 from treestep.tables.cells import Distinct, spelled
 from treestep.tables.dates import is_date, read_dates
 from treestep.tables.missing import IN_VALUES, missing_in_text
-from treestep.tables.numbers import Numbers, are_codes, is_number, plain_numbers, read_numbers
+from treestep.tables.numbers import (
+    Numbers,
+    are_codes,
+    is_number,
+    plain_numbers,
+    read_numbers,
+    suggest_decimal_comma,
+)
 from treestep.tables.wording import counted, listed, numbered, quoted
 
 _SAMPLE = 60
@@ -28,6 +35,10 @@ class Habits:
     day_first: bool | None = None
     missing: frozenset[str] = frozenset()
 
+    def or_else(self, other: "Habits") -> "Habits":
+        day_first = other.day_first if self.day_first is None else self.day_first
+        return Habits(self.decimal or other.decimal, day_first, self.missing | other.missing)
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -41,6 +52,7 @@ class Rules:
     merge_spellings: bool | None = None
     habits: Habits = field(default_factory=Habits)  # followed where the column cannot decide
     stored_numbers: bool = False  # a program wrote them, so 1.234 is not in doubt
+    semicolons: bool = False  # spreadsheets use them where the comma is the decimal mark
     known_levels: pd.CategoricalDtype | None = None  # those of the training table
 
 
@@ -53,12 +65,10 @@ class Column:
 
 
 def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
-    if rules.stored_numbers:
-        rules = replace(rules, habits=replace(rules.habits, decimal="."))
     notes: list[str] = []
     quick = rules.kind in (None, "number") and rules.missing is None
     if quick and (plain := plain_numbers(cells, rules.decimal, rules.habits.decimal)):
-        undecided = _note_doubt(name, plain, rules, notes)
+        undecided = not rules.stored_numbers and _note_doubt(name, plain, notes)
         return Column(_narrowed(plain.values), tuple(notes), Habits(plain.decimal), undecided)
     text = Distinct.of(cells)
     blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
@@ -100,7 +110,10 @@ def _as_numbers(
     if rules.kind is None and are_codes(text.values):
         notes.append(f"{quoted(name)} has leading zeros, so it is read as codes, not numbers.")
         return None
-    numbers = read_numbers(text, rules.decimal, rules.habits.decimal)
+    numbers = read_numbers(text, rules.decimal, rules.habits.decimal, rules.stored_numbers)
+    unguided = rules.semicolons and rules.habits.decimal is None
+    if unguided and numbers.doubt and suggest_decimal_comma(text, numbers.doubt):
+        numbers = read_numbers(text, habit=",")
     units = listed([quoted(unit) for unit in numbers.units])
     if rules.kind is None and len({u.rstrip("s") for u in numbers.units}) > 1:
         notes.append(f"{quoted(name)} mixes {units}, so it is read as categories.")
@@ -108,7 +121,7 @@ def _as_numbers(
     values = numbers.values
     if not _accept(name, text, blank, np.isnan(values), "number", rules, notes):
         return None
-    undecided = _note_doubt(name, numbers, rules, notes)
+    undecided = _note_doubt(name, numbers, notes)
     if numbers.mixed_marks:
         notes.append(f"{quoted(name)} has both decimal points and decimal commas.")
     if units:
@@ -121,10 +134,10 @@ def _as_numbers(
     return Column(_narrowed(values)[text.codes], (), habits, undecided)
 
 
-def _note_doubt(name: str, numbers: Numbers, rules: Rules, notes: list[str]) -> bool:
-    if numbers.doubt is None or (rules.stored_numbers and "," not in numbers.doubt):
+def _note_doubt(name: str, numbers: Numbers, notes: list[str]) -> bool:
+    if numbers.doubt is None:
         return False
-    example = read_numbers(Distinct.of(pa.array([numbers.doubt])), numbers.decimal, None)
+    example = read_numbers(Distinct.of(pa.array([numbers.doubt])), numbers.decimal)
     notes.append(
         f"In {quoted(name)}, {quoted(numbers.doubt)} is read as {spelled(example.values[0])}. "
         "Choose the other decimal mark if that is wrong."

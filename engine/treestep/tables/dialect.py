@@ -59,7 +59,17 @@ def find_dialect(data: Data, separator: str | None) -> tuple[Data, Dialect]:
             best = spaced
     if best is None or _is_one_column(best, lines):
         best = Dialect(next((mark for mark in ",;\t|" if mark not in text), ","))
-    return data, best
+    return _uncommented(data, best, lines[0]) if best.separator == " " else data, best
+
+
+def _uncommented(data: Data, dialect: Dialect, first_line: str) -> Data:
+    """NumPy and gnuplot write "# x y" above rows of numbers: a header, but one cell too long."""
+    comment = re.match(rb"(?:#.*\n){0,50}?(# )(.*)\n(?!#)", data)
+    if comment is None or not all(map(is_number, dialect.split(first_line))):
+        return data
+    if len(dialect.split(comment[2].decode())) != dialect.width:
+        return data
+    return data[: comment.start(1)] + data[comment.end(1) :]
 
 
 def _sample(data: Data) -> list[str]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from treestep.tables.assemble import shared_habits
 from treestep.tables.cells import kind_of
-from treestep.tables.columns import Habits, Rules
+from treestep.tables.columns import Rules
 from treestep.tables.header import name_key
 from treestep.tables.options import Reading
 from treestep.tables.table import Origin, Table
@@ -43,12 +43,11 @@ def rules_like(like: Table) -> dict[str, Rules]:
     rules = {}
     for name, own in like.origin.habits.items():
         column = like.frame[name]
-        day_first = table.day_first if own.day_first is None else own.day_first
         levels = pd.CategoricalDtype([False, True]) if column.dtype == bool else column.dtype
         rules[name] = Rules(
             kind=kind_of(column) if column.count() else None,
             missing=like.origin.options.missing_in(name),
-            habits=Habits(own.decimal or table.decimal, day_first, own.missing),
+            habits=own.or_else(replace(table, missing=frozenset())),
             known_levels=levels if isinstance(levels, pd.CategoricalDtype) else None,
         )
     return rules

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from treestep.errors import TableError
 
 MAX_CLASSES = 100
+SPARE_ROWS, SPARE_COLUMNS = 1000, 10  # room for titles and margins, which do not count
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,6 @@ def check_shape(rows: int, columns: int) -> None:
 
 def check_raw_shape(rows: int, columns: int) -> None:
     """Refuse early what is too large even if some of it proves to be titles and margins."""
-    spare_rows, spare_columns = 1000, 10
-    check_shape(max(rows - spare_rows, 0), max(columns - spare_columns, 1))
+    check_shape(max(rows - SPARE_ROWS, 0), max(columns - SPARE_COLUMNS, 1))
     if rows * columns > 2 * Limits.cells:
         check_shape(rows, columns)

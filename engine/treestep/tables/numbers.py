@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -111,6 +111,13 @@ def _has_leading_zeros(cells: pa.ChunkedArray) -> bool:
     return pc.any(pc.and_(zeros, pc.greater(pc.binary_length(cells), _ONE))).as_py()
 
 
+def suggest_decimal_comma(column: Distinct, doubt: str) -> bool:
+    """In a file with semicolons: 1,200 has a decimal comma, and 1.200 beside 950 has thousands."""
+    points = column.values.filter(pc.match_substring(column.values, "."))
+    round_numbers = pc.all(pc.match_substring_regex(points, r"0\D*$")).as_py()
+    return "," in doubt or round_numbers or "999" in column.shapes.values.to_pylist()
+
+
 def are_codes(values: pa.StringArray) -> bool:
     """Whether these are labels such as 007, which would not survive as numbers."""
     digits = values.filter(pc.ascii_is_decimal(values))
@@ -120,13 +127,28 @@ def are_codes(values: pa.StringArray) -> bool:
     )
 
 
-def read_numbers(column: Distinct, decimal: str | None, habit: str | None) -> Numbers:
+def read_numbers(
+    column: Distinct, decimal: str | None = None, habit: str | None = None, stored: bool = False
+) -> Numbers:
     """Each distinct value as a number.
 
     `decimal` forces the mark. Otherwise the column shows it, or failing that `habit` does.
+    `stored` says that a program wrote the bare numbers, so that 1.234 is not in doubt.
     """
     shapes = column.shapes
-    forms = [_form_if_short(shape) for shape in shapes.values.to_pylist()]
+    spellings = shapes.values.to_pylist()
+    forms = [_form_if_short(shape) for shape in spellings]
+    if (
+        stored
+        and decimal is None
+        and not any(".999," in shape or ".999." in shape for shape in spellings)
+    ):
+        forms = [
+            replace(form, marks=".", doubtful=False)
+            if form and form.doubtful and "." in shape
+            else form
+            for form, shape in zip(forms, spellings, strict=True)
+        ]
 
     def spread(flags: list[bool]) -> np.ndarray:
         return np.array(flags, dtype=bool)[shapes.codes]

@@ -17,7 +17,7 @@ from treestep.tables.assemble import (
     shared_habits,
     unique_names,
 )
-from treestep.tables.columns import Habits, Rules
+from treestep.tables.columns import Rules
 from treestep.tables.delimited import split_text
 from treestep.tables.dialect import find_dialect
 from treestep.tables.grid import Grid
@@ -149,16 +149,8 @@ def to_table(
     options.check_columns(names)
 
     inherited = {} if like is None else rules_like(like)
-    rules = {
-        key: replace(
-            rules_for(key, options, inherited.get(key, Rules())),
-            stored_numbers=reading.format != "text",
-        )
-        for key in names
-    }
-    # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
-    fallback = Habits("," if reading.separator == ";" else None)
-    columns = read_columns(dict(zip(names, cells, strict=True)), rules, fallback)
+    rules = {key: rules_for(key, options, reading, inherited.get(key, Rules())) for key in names}
+    columns = read_columns(dict(zip(names, cells, strict=True)), rules)
     for key, kind in options.kinds.items():
         check_kind(key, columns[key], kind)
     if isinstance(content, Grid):

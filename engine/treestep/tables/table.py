@@ -59,7 +59,7 @@ class Table:
         notes: list[str] = []
         given, series = frame_columns(frame)
         sources = dict(zip(unique_names(given, notes), series, strict=True))
-        columns = read_columns(sources, dict.fromkeys(sources, Rules()), Habits())
+        columns = read_columns(sources, dict.fromkeys(sources, Rules()))
         origin = Origin.of(columns, given, Options(), notes)
         return build_table(name, frame_of(columns), Reading("frame"), origin, target)
 
@@ -79,9 +79,9 @@ class Table:
         sources = {name: self.frame[name] for name in (*options.kinds, *options.orders)}
         if not sources:
             return self
-        rules = {name: rules_for(name, options, Rules()) for name in sources}
+        rules = {name: rules_for(name, options, self.reading, Rules()) for name in sources}
         frame, notes = self.frame.copy(deep=False), dict(self.origin.column_notes)
-        for name, column in read_columns(sources, rules, Habits()).items():
+        for name, column in read_columns(sources, rules).items():
             if sources[name].count():
                 check_kind(name, column, rules[name].kind)
             frame[name] = column.values
