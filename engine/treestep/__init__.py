@@ -1,1 +1,43 @@
 """Watch a decision tree being built, split by split."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from treestep.errors import TableError, TreestepError
+
+if TYPE_CHECKING:
+    from treestep.cart.question import Question
+    from treestep.cart.settings import Stop
+    from treestep.tables import Table, read_table
+    from treestep.tree import Tree, depth_curve
+
+__all__ = [
+    "Question",
+    "Stop",
+    "Table",
+    "TableError",
+    "Tree",
+    "TreestepError",
+    "depth_curve",
+    "read_table",
+]
+
+# Loaded on first use, so that the command can start its server while pandas is still loading.
+_MODULES = {
+    "Question": "cart.question",
+    "Stop": "cart.settings",
+    "Table": "tables",
+    "Tree": "tree",
+    "depth_curve": "tree",
+    "read_table": "tables",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'treestep' has no attribute {name!r}")
+    return getattr(import_module(f"treestep.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

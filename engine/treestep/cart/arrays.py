@@ -1,0 +1,41 @@
+"""Array types, and the two helpers that let big jobs use the cache and the cores."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CACHE_CELLS = 200_000  # numbers handled at once: few enough to stay in the processor's cache
+THREAD_CELLS = 250_000  # threads cost more than they save on a smaller job
+THREADS = min(os.cpu_count() or 1, 4)
+
+
+def chunks(length: int, size: int) -> Iterator[slice]:
+    """Cut `range(length)` into slices of at most `size`."""
+    size = max(size, 1)
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def each(work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> list[Result]:
+    """Apply `work` to every item, on threads when the whole job has many `cells`."""
+    if cells < THREAD_CELLS or len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, items))
+
+
+def run_starts(sorted_values: Ints) -> Bools:
+    """Mark the first of each run of equal values."""
+    first = np.ones(len(sorted_values), dtype=bool)
+    first[1:] = sorted_values[1:] != sorted_values[:-1]
+    return first

@@ -1,0 +1,145 @@
+"""The nodes that are searched together, and sums over their rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from treestep.cart.arrays import Floats, Ints, each
+from treestep.cart.dataset import Dataset
+from treestep.cart.impurity import CRITERIA, TIE
+from treestep.cart.settings import Settings, in_rows
+from treestep.cart.sorting import Block
+from treestep.cart.summary import Summaries
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    """All that an impurity needs to know of some groups of rows.
+
+    The sums of one child, taken from its parent's, give those of the other.
+    """
+
+    rows: Any
+    n: Any  # total weight
+    target: Any  # first axis: the count of each class, or Σy and Σy²
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(self.rows + other.rows, self.n + other.n, self.target + other.target)
+
+    def __sub__(self, other: "Sums") -> "Sums":
+        return Sums(self.rows - other.rows, self.n - other.n, self.target - other.target)
+
+    def map(self, change: Any) -> "Sums":
+        rows = change(self.rows)
+        return Sums(rows, rows if self.n is self.rows else change(self.n), change(self.target))
+
+    def take(self, groups: Ints) -> "Sums":
+        return self.map(lambda sums: sums.take(groups, axis=-1))
+
+
+class Level:
+    """Nodes side by side: in every lane of every block, each node's rows are one stretch.
+
+    Weights and numeric targets are scaled to large whole numbers here. Sums of those are exact, so
+    they do not depend on the order of the rows, and they are several times as quick to run up.
+    """
+
+    def __init__(
+        self, data: Dataset, settings: Settings, nodes: Summaries, rows: Ints, blocks: list[Block]
+    ) -> None:
+        self.data, self.settings, self.nodes, self.blocks = data, settings, nodes, blocks
+        self.impurity = CRITERIA[settings.criterion]
+        self.rows = rows
+        self.size = len(nodes.n)
+        self.ends = nodes.n_rows.cumsum()
+        self.node = np.arange(self.size).repeat(nodes.n_rows)  # of each position
+        self.cells = sum(block.rows.size for block in blocks)
+
+        self.scale = np.ones(self.size)  # a weight of 1, in each node's sums
+        self.unit = nodes.impurity if data.regression else self.scale  # a score of 1, as impurity
+        self.amounts: Ints | None = None  # [row, (weight, then weight·y and weight·y²)]
+        if data.weighted or data.regression:
+            self.scale = np.ldexp(1.0, 50 - np.frexp(nodes.n)[1])
+            self.amounts = self._amounts()
+        self.totals = self.tally(rows, self.node, self.size)
+        self.least_rows = in_rows(settings.min_samples_leaf, len(data.rows))
+        self.least_weight = least_weight(data, settings) * self.scale
+
+    @classmethod
+    def of(
+        cls,
+        data: Dataset,
+        settings: Settings,
+        nodes: Summaries,
+        node_of_row: Ints,
+        column: int | None = None,
+    ) -> "Level":
+        """Start from the whole table, or from one column of it.
+
+        Rows in none of the nodes have the number after the last.
+        """
+        size, n_rows = len(nodes.n), int(nodes.n_rows.sum())
+        group = node_of_row.astype(np.min_scalar_type(size))
+        blocks = list(data.presorted.blocks)
+        if column is not None:
+            blocks = [block.only(column) for block in blocks if column in block.columns]
+        if size > 1 or n_rows < len(group):
+            regroup(blocks, group, size, n_rows)
+        return cls(data, settings, nodes, group.argsort(kind="stable")[:n_rows], blocks)
+
+    def _amounts(self) -> Ints:
+        data, node = self.data, self.node
+        weight = np.maximum(np.rint(data.weight[self.rows] * self.scale[node]), 1)
+        columns = [weight]
+        if data.regression:  # in standard deviations from the node's mean, so nothing cancels
+            spread = np.sqrt(np.where(self.unit > 0, self.unit, 1))
+            y = (data.y[self.rows] - self.nodes.value[node, 0]) / spread[node]
+            columns += [np.rint(weight * y), np.rint(weight * y * y)]
+        amounts = np.empty((len(columns), len(data.y)), dtype=np.int64)
+        for amount, column in zip(amounts, columns, strict=True):
+            amount[self.rows] = column
+        return amounts
+
+    def of_rows(self, rows: Ints) -> tuple[Ints | None, Any]:
+        """What each row adds to the sums: its weight (None for 1), and its part of `target`."""
+        rows = rows.astype(np.intp)
+        amounts = None if self.amounts is None else self.amounts.take(rows, axis=1)
+        if amounts is not None and self.data.regression:
+            return amounts[0], amounts[1:]
+        classes = np.arange(len(self.data.classes), dtype=np.int8)
+        is_class = np.equal.outer(classes, self.data.y.take(rows))
+        if amounts is None:
+            return None, is_class.astype(np.int32)
+        return amounts[0], is_class * amounts[0]
+
+    def tally(self, rows: Ints, group: Ints, n_groups: int) -> Sums:
+        """The sums of each group of `rows`."""
+        count = np.bincount(group, minlength=n_groups).astype(float)
+        amounts = [None] if self.amounts is None else list(self.amounts.take(rows, axis=1))
+        n = count if self.amounts is None else np.bincount(group, amounts[0], n_groups)
+        if self.data.regression:
+            return Sums(count, n, np.array([np.bincount(group, a, n_groups) for a in amounts[1:]]))
+        k = len(self.data.classes)
+        cell = self.data.y.take(rows).astype(np.intp) * n_groups + group
+        counts = np.bincount(cell, amounts[0], k * n_groups).astype(float)
+        return Sums(count, n, counts.reshape(k, n_groups))
+
+
+def regroup(blocks: list[Block], group: Ints, n_groups: int, n_rows: int) -> None:
+    """Regroup every block, in the list itself so that each old one is freed at once."""
+
+    def one(i: int) -> None:
+        blocks[i] = blocks[i].regrouped(group, n_groups, n_rows)
+
+    each(one, range(len(blocks)), sum(block.rows.size for block in blocks))
+
+
+def least_weight(data: Dataset, settings: Settings) -> float:
+    """The lightest leaf that `min_weight_fraction_leaf` allows."""
+    return settings.min_weight_fraction_leaf * data.total_weight * (1 - TIE)
+
+
+def enough_decrease(data: Dataset, settings: Settings, improve: Floats) -> Any:
+    """Whether rows × gain, as a share of the table, meets `min_impurity_decrease`."""
+    return improve / data.total_weight >= settings.min_impurity_decrease * (1 - 1e-9)

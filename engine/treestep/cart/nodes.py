@@ -1,0 +1,156 @@
+"""A tree as arrays, with an entry a node. A parent always comes before its children."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.cart.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks, each
+from treestep.cart.splits import Splits
+from treestep.cart.summary import Summaries
+from treestep.errors import TreestepError
+
+
+class Branching(NamedTuple):
+    """Leaves that get a question, and their children: yes, no, yes, no, …"""
+
+    parents: Ints
+    splits: Splits
+    improve: Floats
+    children: Summaries
+    depth: Ints  # of the children
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    summary: Summaries
+    splits: Splits
+    improve: Floats  # rows × gain of the node's split
+    left: Ints  # the yes child, or −1 for a leaf; the no child comes next
+    parent: Ints
+    depth: Ints
+
+    @classmethod
+    def root(cls, summary: Summaries) -> "Nodes":
+        zero = np.zeros(1, dtype=np.intp)
+        return cls(summary, Splits.none(1), np.zeros(1), zero - 1, zero, zero)
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    @property
+    def is_split(self) -> Bools:
+        return self.left >= 0
+
+    def find(self, path: str) -> int:
+        """The node that a path of L (yes) and R (no) leads to."""
+        node = 0
+        for turn in path:
+            if turn not in "LR" or self.left[node] < 0:
+                raise TreestepError(f"The tree has no node “{path[:60]}”.")
+            node = int(self.left[node]) + (turn == "R")
+        return node
+
+    def path(self, node: int) -> str:
+        turns = []
+        while node:
+            turns.append("L" if self.left[self.parent[node]] == node else "R")
+            node = self.parent[node]
+        return "".join(reversed(turns))
+
+    @cached_property
+    def levels(self) -> list[Ints]:
+        """The nodes at each depth."""
+        return np.split(self.depth.argsort(kind="stable"), np.bincount(self.depth).cumsum()[:-1])
+
+    def below(self, node: int) -> Bools:
+        """The node and all under it."""
+        inside = np.arange(len(self)) == node
+        for level in self.levels[self.depth[node] + 1 :]:
+            inside[level] = inside[self.parent[level]]
+        return inside
+
+    def branched(self, steps: list[Branching]) -> "Nodes":
+        """The tree after these steps. Children are numbered in the order in which they come."""
+        if not steps:
+            return self
+        parents = np.concatenate([step.parents for step in steps])
+        old, new = len(self), 2 * len(parents)
+        left = np.append(self.left, np.full(new, -1))
+        left[parents] = np.arange(old, old + new, 2)
+        improve = np.append(self.improve, np.zeros(new))
+        improve[parents] = np.concatenate([step.improve for step in steps])
+        source = np.minimum(np.arange(old + new), old)
+        source[parents] = old + 1 + np.arange(len(parents))
+        return Nodes(
+            Summaries.concat([self.summary, *(step.children for step in steps)]),
+            Splits.concat([self.splits, Splits.none(1), *(s.splits for s in steps)]).take(source),
+            improve,
+            left,
+            np.append(self.parent, parents.repeat(2)),
+            np.concatenate([self.depth, *(step.depth for step in steps)]),
+        )
+
+    def stand_ins(self, keep: Bools) -> Ints:
+        """Where each node's rows end up when only the splits in `keep` remain."""
+        stand_in = np.arange(len(self))
+        for level in self.levels[1:]:
+            parent = self.parent[level]
+            stays = keep[parent] & (stand_in[parent] == parent)
+            stand_in[level] = np.where(stays, level, stand_in[parent])
+        return stand_in
+
+    def keeping(self, keep: Bools) -> "Nodes":
+        """The tree with only the splits in `keep`; the others become leaves."""
+        remains = self.stand_ins(keep) == np.arange(len(self))
+        old, number = np.flatnonzero(remains), remains.cumsum() - 1
+        split = (keep & self.is_split)[old]
+        return Nodes(
+            self.summary.take(old),
+            Splits.concat([self.splits, Splits.none(1)]).take(np.where(split, old, len(self))),
+            self.improve[old] * split,
+            np.where(split, number[self.left[old]], -1),
+            number[self.parent[old]],
+            self.depth[old],
+        )
+
+    @cached_property
+    def moves(self) -> Ints:
+        """[node, answer]: the node that a row goes to next. A leaf keeps its rows."""
+        here, yes = np.arange(len(self)), np.maximum(self.left, 0)
+        no = yes + self.is_split
+        larger = np.where(self.summary.n[no] > self.summary.n[yes], no, yes)
+        return np.where(self.is_split, [yes, no, here, larger], here).T.copy()
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """The features that the tree asks about."""
+        return np.unique(self.splits.column[self.is_split]).tolist()
+
+    def descend(self, values: Mapping[int, Floats] | Floats, n_rows: int) -> Ints:
+        """Walk all rows down together. `values` gives each of `columns`; returns where they end."""
+        ends = np.zeros(n_rows, dtype=np.int32)
+        if not self.columns:
+            return ends
+        slot = np.searchsorted(self.columns, self.splits.column)
+        size = min(max(2 * CACHE_CELLS // len(self.columns), 4096), 32_768, max(n_rows, 1))
+        offset, moves = slot * size, self.moves
+
+        def walk(part: slice) -> None:
+            table = np.empty((len(self.columns), size))
+            for row, column in zip(table, self.columns, strict=True):
+                row[: part.stop - part.start] = values[column][part]
+            rows = np.arange(part.stop - part.start)
+            node = np.zeros_like(rows)
+            while len(rows):
+                for _ in range(min(len(self.levels), 4)):  # rows that have arrived wait a little
+                    answer = self.splits.answer(node, table.take(offset.take(node) + rows))
+                    before, node = node, moves.take(4 * node + answer)
+                ends[part][rows] = node
+                moving = np.flatnonzero(node != before)
+                rows, node = rows.take(moving), node.take(moving)
+
+        each(walk, list(chunks(n_rows, size)), 2 * n_rows)
+        return ends

@@ -1,0 +1,74 @@
+"""The best split of every node in a level: score each candidate, and take the best."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.cart.arrays import Floats, Ints, each, run_starts
+from treestep.cart.cuts import cells_of, score
+from treestep.cart.impurity import TIE
+from treestep.cart.level import Level, enough_decrease
+from treestep.cart.sorting import Block
+from treestep.cart.splits import Splits
+from treestep.cart.subsets import Subsets
+from treestep.cart.thresholds import Thresholds
+
+Source = Thresholds | Subsets
+
+
+class Contenders(NamedTuple):
+    """Candidates that may be the best of their node."""
+
+    node: Ints
+    column: Ints
+    lane: Ints
+    cut: Ints
+    blank: Ints
+    gain: Floats
+
+
+def candidates_of(level: Level, block: Block, every: bool = False) -> Source:
+    return Subsets(level, block, every) if block.unordered else Thresholds(level, block)
+
+
+def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
+    """The nodes that a split helps, the best split of each, and its rows × gain."""
+    searched = each(lambda block: _contenders(level, block), level.blocks, level.cells)
+    found = [(i, batch) for i, (_, batches) in enumerate(searched) for batch in batches]
+    if not found:
+        return np.empty(0, dtype=int), Splits.none(0), np.empty(0)
+    block = np.repeat([i for i, _ in found], [len(batch.node) for _, batch in found])
+    all_ = Contenders._make(map(np.concatenate, zip(*(batch for _, batch in found), strict=True)))
+
+    # The highest gain is the lowest weighted impurity. A tie goes to the earlier column, then to
+    # the lower threshold.
+    best = np.zeros(level.size)
+    np.maximum.at(best, all_.node, all_.gain)
+    tied = np.flatnonzero(all_.gain >= best[all_.node] - TIE)
+    tied = tied[np.lexsort((all_.cut[tied], all_.column[tied], all_.node[tied]))]
+    won = tied[run_starts(all_.node[tied])]
+
+    improve = all_.gain * (level.unit * level.nodes.n)[all_.node]
+    won = won[enough_decrease(level.data, level.settings, improve[won])]
+    won = won[block[won].argsort(kind="stable")]
+    splits = [
+        source.splits(all_.lane[own], all_.node[own], all_.cut[own], all_.blank[own])[0]
+        for i, (source, _) in enumerate(searched)
+        if len(own := won[block[won] == i])
+    ]
+    return all_.node[won], Splits.concat(splits or [Splits.none(0)]), improve[won]
+
+
+def _contenders(level: Level, block: Block) -> tuple[Source, list[Contenders]]:
+    """Score a block's candidates, and keep those that tie with the best so far."""
+    source, batches = candidates_of(level, block), []
+    best = np.full(level.size, 2 * TIE)  # so that a gain of zero never contends
+    for cuts in source.cuts():
+        gain, blank = score(level, cuts)
+        np.maximum.at(best, cuts.node, gain.max(axis=0))
+        near = np.flatnonzero(gain > best.take(cuts.node) - TIE)
+        if len(near):
+            cells = cells_of(gain.shape, near)
+            node, lane, cut, blank = (cells(a)[0] for a in (cuts.node, cuts.lane, cuts.cut, blank))
+            batches.append(Contenders(node, block.columns[lane], lane, cut, blank, gain.take(near)))
+    return source, batches
