@@ -1,0 +1,5 @@
+"""The router: `streamlit run app.py`."""
+
+from pages.shared.router import route
+
+route()

@@ -1,0 +1,1 @@
+"""The tree in words: worked arithmetic, lessons, exercises and experiments."""

@@ -1,0 +1,149 @@
+"""Sentences that say what a step did and why a leaf is a leaf. All are plain text."""
+
+from collections import Counter
+
+import numpy as np
+
+from treestep.cart.model import Model
+from treestep.cart.node import Node
+from treestep.cart.settings import Stop
+from treestep.wording import clipped, counted, impurity_name, listed, number, prediction, score
+from treestep.work import Collapse, GrowLevel, Split, Step, Work
+
+_EXAMINED = 12  # leaves whose reason is looked up for one sentence
+
+
+def because(tree: Model, stop: Stop) -> str:
+    """A clause that can follow "This node is a leaf because"."""
+    impurity, value = impurity_name(tree), getattr(tree.settings, stop, None)
+    alike = "has the same value" if tree.data.regression else "is of one class"
+    return {
+        Stop.PURE: f"every row in it {alike}",
+        Stop.NO_CANDIDATES: "no feature tells its rows apart",
+        Stop.NO_GAIN: f"no split lowers its {impurity}",
+        Stop.MAX_DEPTH: f"it is at max_depth = {value}",
+        Stop.MIN_SAMPLES_SPLIT: f"it has fewer rows than min_samples_split = {value}",
+        Stop.MIN_SAMPLES_LEAF: f"a child would have fewer rows than min_samples_leaf = {value}",
+        Stop.MIN_WEIGHT_FRACTION_LEAF: (
+            f"a child would have a smaller share than min_weight_fraction_leaf = {value}"
+        ),
+        Stop.MIN_IMPURITY_DECREASE: (
+            f"its gain, times its share of the rows, is below min_impurity_decrease = {value}"
+        ),
+        Stop.MAX_LEAF_NODES: f"better splits use up max_leaf_nodes = {value}",
+        Stop.CCP_ALPHA: f"pruning at ccp_alpha = {value} removes the branch below it",
+    }[stop]
+
+
+def verdict(node: Node) -> str:
+    """Why a leaf is one; nothing for a node that is split or still can be."""
+    if node.stop is None:
+        return ""
+    tree, summary = node.tree, node.summary
+    text = f"This is a leaf because {because(tree, node.stop)}. It predicts {prediction(node)}"
+    counts = np.array(summary.value)
+    if not tree.data.regression and np.isclose(counts, counts.max(), 1e-12, 0).sum() > 1:
+        text += ": the classes are tied, and a tie goes to the first in sorted order"
+    if node.stop is Stop.NO_GAIN:
+        text += ". Growth looks only one step ahead, so a split by hand may still open the way"
+    return f"{text}."
+
+
+def status(tree: Model) -> str:
+    """The size of the tree and its scores."""
+    of = "on" if tree.data.regression else "of"
+    parts = [
+        f"depth {tree.depth:,}",
+        counted(tree.n_leaves, "leaf", "leaves"),
+        f"{score(tree, tree.train_score)} {of} training rows",
+    ]
+    if tree.held_out_score is not None:
+        parts.append(f"{score(tree, tree.held_out_score)} {of} held-out rows")
+    return " · ".join(parts)
+
+
+def introduce(work: Work) -> str:
+    """What to make of the screen before any step."""
+    data, impurity = work.tree.data, impurity_name(work.tree)
+    text = (
+        f"{clipped(work.table.name, 40)}: predict {clipped(data.target, 40)} from "
+        f"{counted(len(data.features), 'column')}. "
+    )
+    if data.n_without_target:
+        text += f"Left out for having no target: {counted(data.n_without_target, 'row')}. "
+    return text + (
+        f"Each question splits the rows in two, and the lowest weighted {impurity} wins. "
+        "Split this node to ask it."
+    )
+
+
+def narrate(before: Work, step: Step, after: Work) -> str:
+    """What the step did, and why."""
+    old, new = before.tree, after.tree
+    if isinstance(step, Split):
+        return _split(Node(new, new.nodes.find(step.path)), old.node(step.path))
+    if isinstance(step, Collapse):
+        gone = counted(old.n_leaves - new.n_leaves, "split")
+        return f"Collapsed the node into a leaf, which removed {gone}."
+    added = new.n_leaves - old.n_leaves
+    if not added:
+        return f"Nothing grew. {_why_leaves(new)}"
+    if not isinstance(step, GrowLevel):
+        return (
+            f"Made {counted(added, 'more split')}, down to depth {new.depth:,}. {_why_leaves(new)}"
+        )
+    parents = [Node(new, int(i)) for i in new.nodes.parent[len(old.nodes) :: 2][:3]]
+    if added == 1:
+        return _split(parents[0], old.node(parents[0].path))
+    questions = listed([f"“{clipped(str(node.question), 60)}”" for node in parents], total=added)
+    return f"Split {added:,} leaves, each by its lowest weighted {impurity_name(new)}: {questions}."
+
+
+def narrate_change(before: Work, after: Work) -> str:
+    """What new settings did to the steps that had been taken."""
+    if not before.steps:
+        return "The settings are changed. Back restores the old ones."
+    lost = len(before.steps) - len(after.steps)
+    text = f"Replayed your {counted(len(before.steps), 'step')} with the new settings"
+    if lost:
+        text += f", except {lost:,} that can no longer be taken"
+    return f"{text}. Back restores the old settings and tree."
+
+
+def _split(node: Node, before: Node) -> str:
+    assert node.question is not None
+    trial, best = before.trial(node.question), before.ranking()[0]
+    impurity = impurity_name(node.tree)
+    text = f"Split {counted(node.summary.n, 'row')} by “{clipped(str(node.question), 80)}”"
+    change = f"from {number(trial.known.impurity)} to {number(trial.weighted_impurity)}"
+    if not trial.gain:
+        return f"{text}, by hand. It gains nothing by itself, but its children may."
+    if trial.improve < best.improve - trial.tie * trial.node.n:
+        return (
+            f"{text}, by hand: {impurity} falls {change}. The best candidate, "
+            f"“{clipped(str(best.question), 80)}”, reaches {number(best.weighted_impurity)}."
+        )
+    text += f", the best candidate: {impurity} falls {change}."
+    if best.tied:
+        text += " It is tied; growth gives a tie to the earlier column, then the lower threshold."
+    if not node.tree.data.regression and trial.yes.majority == trial.no.majority:
+        text += " Purity rose although the prediction did not change."
+    return text
+
+
+def _why_leaves(tree: Model) -> str:
+    leaves = np.flatnonzero(~tree.nodes.is_split)
+    if len(leaves) == 1:
+        return verdict(Node(tree, 0)).replace("This is", "The root is", 1)
+    mixed = leaves[tree.nodes.summary.impurity[leaves] > 0]
+    reasons = Counter(Node(tree, int(leaf)).stop for leaf in mixed[:_EXAMINED])
+    if not len(mixed):
+        return f"All {len(leaves):,} leaves are pure."
+    text = (
+        f"{len(mixed):,} of the {len(leaves):,} leaves {'is' if len(mixed) == 1 else 'are'} mixed"
+    )
+    stop = reasons.most_common(1)[0][0]
+    if stop is None:
+        return f"{text}."
+    which = "it" if len(mixed) == 1 else "each" if reasons[stop] == len(mixed) else "one"
+    return f"{text}; {which} stops because {because(tree, stop)}. Select a leaf for its reason."

@@ -1,0 +1,57 @@
+"""How numbers and names are written, the same on every page and in every picture."""
+
+from treestep.cart.model import Model
+from treestep.cart.node import Node
+from treestep.tables.wording import listed, quoted
+
+__all__ = ["listed", "quoted"]
+
+IMPURITY_NAMES = {"gini": "Gini", "entropy": "entropy", "squared_error": "MSE"}
+
+
+def impurity_name(tree: Model) -> str:
+    return IMPURITY_NAMES[tree.settings.criterion]
+
+
+def number(x: float, decimals: int = 3) -> str:
+    """An impurity, a gain or a mean. Only zero shows as zero."""
+    if x == 0 or 10 ** (1 - decimals) <= abs(x) < 1e3:
+        return f"{x + 0.0:.{decimals}f}"
+    return f"{x:,.1f}" if 1e3 <= abs(x) < 1e15 else f"{x:.{decimals - 1 + (abs(x) > 1)}g}"
+
+
+def count(n: float) -> str:
+    """A number of rows, which weights can make fractional."""
+    return f"{n:,.0f}" if n == round(n) or n >= 1e4 else f"{n:.4g}"
+
+
+def counted(n: float, noun: str, plural: str | None = None) -> str:
+    return f"{count(n)} {noun if n == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """Only all rows show as 100%, and only none as 0%."""
+    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def score(tree: Model, value: float) -> str:
+    """An accuracy, or an R² for a regression tree."""
+    return f"R² {value:.3f}" if tree.data.regression else percent(value)
+
+
+def prediction(node: Node) -> str:
+    """A class's label, or a mean with the digits that the target's spread calls for."""
+    data = node.tree.data
+    if not data.regression:
+        return data.labels[node.tree.node_predictions[node.id]]
+    spread = float(node.tree.nodes.summary.impurity[0]) ** 0.5 or abs(node.prediction) or 1
+    decimals = 2 - int(f"{spread:e}".partition("e")[2])
+    if decimals > 12 or abs(node.prediction) >= 1e15:
+        return f"{node.prediction:.6g}"
+    return f"{node.prediction:,.{max(decimals, 0)}f}"
+
+
+def clipped(text: str, width: int) -> str:
+    """One line of at most `width` characters."""
+    text = "".join(c if c.isprintable() else " " for c in text[: width + 1])
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -1,0 +1,11 @@
+import streamlit as st
+
+from pages.shared.router import route
+
+
+def show() -> None:
+    st.text("lessons")
+
+
+if __name__ == "__main__":
+    route()

@@ -1,0 +1,1 @@
+"""What the pages share: the visitor's work, the router and common widgets."""

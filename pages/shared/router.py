@@ -1,0 +1,43 @@
+"""Runs the page that the address names.
+
+Streamlit runs a file in pages/ directly when a fresh server is asked for its address. So each page
+is a function, and each page file calls `route` when it is run as a script.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+import treestep.draw
+from pages.shared import state
+
+TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
+_SHEETS = (
+    Path(treestep.draw.__file__).with_name("pictures.css"),
+    *sorted(Path(__file__).parent.glob("*.css")),
+)
+_STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
+
+
+def route() -> None:
+    st.set_page_config("Treestep", "🌳", layout="wide")
+    chosen = st.navigation([page(title) for title in TITLES], position="top")
+    st.html(_STYLE)
+    if st.session_state.get("page") != chosen.title:  # a message belongs to its page
+        st.session_state.page = chosen.title
+        state.say("")
+    chosen.run()
+
+
+def page(title: str) -> StreamlitPage:
+    """For `st.switch_page` and `st.page_link`."""
+    name = title.lower()
+    return st.Page(_loader(name), title=title, url_path=name, default=title == TITLES[0])
+
+
+def _loader(name: str) -> Callable[[], None]:
+    """A page's module loads on its first visit."""
+    return lambda: import_module(f"pages.{name}").show()

@@ -1,0 +1,81 @@
+"""The tree's settings, in a pop-over. A change replays the steps so far, and Back undoes it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.shared import state, widgets
+
+_RULES: dict[str, tuple[str, dict[str, Any]]] = {
+    "max_depth": ("No node is split at this depth.", {"min_value": 1, "placeholder": "no limit"}),
+    "max_leaf_nodes": (
+        "Only the splits that help most are made.",
+        {"min_value": 2, "placeholder": "no limit"},
+    ),
+    "min_samples_split": ("A node with fewer table rows stays a leaf.", {"min_value": 2}),
+    "min_samples_leaf": ("No child may have fewer table rows.", {"min_value": 1}),
+    "min_weight_fraction_leaf": (
+        "No child may have a smaller share of all rows, counted by weight.",
+        {"min_value": 0.0, "max_value": 0.5, "step": 0.05, "format": "%g"},
+    ),
+    "min_impurity_decrease": (
+        "The least gain, times the node's share of all rows, that growth accepts.",
+        {"min_value": 0.0, "step": 0.005, "format": "%g"},
+    ),
+    "ccp_alpha": (
+        "Pruning's price for a leaf: a branch that lowers impurity by less is removed.",
+        {"min_value": 0.0, "step": 0.005, "format": "%g"},
+    ),
+}
+_CRITERIA = {"gini": "Gini", "entropy": "Entropy"}
+_MISSING = {"best_side": "Go to the better side", "skip": "Are skipped, as in the first lecture"}
+
+
+def settings_popover() -> None:
+    if widgets.presenting():
+        return
+    popover = st.popover("Settings", key="settings", on_change="rerun")
+    if popover.open:
+        with popover:
+            _settings()
+
+
+def _settings() -> None:
+    setup = state.current().setup
+    left, right = st.columns(2)
+    if not setup.settings.regression:
+        _setting(left.radio, "Impurity", "criterion", options=_CRITERIA, format_func=_CRITERIA.get)
+    _setting(right.radio, "Blanks", "missing", options=_MISSING, format_func=_MISSING.get)
+    columns = [column for _ in range(4) for column in st.columns(2)]
+    for column, (name, (meaning, options)) in zip(columns, _RULES.items(), strict=False):
+        if isinstance(getattr(setup.settings, name), float):  # a limit on rows may be a share
+            options = {"step": 0.01, "format": "%g"} | options | {"min_value": 0.0}
+        empty = {"value": None} if "placeholder" in options else {}
+        _setting(partial(column.number_input, **empty), name, name, help=meaning, **options)
+    widgets.bound(
+        columns[-1].number_input,
+        "Held-out rows, %",
+        round(100 * setup.held_out),
+        lambda share: state.change(replace(setup, held_out=share / 100)),
+        min_value=0,
+        max_value=90,
+        step=5,
+        help="No split sees these rows, so their score shows how the tree does on new data.",
+    )
+    widgets.bound(
+        st.toggle,
+        "Label nodes as scikit-learn does",
+        state.visit().sklearn_labels,
+        lambda on: setattr(state.visit(), "sklearn_labels", on),
+    )
+
+
+def _setting(widget: Any, label: str, name: str, **options: Any) -> None:
+    setup = state.current().setup
+
+    def change(value: Any) -> None:
+        state.change(setup.with_settings(**{name: value}))
+
+    widgets.bound(widget, label, getattr(setup.settings, name), change, key=name, **options)

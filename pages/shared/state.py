@@ -1,0 +1,143 @@
+"""The visitor's work and its history. Every change to it goes through here."""
+
+import os
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from treestep.cart.growth import Progress
+from treestep.cart.tree import StoppedError
+from treestep.errors import TreestepError
+from treestep.history import History
+from treestep.tables import Table, read_table
+from treestep.teach import narration
+from treestep.work import Recipe, Setup, Step, Work
+
+T = TypeVar("T")
+
+
+@dataclass
+class Visit:
+    """All that the server keeps for one visitor. It goes when they leave."""
+
+    history: History
+    said: str = ""  # what the last action did, or why it was refused
+    refused: bool = False
+    sklearn_labels: bool = False
+    kept: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = Visit(History(_opening_work()))
+    found: Visit = st.session_state.visit
+    return found
+
+
+@cache
+def _opening_work() -> Work:
+    """The file given to the command, or the penguins. A Work never changes, so all can share it."""
+    path = os.environ.get("TREESTEP_FILE")
+    return Work.start(read_table(path)) if path else Work.example(Recipe("penguins"))
+
+
+def current() -> Work:
+    return visit().history.present
+
+
+def say(text: str, refused: bool = False) -> None:
+    visit().said, visit().refused = text, refused
+
+
+def commit(work: Work, said: str = "") -> None:
+    """Make `work` the present, so that Back undoes it."""
+    visit().history = visit().history.then(work)
+    say(said)
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Turn a refusal into a sentence for `widgets.message`. The work stays as it was."""
+    try:
+        yield
+    except StoppedError as error:
+        say(
+            f"This node stays a leaf because {narration.because(current().tree, error.stop)}.", True
+        )
+    except TreestepError as error:
+        say(str(error), refused=True)
+
+
+def select(path: str) -> None:
+    with refusals():
+        visit().history = replace(visit().history, present=current().select(path))
+
+
+def step(step: Step) -> None:
+    with refusals(), progress("Growing the tree") as report:
+        before = current()
+        after = before.do(step, report)
+        said = narration.narrate(before, step, after)
+        if after is before:
+            say(said)
+        else:
+            commit(after, said)
+
+
+def change(setup: Setup, table: Table | None = None) -> None:
+    """Other settings or a changed table, with the steps so far replayed."""
+    with refusals(), progress("Replaying your steps") as report:
+        after = current().with_setup(setup, table, report)
+        commit(after, narration.narrate_change(current(), after))
+
+
+def back() -> None:
+    if visit().history.can_go_back:
+        visit().history = visit().history.back()
+        say("Went back one step." if current().steps or visit().history.past else "")
+
+
+def redo() -> None:
+    visit().history = visit().history.forward()
+    say("Took the step again.")
+
+
+def keep(name: str, inputs: Any, compute: Callable[[], T]) -> T:
+    """The visitor's last result under `name`, computed again when `inputs` differ.
+
+    Trees, their data and tables compare by identity, so they can be inputs at no cost.
+    """
+    kept = visit().kept
+    if name not in kept or kept[name][0] != inputs:
+        kept.pop(name, None)
+        kept[name] = (inputs, compute())
+    result: T = kept[name][1]
+    return result
+
+
+@contextmanager
+def progress(text: str) -> Iterator[Progress]:
+    """A bar that appears if the work takes a while. Stop, or any other click, abandons the work."""
+    box, bar, due = None, None, time.monotonic() + 0.4
+
+    def report(share: float) -> None:
+        nonlocal box, bar, due
+        if time.monotonic() < due:
+            return
+        if bar is None:
+            box, token = st.empty(), uuid.uuid4().hex
+            row = box.container(key=f"progress-{token}", horizontal=True)
+            bar = row.empty()
+            row.button("Stop", key=token, on_click=say, args=("Stopped. Nothing has changed.",))
+        bar.progress(min(share, 1.0), f"{text}…")
+        due = time.monotonic() + 0.1
+
+    yield report
+    if box:
+        box.empty()

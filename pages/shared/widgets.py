@@ -1,0 +1,114 @@
+"""Widgets that several pages use. Users' text never reaches Markdown through them."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.shared import state
+from treestep.cart.model import Model
+from treestep.cart.node import Node
+from treestep.draw import diagram
+from treestep.draw.ranking import legend_html
+
+
+def component(name: str, **data: Any) -> Any:
+    """Mount the script of this name in pages/shared/. Keywords are those of the mounting call."""
+    if name not in _SCRIPTS:
+        _SCRIPTS[name] = Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    return st.components.v2.component(name, js=_SCRIPTS[name], isolate_styles=False)(**data)
+
+
+_SCRIPTS: dict[str, str] = {}
+
+
+def text(words: str, style: str = "") -> None:
+    """A paragraph of plain text. `style` is "small", "heading" or "refusal"."""
+    role = ' role="alert"' if style == "refusal" else ""
+    st.html(f'<p class="ts-text ts-{style}"{role}>{escape(words)}</p>')
+
+
+def message(otherwise: str = "") -> None:
+    """What the last action did, or why it was refused. It keeps its room when there is nothing."""
+    visit = state.visit()
+    said = escape(visit.said or otherwise)
+    style, role = ("ts-refusal", "alert") if visit.refused else ("", "status")
+    st.html(f'<p class="ts-text ts-said {style}" role="{role}">{said}</p>')
+
+
+def bound(
+    widget: Callable[..., Any], label: str, value: Any, set: Callable[[Any], None], **options: Any
+) -> None:
+    """A widget that shows `value` and hands a change to `set`, so that it follows Back and links."""
+    key = options.pop("key", label)
+    st.session_state[key] = value
+
+    def changed() -> None:
+        with state.refusals():
+            set(st.session_state[key])
+
+    widget(label, key=key, on_change=changed, **options)
+
+
+def tree_view(
+    tree: Model,
+    key: str,
+    selected: str | None = None,
+    on_select: Callable[[str], None] | None = None,
+    *,
+    trail: bool = False,
+    height: str = "26rem",
+) -> None:
+    """The tree, with pan and zoom. `on_select` gets the path of a node that is clicked."""
+    sklearn = state.visit().sklearn_labels
+    chosen = None if selected is None else tree.nodes.find(selected)
+
+    def picture() -> dict[str, Any]:
+        shown = diagram.shown_nodes(tree, chosen or 0, diagram.MOST_NODES)
+        return {
+            "svg": diagram.to_svg(diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn)),
+            "labels": {node: diagram.describe(Node(tree, node)) for node in shown},
+            "legend": legend_html(tree),
+        }
+
+    def picked() -> None:
+        node = st.session_state[key].picked
+        if on_select and isinstance(node, int) and 0 <= node < len(tree.nodes):
+            on_select(tree.nodes.path(node))
+
+    data = state.keep(key, (tree, selected, trail, sklearn), picture)
+    data = data | {"selected": chosen, "height": height, "clickable": on_select is not None}
+    component("tree_view", key=key, data=data, on_picked_change=picked)
+
+
+def picker(html: str, key: str, on_pick: Callable[[int], None]) -> None:
+    """Escaped HTML whose elements with a `data-pick` number can be chosen by mouse or keyboard."""
+
+    def picked() -> None:
+        if isinstance(place := st.session_state[key].picked, int):
+            on_pick(place)
+
+    component("picker", key=key, data=html, on_picked_change=picked)
+
+
+def clicker(back: str, forward: str) -> None:
+    """Left and PageUp press the button whose key is `back`; Right and PageDown, `forward`."""
+    component("clicker", key="clicker", data={"back": back, "forward": forward})
+
+
+def chart(figure: Any, key: str, alt: str, **options: Any) -> Any:
+    """A Plotly figure, with `alt` as its text equivalent."""
+    config = {"displayModeBar": False, "showTips": False}
+    return st.plotly_chart(figure, key=key, alt=alt, config=config, **options)
+
+
+def presenting() -> bool:
+    return bool(st.session_state.get("presenting"))
+
+
+def present_toggle() -> None:
+    """Large type, with the settings hidden. It holds from page to page."""
+    if st.toggle("Present", key="presenting", persist_state="session"):
+        st.html("<style>html { font-size: clamp(19px, 1.45vw, 30px) !important; }</style>")
