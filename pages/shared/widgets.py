@@ -41,7 +41,7 @@ def message(otherwise: str = "") -> None:
 def bound(
     widget: Callable[..., Any], label: str, value: Any, set: Callable[[Any], None], **options: Any
 ) -> None:
-    """A widget that shows `value` and hands a change to `set`, so that it follows Back and links."""
+    """A widget that shows `value` and hands a change to `set`. So it follows Back and links."""
     key = options.pop("key", label)
     st.session_state[key] = value
 

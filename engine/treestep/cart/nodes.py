@@ -12,6 +12,8 @@ from treestep.cart.splits import Splits
 from treestep.cart.summary import Summaries
 from treestep.errors import TreestepError
 
+_LOWEST = np.finfo(np.float64).min
+
 
 class Branching(NamedTuple):
     """Leaves that get a question, and their children: yes, no, yes, no, …"""
@@ -141,7 +143,8 @@ class Nodes:
         def walk(part: slice) -> None:
             table = np.empty((len(self.columns), size))
             for row, column in zip(table, self.columns, strict=True):
-                row[: part.stop - part.start] = values[column][part]
+                # "Is missing" has −inf as its threshold, so values must stay above that.
+                np.maximum(values[column][part], _LOWEST, out=row[: part.stop - part.start])
             rows = np.arange(part.stop - part.start)
             node = np.zeros_like(rows)
             while len(rows):
