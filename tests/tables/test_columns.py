@@ -180,6 +180,11 @@ def test_spellings_are_merged_among_many_levels():
     assert len(set(values(*(f"town {n}" for n in range(500)), "TOWN  7"))) == 500
 
 
+def test_a_very_long_list_of_names_keeps_every_row():
+    names = [f"name {n * 7919 % 30_000}" for n in range(30_000)]
+    assert values(*names, "", *names[:5]) == [*names, None, *names[:5]]
+
+
 def test_merging_can_be_chosen():
     assert values("Yes", "yes", merge_spellings=False) == ["Yes", "yes"]
     assert values("AA", "aa", "aa", merge_spellings=True) == ["aa"] * 3

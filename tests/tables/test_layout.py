@@ -39,6 +39,8 @@ def test_rows_above_the_table(above):
         "\n* provisional\n** revised, twice\n",
         "\nChecked by,Ann,,,\n",
         "(6 rows)\n",
+        "\nname,meaning\nage,in years\ntown,of birth\n",
+        "\nBy town\ntown,loans\nLyon,2\nZürich,2\n",
         "Total,267,119132.5,,\n",
         "Total,,119132.5,,\nAverage,44.5,,,\n\nNote: in euros\n",
         ",267,119132.5,,\n",
@@ -94,6 +96,7 @@ def test_left_out_rows_can_be_kept():
         "?,1.5,a\n2,2.5,b\n3,3.5,a\n",
         "5,,,\n1,2,3,4\n5,6,7,8\n",
         "low,red,no\nlow,blue,yes\nhigh,red,yes\nhigh,blue,no\n",
+        "overcast,hot,yes\nsunny,mild,no\nsunny,cool,no\nrain,mild,yes\n",
         "2001,1.5\n2002,2.5\n2003,3.5\n",
         "ham\tSee you at six\nspam\tWin a prize now\nham\tThanks a lot\n",
     ],
@@ -113,6 +116,8 @@ def test_no_header(text):
         "x,y\na,y\nb,n\na,n\n",
         "land,2019,2020,2021\nChad,1,2,3\nPeru,4,5,7\n",
         "2019,2020,2021\n1,2,3\n4,5,7\n",
+        "400,450,500,class\n0.1,0.2,0.3,a\n0.2,0.3,0.4,a\n",
+        "smoker,married,ill\nsmoker,single,yes\nnever,married,no\nsmoker,married,yes\n",
         "0,1,2\n1.5,2,3\n4,5,7\n",
         "land,2024-01-01,2024-02-01\nChad,1,2\nPeru,4,5\n",
         "#,name,speed\n1,Ann,3\n2,Bo,4\n",
@@ -131,6 +136,12 @@ def test_years_as_names_below_metadata():
     frame = read(text).frame
     assert list(frame.columns) == ["Country", "Code", "1990", "1991", "1992"]
     assert cells(frame["1990"]) == [None, 3.5, None]
+
+
+@pytest.mark.parametrize("title", ["Tennis\n", "Tennis, by day\n", "Tennis, by day, 2020\n\n"])
+def test_a_title_above_words_only(title):
+    table = read(title + "sky,wind,play\nsun,weak,in\nrain,weak,out\nsun,strong,out\n")
+    assert list(table.frame.columns) == ["sky", "wind", "play"]
 
 
 def test_the_header_can_be_chosen():

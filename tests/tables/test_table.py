@@ -40,6 +40,10 @@ def test_the_proposed_target(kinds, target):
     assert target not in table.features
 
 
+def test_a_remark_beside_the_table_is_no_target():
+    assert read("a,b,\n1,x,check this\n2,z,\n3,x,\n").target == "b"
+
+
 def test_classes_first_in_a_file_without_names():
     text = "".join(f"{row // 40},{row * 1.5},{row * 7}\n" for row in ROWS)
     assert read(text).target == "column 1"

@@ -75,6 +75,8 @@ def test_a_separator_can_be_declared_or_chosen():
             '18.0   8  307.5\t"ford t"\n9.0   12   35.5\t"vw up"\n',
             [[18, 8, 307.5, "ford t"], [9, 12, 35.5, "vw up"]],
         ),
+        ("name     n\nAnn Lee  1\nBo       2\n", [["Ann Lee", 1], ["Bo", 2]]),
+        ("Two words\nx\ty\n1\ta\n2\tb\n", [[1, "a"], [2, "b"]]),
         ("1.5\t2\t3\n2.5\t\t4\t5\n3.5\t6\t7\n", [[1.5, 2, 3], [2.5, 4, 5], [3.5, 6, 7]]),
         ('a, b\n1, "x, y"\n2, "z"\n', [[1, "x, y"], [2, "z"]]),
         ("'a','b'\n'x, y',1\n'z',2\n", [["x, y", 1], ["z", 2]]),

@@ -44,6 +44,25 @@ class Pattern:
         return gaps and sum(map(is_word, row.cells)) <= 1
 
 
+def second_table(grid: Grid, header: Row | None) -> np.ndarray:
+    """The positions of the rows from a blank row and a new header on."""
+    starts = np.flatnonzero(np.diff(grid.lines) > 1)[:_SAMPLE] + 1
+    for start in starts[starts > 1].tolist() if header else ():
+        values = value_columns(grid[: min(start, _SAMPLE)].rows())
+        rows = grid[start : start + 3].rows()
+        top, *below = rows[1:] if len(rows[0].filled) == 1 < len(rows) else rows  # past its title
+        if not (values and below and len(top.filled) > 1 and all(map(is_word, top.filled))):
+            continue
+        if (header and top.cells == header.cells) or COMMENT.match(top.cells[0]):
+            continue
+        fits = all(is_value(below[0].cells[position]) for position in values)
+        if any(top.cells[position] for position in values) and (
+            not fits or len(top.filled) == len(below[0].filled)
+        ):
+            return np.arange(start, len(grid))
+    return np.array([], dtype=int)
+
+
 def interruptions(grid: Grid, header: Row | None, pattern: Pattern, totals: bool) -> np.ndarray:
     """The positions of comments, ruled lines, units, subtotals and repeats of the header."""
     if len(grid.columns) == 1:

@@ -13,10 +13,11 @@ import pyarrow as pa
 
 from treestep.errors import TableError
 from treestep.tables.cells import as_text, kind_of, spelled
-from treestep.tables.columns import Column, Habits, Rules, read_column
+from treestep.tables.columns import read_column
 from treestep.tables.header import made_up_name
 from treestep.tables.limits import check_shape
 from treestep.tables.options import Options, Reading
+from treestep.tables.rules import Column, Habits, Rules
 from treestep.tables.wording import quoted
 
 Source: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame

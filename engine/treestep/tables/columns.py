@@ -1,18 +1,18 @@
 """From a column of text to a column of numbers, dates or levels."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treestep.errors import TableError
 from treestep.tables import levels
+from treestep.tables.categories import read_levels
 from treestep.tables.cells import Distinct, spelled
 from treestep.tables.dates import is_date, read_dates
-from treestep.tables.missing import IN_VALUES, missing_in_text
+from treestep.tables.missing import IN_VALUES
 from treestep.tables.numbers import (
     Numbers,
     are_codes,
@@ -21,47 +21,11 @@ from treestep.tables.numbers import (
     read_numbers,
     suggest_decimal_comma,
 )
+from treestep.tables.rules import Column, Habits, Rules
 from treestep.tables.wording import counted, listed, numbered, quoted
 
 _SAMPLE = 60
 _FEW_VALUES = 10
-
-
-@dataclass(frozen=True)
-class Habits:
-    """How a column, or a whole table, writes things. None where it does not show."""
-
-    decimal: str | None = None
-    day_first: bool | None = None
-    missing: frozenset[str] = frozenset()
-
-    def or_else(self, other: "Habits") -> "Habits":
-        day_first = other.day_first if self.day_first is None else self.day_first
-        return Habits(self.decimal or other.decimal, day_first, self.missing | other.missing)
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What is settled about a column before it is read."""
-
-    kind: str | None = None
-    order: Sequence[object] | None = None
-    missing: frozenset[str] | None = None
-    decimal: str | None = None
-    day_first: bool | None = None
-    merge_spellings: bool | None = None
-    habits: Habits = field(default_factory=Habits)  # followed where the column cannot decide
-    stored_numbers: bool = False  # a program wrote them, so 1.234 is not in doubt
-    semicolons: bool = False  # spreadsheets use them where the comma is the decimal mark
-    known_levels: pd.CategoricalDtype | None = None  # those of the training table
-
-
-@dataclass(frozen=True)
-class Column:
-    values: np.ndarray | pd.Categorical | pd.Series
-    notes: tuple[str, ...] = ()
-    habits: Habits = field(default_factory=Habits)
-    undecided: bool = False  # the habits of other columns could change its reading
 
 
 def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
@@ -79,7 +43,7 @@ def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
         column = column or _as_dates(name, text, blank, rules, notes)
     if column is None and rules.kind is None and not any(text.values[:2].to_pylist()):
         column = Column(np.full(len(cells), np.nan))
-    column = column or _as_levels(name, text, rules, notes)
+    column = column or read_levels(name, text, rules, notes)
     if words := column.habits.missing:
         count = int(text.counts[text.among(words)].sum())
         taken = listed([quoted(word) for word in sorted(words)], "or")
@@ -208,59 +172,3 @@ def _accept(
             f"{numbered('row', rows)}, {outcome}."
         )
     return accepted
-
-
-def _as_levels(name: str, text: Distinct, rules: Rules, notes: list[str]) -> Column:
-    known = rules.known_levels
-    missing = rules.missing
-    sample = text.values[:300].to_pylist()
-    if missing is None:
-        missing = missing_in_text(name, sample, "NA" in rules.habits.missing)
-        if known is not None:
-            missing = (missing | rules.habits.missing) - set(map(spelled, known.categories[:300]))
-        missing -= set(map(spelled, rules.order or ()))
-    blank = text.among(missing | {""})
-    undecided = rules.missing is None and "NA" not in missing and "NA" in sample
-    if undecided:
-        notes.append(f"In {quoted(name)}, “NA” is read as a level, not as missing.")
-
-    words = text.values.filter(~blank)
-    given = [spelled(level) for level in rules.order or ()]
-    expected = given or ([] if known is None else [*map(spelled, known.categories)])
-    merged = {}
-    if rules.merge_spellings is not False:
-        merged = levels.respellings(words, lambda: text.counts[~blank], bool(rules.merge_spellings))
-    if expected and (known is not None or rules.merge_spellings is not False):
-        merged = levels.matched(words.to_pylist(), expected, merged)
-    values = text.values
-    if merged:
-        pairs = [f"{quoted(word)} as {quoted(merged[word])}" for word in sorted(merged)]
-        notes.append(f"In {quoted(name)}, spellings are merged: {listed(pairs)}.")
-        values = pa.array([merged.get(word, word) for word in values.to_pylist()], pa.string())
-    found = levels.sorted_levels(values.filter(~blank).unique())
-
-    ranked = rules.kind == "ranked"
-    if expected:
-        unseen = found.filter(pc.invert(pc.is_in(found, pa.array(expected)))).to_pylist()
-        named = listed([quoted(level) for level in unseen])
-        if given and (unseen or len(set(given)) < len(given)):
-            fault = f"lacks {named}" if unseen else "names a level twice"
-            raise TableError(f"The order given for {quoted(name)} {fault}.")
-        if unseen:
-            notes.append(f"{quoted(name)} has levels that the training table lacks: {named}.")
-        found = pa.array(expected + unseen)
-    elif (ranked or (rules.kind is None and len(found) > 2)) and (
-        order := levels.ranking(found[:1000].to_pylist())
-    ):
-        found, ranked = pa.array(order), True
-        notes.append(levels.ranked_note(name, order))
-    codes = np.where(blank, -1, pc.index_in(values, found).fill_null(-1).to_numpy())
-    codes = codes.astype(np.min_scalar_type(-len(found) - 1))
-    categories = pd.Index(pd.array(found, dtype="str"))
-    if known is not None and not given and known.categories.dtype != "str":
-        categories = pd.Index([*known.categories, *categories[len(expected) :]])
-    return Column(
-        pd.Categorical.from_codes(codes.take(text.codes), categories, ranked, validate=False),
-        habits=Habits(missing=frozenset(text.where(blank)) - {""}),
-        undecided=undecided,
-    )

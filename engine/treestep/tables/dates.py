@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from treestep.tables.cells import Distinct, shape_of
 
@@ -88,8 +90,7 @@ def read_dates(column: Distinct, day_first: bool | None, habit: bool | None) -> 
             chosen = np.isin(column.shapes.codes, codes)
             for field in ("%d", "%m") if first else ("%m", "%d"):
                 pattern = pattern.replace("%?", field, 1)
-            dates = pd.to_datetime(column.where(chosen), format=pattern, errors="coerce", utc=True)
-            values[chosen] = dates.tz_localize(None).as_unit("us").to_numpy()
+            values[chosen] = _parsed(column.values.filter(chosen), pattern)
         return values
 
     patterns = " ".join(groups)
@@ -111,6 +112,14 @@ def read_dates(column: Distinct, day_first: bool | None, habit: bool | None) -> 
             return Dates(by_day, zoned=zoned, short_years=short_years)
     contradictory = bool(need_day and need_month)
     return Dates(by_day if first else by_month, first, doubt, contradictory, zoned, short_years)
+
+
+def _parsed(texts: pa.StringArray, pattern: str) -> np.ndarray:
+    if pattern.startswith("%Y-%m-%d"):
+        with suppress(pa.ArrowInvalid):  # many times faster, but only for flawless ISO dates
+            return texts.cast(pa.timestamp("us")).to_numpy()
+    dates = pd.to_datetime(texts.to_pylist(), format=pattern, errors="coerce", utc=True)
+    return dates.tz_localize(None).as_unit("us").to_numpy()
 
 
 def _are_month_starts(dates: np.ndarray) -> bool:

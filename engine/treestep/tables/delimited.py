@@ -18,7 +18,8 @@ from treestep.errors import TableError
 from treestep.tables.dialect import Dialect
 from treestep.tables.grid import Grid
 from treestep.tables.limits import check_raw_shape
-from treestep.tables.source import Data, stream_of
+from treestep.tables.options import WIDE_GAP
+from treestep.tables.source import Data
 from treestep.tables.wording import numbered
 
 _SMALLEST_BLOCK = 2**13
@@ -27,7 +28,7 @@ _LARGEST_BLOCK = 2**23
 
 def split_text(data: Data, dialect: Dialect, notes: list[str]) -> Grid:
     """Split UTF-8 text whose lines end in a line feed."""
-    stream = stream_of(data)
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
     blocks: list[Grid] = []
     mended: list[int] = []
     line, rows, width, size, patience = 1, 0, 0, _SMALLEST_BLOCK, 1
@@ -64,6 +65,8 @@ def _regular_block(data: Data, span: slice, line: int, dialect: Dialect) -> Grid
         return int(np.count_nonzero(raw == ord(text)))
 
     quote, separator = dialect.quote, dialect.separator
+    if separator == WIDE_GAP:
+        return None
     if (quoted := has(quote)) and (
         count(quote) % 2
         or (has("\\") and has("\\" + quote))
@@ -133,8 +136,9 @@ def _irregular_block(
 
 def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
     """Whether two stray quotes, not a cell with a line break, joined these lines."""
-    widths = [len(dialect.split(line, quoting=csv.QUOTE_NONE)) for line in lines if line.strip()]
-    return dialect.width > 1 and all(width == dialect.width for width in widths)
+    widths = (len(dialect.split(line, quoting=csv.QUOTE_NONE)) for line in lines if line.strip())
+    enough = "".join(lines).count(dialect.separator) >= 2 * (dialect.width - 1) > 0
+    return enough and all(width == dialect.width for width in widths)
 
 
 def _mend(text: str, line: int, dialect: Dialect, mended: list[int]) -> list[str]:

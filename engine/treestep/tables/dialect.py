@@ -1,6 +1,7 @@
 """How a text file is written: its separator and quotes."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,8 +11,8 @@ from typing import Any
 
 from treestep.errors import TableError
 from treestep.tables.numbers import is_number
-from treestep.tables.options import SEPARATORS
-from treestep.tables.source import Data, stream_of
+from treestep.tables.options import SEPARATORS, WIDE_GAP
+from treestep.tables.source import Data
 
 _SAMPLE_BYTES = 2**17
 _SAMPLE_LINES = 100
@@ -27,8 +28,11 @@ class Dialect:
     def reader(self, lines: Iterable[str], **rules: Any) -> Iterator[list[str]]:
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        elif self.separator == WIDE_GAP:
+            lines = (re.sub(r"\s{2,}", "\t", line.strip()) + "\n" for line in lines)
+        mark = "\t" if self.separator == WIDE_GAP else self.separator
         return csv.reader(
-            lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True, **rules
+            lines, delimiter=mark, quotechar=self.quote, skipinitialspace=True, **rules
         )
 
     def split(self, line: str, **rules: Any) -> list[str]:
@@ -40,26 +44,32 @@ class Dialect:
 
 
 def find_dialect(data: Data, separator: str | None) -> tuple[Data, Dialect]:
-    """The dialect that makes the most lines equally wide, and the text less Excel's "sep=" line."""
+    """The text less Excel's "sep=" line, and its dialect."""
     if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\r?\n)', data):
         data, separator = data[declared.end() :], separator or declared[1].decode()
     lines = _sample(data)
-    if separator is not None:
-        return data, _measured(separator, lines)
+    dialect = _guessed(lines) if separator is None else _measured(separator, lines)
+    if dialect.separator == " ":
+        data = _uncommented(data, dialect, lines[0])
+    return data, dialect
+
+
+def _guessed(lines: list[str]) -> Dialect:
+    """The dialect that makes the most lines equally wide."""
     text = "".join(lines)
-    tried = [_measured(mark, lines) for mark in SEPARATORS if mark in text and mark != " "]
+    tried = [_measured(mark, lines) for mark in SEPARATORS if mark in text and mark.strip(" ")]
     best = _best([dialect for dialect in tried if dialect.width > 1], text)
     if _may_be_spaced(best, text):
-        spaced = _measured(" ", lines)
-        aligned = best is not None and "  " in text and spaced.width > best.width
-        if spaced.width > 1 and (
-            spaced.agreement > (best.agreement if best else 0.6)
-            or (aligned and best and spaced.agreement == best.agreement)
-        ):
-            best = spaced
+        for gap in (" ", WIDE_GAP):
+            spaced = _measured(gap, lines)
+            rival = best or Dialect(",", agreement=0.6)
+            # Lined-up columns may have a single tab among their spaces.
+            finer = WIDE_GAP in text and spaced.width > rival.width > 1
+            if spaced.width > 1 and (spaced.agreement, finer) > (rival.agreement, False):
+                best = spaced
     if best is None or _is_one_column(best, lines):
-        best = Dialect(next((mark for mark in ",;\t|" if mark not in text), ","))
-    return _uncommented(data, best, lines[0]) if best.separator == " " else data, best
+        return Dialect(next((mark for mark in ",;\t|" if mark not in text), ","))
+    return best
 
 
 def _uncommented(data: Data, dialect: Dialect, first_line: str) -> Data:
@@ -73,11 +83,8 @@ def _uncommented(data: Data, dialect: Dialect, first_line: str) -> Data:
 
 
 def _sample(data: Data) -> list[str]:
-    lines = (
-        line.rstrip(b"\r\n").decode() + "\n"
-        for line in iter(stream_of(data).readline, b"")
-        if line.strip()
-    )
+    head = io.BytesIO(data[: 32 * _SAMPLE_BYTES])
+    lines = (line.rstrip(b"\r\n").decode(errors="ignore") + "\n" for line in head if line.strip())
     first = list(islice(lines, _SAMPLE_LINES))
     if not first:
         raise TableError("The file is empty.")
@@ -88,11 +95,10 @@ def _sample(data: Data) -> list[str]:
 
 def _measured(separator: str, lines: list[str]) -> Dialect:
     text, edge = "".join(lines), re.escape(separator)
-    single = '"' not in text and "'" in text and separator != "'"
-    single = single and 2 * len(
-        re.findall(rf"(?m)(?:^|{edge}) ?'[^'\n]*'(?={edge}|$)", text)
-    ) >= len(lines)
-    dialect = Dialect(separator, "'" if single else '"')
+    dialect = Dialect(separator)
+    if '"' not in text and "'" in text and separator != "'":
+        single_quoted = re.findall(rf"(?m)(?:^|{edge}) ?'[^'\n]*'(?={edge}|$)", text)
+        dialect = Dialect(separator, "'" if 2 * len(single_quoted) >= len(lines) else '"')
     try:
         widths = [len(row) for row in dialect.reader(lines, strict=True)]
     except csv.Error:
@@ -118,8 +124,10 @@ def _best(dialects: list[Dialect], text: str) -> Dialect | None:
 
 
 def _may_be_spaced(rival: Dialect | None, text: str) -> bool:
-    if rival is None or rival.separator == "\t" or rival.agreement < 0.5:
+    if rival is None or rival.agreement < 0.5:
         return True
+    if rival.separator == "\t":
+        return WIDE_GAP in text or "\t\t" in text
     unquoted = re.sub(r'"[^"\n]*"', "", text)
     return rival.separator == "," and not re.search(r"\D,|,\D", unquoted)  # decimal commas only
 

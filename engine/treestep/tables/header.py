@@ -15,6 +15,7 @@ from treestep.tables.missing import IN_VALUES
 from treestep.tables.numbers import is_number
 
 COMMENT = re.compile(r"#|//|% ")
+_ANSWERS = ({"yes", "no"}, {"true", "false"})
 _SAMPLE = 100
 _LOOKAHEAD = 20
 
@@ -99,18 +100,27 @@ def _is_better_header(rows: list[Row], position: int, start: int) -> bool:
         # A second table further down does not make the first one a title.
         above = rows[start + 1 : position]
         return named and not (len(above) > 2 and len(first.filled) > 2 and value_columns(above))
-    return after_gap and fuller and position == start + 1
+    # With words only, a title shows by the gap below it, or by being short without being R's.
+    names = [other.cells[0] for other in rows[position:]]
+    short = first.width < row.width and len(set(names)) < len(names)
+    apart = after_gap and (fuller or any(map(is_value, first.filled)))
+    return position == start + 1 and (apart or (short and _is_header(row, rows[position + 1 :])))
+
+
+def _steps(numbers: list[str]) -> set[int]:
+    """The differences between neighbours, if all are small whole numbers."""
+    if not all(re.fullmatch("[0-9]{1,4}", number) for number in numbers):
+        return set()
+    return {int(b) - int(a) for a, b in pairwise(numbers)}
 
 
 def _is_series(cells: Iterable[str]) -> bool:
     """Whether the numbers among the cells are years in order, or pandas' names 0, 1, 2..."""
-    numbers = [cell for cell in cells if is_number(cell)]
-    if len(numbers) < 2 or not all(re.fullmatch("[0-9]{1,4}", cell) for cell in numbers):
-        return False
-    run = [int(cell) for cell in numbers]
-    steps = {b - a for a, b in pairwise(run)}
-    years = min(run) >= 1800 and max(run) <= 2100 and steps in ({1}, {-1}, {5}, {10})
-    return years or (len(run) > 2 and run == list(range(len(run))))
+    numbers = list(filter(is_number, cells))
+    steps = _steps(numbers)
+    if steps in ({1}, {-1}, {5}, {10}) and all(1800 <= int(year) <= 2100 for year in numbers):
+        return True
+    return steps == {1} and len(numbers) > 2 and numbers[0] == "0"
 
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
@@ -119,23 +129,41 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         return not any(map(is_value, row.filled))
     cells = [row.cells[position] for position in value_columns(below)]
     words, values = sum(map(is_word, cells)), sum(map(is_value, cells))
-    if words and words >= values:
+    if words and (words >= values or (words > 1 and is_word(row.cells[0]))):
         return True
     recurring = _recurring(row, below)
     if not values:
-        return "?" not in row.cells and 2 * sum(again for _, again in recurring) <= len(recurring)
+        return _are_names_above_words(row, below, recurring)
     if any(is_word(cell) and again for cell, again in recurring):
         return False
-    return _are_numeric_names(row, below[0]) or (words > 0 and is_word(row.cells[0]))
+    return _are_numeric_names(
+        row, below[0], odd_words=words + len(list(filter(is_word, dict(recurring))))
+    )
 
 
-def _are_numeric_names(row: Row, below: Row) -> bool:
-    """Whether the numbers or dates in a row, such as 2019, 2020, 2021, name the columns."""
+def _are_names_above_words(
+    row: Row, below: Sequence[Row], recurring: list[tuple[str, bool]]
+) -> bool:
+    """Names do not come again in their columns, and are neither "yes" nor "no"."""
+    for cell, *cells in zip(row.cells, *(other.cells for other in below), strict=True):
+        if cell not in IN_VALUES and {other.lower() for other in cells} in _ANSWERS:
+            return not any(cell.lower() in answers for answers in _ANSWERS)
+    return "?" not in row.cells and 2 * sum(again for _, again in recurring) <= len(recurring)
+
+
+def _are_numeric_names(row: Row, below: Row, odd_words: int) -> bool:
+    """Whether the numbers or dates in a row, such as 2019, 2020, 2021, name the columns.
+
+    `odd_words` counts the row's words that are unlike the rest of their columns.
+    """
     values = list(filter(is_value, row.filled))
     if all(map(is_date, values)):
         return not any(map(is_date, below.cells))
+    steps, fractions = _steps(values), "." in "".join(filter(is_value, below.cells))
+    if odd_words and steps and min(steps) > 0 and (steps == {1} or (fractions and len(values) > 2)):
+        return _steps(list(filter(is_value, below.filled))) != steps
     # A few small whole numbers may count 0, 1, 2 by chance.
-    chance = "1" in values and len(values) < 5 and "." not in "".join(below.cells)
+    chance = "1" in values and len(values) < 5 and not fractions
     return _is_series(row.filled) and not _is_series(below.filled) and not chance
 
 

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treestep.errors import TableError
-from treestep.tables.asides import Pattern, footer, interruptions
+from treestep.tables.asides import Pattern, footer, interruptions, second_table
 from treestep.tables.grid import Grid, Row
-from treestep.tables.header import find_start
+from treestep.tables.header import find_start, is_value, is_word
 from treestep.tables.options import Options
 from treestep.tables.wording import counted, numbered, quoted
 
@@ -51,6 +51,7 @@ def find_layout(
     if len(blank):
         notes.append(f"Left out {counted(len(blank), 'blank row')}.")
     if not options.keep_rows and len(grid):
+        grid = skip(second_table(grid, header), "another table")
         pattern, totals = Pattern.of(grid), expected is None
         grid = skip(footer(grid, pattern, totals), "a total or a note below the table")
         grid = skip(interruptions(grid, header, pattern, totals), "which is not data")
@@ -77,17 +78,22 @@ def _names(header: Row, above: list[Row], grid: Grid, notes: list[str]) -> list[
     if not names[0].startswith("# of"):  # NumPy writes its header as a comment
         names[0] = names[0].removeprefix("# ")
     first = grid.columns[0]
+    # R writes no name above its row names.
     if (
         (grid.widths == header.width + 1).all()
         and _filled(grid.columns[header.width]).size
-        and len(first.unique()) == len(first)
+        and (len(first.unique()) == len(first) or _starts_with_label(grid[:1].rows()[0]))
     ):
-        notes.append("The header is one cell short, so the first column is taken as R's row names.")
+        notes.append("The header is one cell short, so its names start at the second column.")
         return ["", *names[:-1]]
     for upper in above:  # a cell merged over two rows of header has its text in the upper one
         if upper.line + 1 == header.line and len(upper.filled) > 1:
             names = [name or other for name, other in zip(names, upper.cells, strict=True)]
     return names
+
+
+def _starts_with_label(row: Row) -> bool:
+    return is_word(row.cells[0]) and is_value(row.filled[-1])
 
 
 def _check_widths(grid: Grid, header: Row | None, names: list[str], notes: list[str]) -> None:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from treestep.tables.assemble import shared_habits
 from treestep.tables.cells import kind_of
-from treestep.tables.columns import Rules
 from treestep.tables.header import name_key
 from treestep.tables.options import Reading
+from treestep.tables.rules import Rules
 from treestep.tables.table import Origin, Table
 from treestep.tables.wording import listed, quoted
 

@@ -1,5 +1,6 @@
 """What the user may decide about a file, and what was decided."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -8,7 +9,15 @@ from treestep.errors import TableError
 from treestep.tables.cells import KINDS
 from treestep.tables.wording import listed, quoted
 
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
+WIDE_GAP = "  "  # in lined-up columns whose values have single spaces
+SEPARATORS = {
+    "\t": "tab",
+    ";": "semicolon",
+    "|": "pipe",
+    ",": "comma",
+    " ": "space",
+    WIDE_GAP: "gap of two spaces or more",
+}
 ENCODINGS = (
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman", "cp1250", "cp1251"),
     *("cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"),
@@ -37,7 +46,7 @@ class Options:
         if self.decimal not in (None, ".", ","):
             raise TableError("The decimal mark must be a point or a comma.")
         mark = self.separator
-        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+        if mark not in (None, WIDE_GAP) and not re.fullmatch(r"[\t !#-~]", str(mark)):
             raise TableError("The separator must be one character, such as a comma or a tab.")
         if (
             self.header is not None

@@ -17,7 +17,6 @@ from treestep.tables.assemble import (
     shared_habits,
     unique_names,
 )
-from treestep.tables.columns import Rules
 from treestep.tables.delimited import split_text
 from treestep.tables.dialect import find_dialect
 from treestep.tables.grid import Grid
@@ -25,6 +24,7 @@ from treestep.tables.layout import find_layout
 from treestep.tables.like import expected_names, matched_names, rules_like, table_like
 from treestep.tables.limits import check_shape
 from treestep.tables.options import SEPARATORS, Missing, Options, Reading
+from treestep.tables.rules import Rules
 from treestep.tables.source import Data, Input, decode, load
 from treestep.tables.table import Origin, Table, build_table, check_kind, frame_of
 from treestep.tables.typed_files import is_arff, read_arff, read_parquet
@@ -119,10 +119,11 @@ def _parse(data: Data, options: Options, notes: list[str]) -> tuple[Grid | pd.Da
         notes.append(f"Read as ARFF in {encoding}.")
         return read_arff(data[:], notes), Reading("arff", encoding)
     data, dialect = find_dialect(data, options.separator)
-    mark = SEPARATORS.get(dialect.separator, quoted(dialect.separator))
+    separator = dialect.separator
+    mark = SEPARATORS.get(separator, quoted(separator))
     cells = f"a {mark} between cells" if dialect.width > 1 else "one cell on each line"
     notes.append(f"Read as {encoding} text with {cells}.")
-    return split_text(data, dialect, notes), Reading("text", encoding, dialect.separator)
+    return split_text(data, dialect, notes), Reading("text", encoding, separator)
 
 
 def to_table(

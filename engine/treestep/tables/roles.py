@@ -145,7 +145,15 @@ def propose_target(frame: pd.DataFrame, unsuitable: Mapping[str, str], named: bo
     names = [name for name in possible if name not in unsuitable]
     if not names:
         return possible[-1] if possible else None
-    last = names[-1]
+    # Remarks beside a table make a last column that is mostly blank.
+    last = next(
+        (
+            name
+            for name in reversed(names)
+            if 2 * frame[name].iloc[:1000].count() >= min(len(frame), 1000)
+        ),
+        names[-1],
+    )
     if _outcome_rank(possible[-1]) is not None or (
         len(names) == 1 and unsuitable.get(possible[-1]) == CONSTANT
     ):

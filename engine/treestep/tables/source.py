@@ -1,7 +1,6 @@
 """The bytes of a file, and of text as UTF-8."""
 
 import codecs
-import io
 import mmap
 import os
 import re
@@ -47,13 +46,6 @@ def _load_path(path: Path) -> Data:
         raise TableError(f"{quoted(path.name)} cannot be opened: {error.strerror}.") from None
 
 
-def stream_of(data: Data) -> io.BytesIO | mmap.mmap:
-    """The data as a file, from its start, without a copy."""
-    stream = io.BytesIO(data) if isinstance(data, bytes) else data
-    stream.seek(0)
-    return stream
-
-
 def decode(data: Data, encoding: str | None) -> tuple[Data, str]:
     """The text as UTF-8 with lines that end in a line feed, and the encoding that it had."""
     ascii_only = np.frombuffer(data, np.int8).min(initial=0) == 0
@@ -74,7 +66,7 @@ def decode(data: Data, encoding: str | None) -> tuple[Data, str]:
     if sample.startswith(codecs.BOM_UTF8) or b"\0" in sample or data[-1:] in b"\0\x1a":
         data = data[:].removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
     if re.search(rb"\r[^\n]", sample):
-        data = re.sub(rb"\r\r?\n|\r", b"\n", data)
+        data = data[:].replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data, encoding
 
 

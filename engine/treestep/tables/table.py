@@ -9,8 +9,8 @@ import pandas as pd
 from treestep.errors import TableError
 from treestep.tables import roles
 from treestep.tables.assemble import frame_columns, read_columns, rules_for, unique_names
-from treestep.tables.columns import Column, Habits, Rules
 from treestep.tables.options import Options, Reading, check_column
+from treestep.tables.rules import Column, Habits, Rules
 from treestep.tables.summary import ColumnSummary, summarise
 from treestep.tables.wording import counted, quoted
 

@@ -21,15 +21,20 @@ def is_arff(text: bytes) -> bool:
 def read_arff(data: bytes, notes: list[str]) -> pd.DataFrame:
     import arff
 
+    parts = re.split(r"(?im)^[ \t]*@data\b", data.decode(), maxsplit=1)
+    if len(parts) < 2:
+        raise TableError("The ARFF file has no @data line.")
+    head, body = parts
+    check_raw_shape(
+        body.count("\n") - body.count("\n%") - body.count("\n\n"), len(re.findall(_ATTRIBUTE, head))
+    )
     # liac-arff knows no dates, cuts the fraction off an "integer", and needs plain spaces.
-    text = re.sub(_ATTRIBUTE, r"@attribute \1 ", data.decode())
-    text = re.sub(_ATTRIBUTE + r"date\b.*$", r"@attribute \1 string", text)
-    text = re.sub(_ATTRIBUTE + r"(integer|real|numeric)\b[^{\n]*$", r"@attribute \1 numeric", text)
-    text = re.sub(r"(?im)^[ \t]*@relation\b.*$", "@relation table", text, count=1)
-    width = len(re.findall(_ATTRIBUTE, text))
-    check_raw_shape(len(re.findall(r"(?m)^[ \t]*[^%@\s]", text)), width)
+    head = re.sub(_ATTRIBUTE, r"@attribute \1 ", head)
+    head = re.sub(_ATTRIBUTE + r"date\b.*$", r"@attribute \1 string", head)
+    head = re.sub(_ATTRIBUTE + r"(integer|real|numeric)\b[^{\n]*$", r"@attribute \1 numeric", head)
+    head = re.sub(r"(?im)^[ \t]*@relation\b.*$", "@relation table", head, count=1)
     try:
-        content = arff.loads(text)
+        content = arff.loads(f"{head}@data{body}")
     except arff.ArffException as error:
         raise TableError(
             f"Line {error.line} of the ARFF file does not fit the format or its attributes."
