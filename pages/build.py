@@ -1,10 +1,95 @@
+"""Build: the tree, the candidates at the selected node, and the steps."""
+
 import streamlit as st
 
+from pages.shared import build_candidates, build_details, state, widgets
 from pages.shared.router import route
+from pages.shared.settings import settings_popover
+from treestep.teach import narration
+from treestep.work import GrowFully, GrowLevel, Split
+
+_HINT = (
+    "The tree starts as one node that holds every row.\n"
+    "Press “Split this node” to ask the highlighted question, then click any node to look inside.\n"
+    "Your own table goes in under Data. New to trees? Start with Lessons."
+)
 
 
 def show() -> None:
-    st.text("build")
+    work = state.current()
+    _toolbar()
+    with st.container(key="build-said", horizontal=True):
+        widgets.message("" if work.steps else narration.introduce(work))
+        widgets.text(narration.status(work.tree), "heading")
+    left, right = st.container(key="build-panes").columns(2)
+    with left:
+        hint = _HINT if work.tree.n_leaves == 1 and not widgets.presenting() else ""
+        widgets.tree_view(
+            work.tree, "tree", work.selected, state.select, height="var(--ts-pane)", hint=hint
+        )
+    with right:
+        node = work.tree.node(work.selected)
+        if build_candidates.show(node):
+            build_details.show(node, build_candidates.chosen(node))
+
+
+def _toolbar() -> None:
+    history = state.visit().history
+    with st.container(key="build-tools", horizontal=True, vertical_alignment="center"):
+        st.button("Back", key="back", on_click=state.back, disabled=not history.can_go_back)
+        st.button("Redo", on_click=state.redo, disabled=not history.future)
+        st.button("Split this node", type="primary", on_click=_split)
+        st.button("Grow one level", on_click=state.step, args=(GrowLevel(),))
+        st.button("Grow fully", on_click=state.step, args=(GrowFully(),))
+        st.button("Reset", on_click=_reset, disabled=not history.present.steps)
+        st.button("Forward", key="forward", on_click=_forward)  # hidden: the clicker presses it
+        widgets.clicker("back", "forward")
+        st.space("stretch")
+        settings_popover()
+        if widgets.presenting():
+            st.toggle("Guess first", key=build_candidates.GUESS_FIRST, persist_state="session")
+        else:
+            _popovers()
+        widgets.present_toggle()
+
+
+def _popovers() -> None:
+    popover = st.popover("Save and export", key="take home", on_change="rerun")
+    if popover.open:
+        from pages.shared.downloads import downloads
+        from pages.shared.sharing import sharing
+
+        keep, export = popover.tabs(["Save and share", "Export"], key="kept", on_change="rerun")
+        with keep if keep.open else export:
+            sharing() if keep.open else downloads()
+
+
+def _split() -> None:
+    work = state.current()
+    node = work.tree.node(work.selected)
+    question = build_candidates.chosen(node)
+    if question is not None and question == node.question:
+        state.say("This node already asks that. Select a leaf, or pick another candidate.")
+    else:
+        state.step(Split(node.path, question))
+
+
+def _reset() -> None:
+    state.commit(state.current().reset(), "Back at the root. Back brings your tree back.")
+
+
+def _forward() -> None:
+    """Reveal a hidden ranking, or else redo, or else take the next step."""
+    work = state.current()
+    node = work.tree.node(work.selected)
+    if build_candidates.is_hidden(node):
+        build_candidates.reveal(node)
+    elif state.visit().history.future:
+        state.redo()
+    elif build_candidates.guessing() and node.is_leaf and not node.stop:
+        _split()
+    else:
+        state.step(GrowLevel())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 // Shows a tree's SVG at a size that can be read, scrolled to the selected node. Drag or scroll to
 // pan. Up and Down move between nodes; Enter selects one.
-const LEGIBLE = 0.86; // the least scale chosen unasked: the picture's 14-point titles become 12 px
+const LEGIBLE = 0.88; // the least scale chosen unasked: the picture's smallest text is then 11 px
 
 export default function ({ data, parentElement, setTriggerValue }) {
   let view = parentElement.querySelector(".ts-view");
@@ -8,12 +8,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
     view = parentElement.appendChild(document.createElement("div"));
     view.className = "ts-view";
     view.innerHTML = `<div class="ts-tree" role="group" aria-label="Decision tree"></div>
+      <p class="ts-text ts-hint"></p>
       <div class="ts-under"><div></div><div class="ts-zoom">
       <button aria-label="Zoom out">−</button><button aria-label="Zoom in">+</button>
       <button aria-label="Fit the whole tree">Fit</button></div></div>`;
   }
   const pane = view.querySelector(".ts-tree");
   view.style.height = data.height;
+  view.querySelector(".ts-hint").textContent = data.hint;
   view.querySelector(".ts-under > div").innerHTML = data.legend;
 
   const changed = view.shown !== data.svg;

@@ -60,6 +60,7 @@ def tree_view(
     *,
     trail: bool = False,
     height: str = "26rem",
+    hint: str = "",
 ) -> None:
     """The tree, with pan and zoom. `on_select` gets the path of a node that is clicked."""
     sklearn = state.visit().sklearn_labels
@@ -79,7 +80,7 @@ def tree_view(
             on_select(tree.nodes.path(node))
 
     data = state.keep(key, (tree, selected, trail, sklearn), picture)
-    data = data | {"selected": chosen, "height": height, "clickable": on_select is not None}
+    data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
     component("tree_view", key=key, data=data, on_picked_change=picked)
 
 

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from treestep.cart.arrays import Bools, Floats, Ints
 from treestep.cart.features import Kind
@@ -132,6 +133,21 @@ class Node:
     def trial(self, question: Question) -> Trial:
         """Try any question here, without splitting."""
         return try_question(self.tree.data, self.tree.settings, self.rows, question)
+
+    def table(self, question: Question | None = None, limit: int | None = None) -> pd.DataFrame:
+        """The node's rows, by their number from 1. A question puts them in order and answers."""
+        data, rows = self.tree.data, self.rows
+        first = [data.target]
+        if question:
+            rows = rows[data.values[data.column(question.feature), rows].argsort(kind="stable")]
+            first.insert(0, question.feature)
+        rows = rows[:limit]
+        names = dict.fromkeys([*first, *filter(None, [data.weight_column]), *self.tree.features])
+        frame = data.frame.iloc[rows][list(names)].set_axis(pd.Index(rows + 1, name="row"))
+        if question:
+            answers = self.trial(question).split.answer_rows(data, np.zeros_like(rows), rows)
+            frame.insert(0, f"{question}?", np.array(["yes", "no", "stays"])[answers])
+        return frame
 
     def rule_against(self, trial: Trial) -> Stop | None:
         """The stopping rule that keeps automatic growth from making this split, if any."""

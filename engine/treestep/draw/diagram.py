@@ -42,7 +42,7 @@ def to_dot(
     dot = graphviz.Digraph(
         graph_attr={"nodesep": "0.1", "ranksep": "0.16", "ordering": "out", "bgcolor": PAPER},
         node_attr={"shape": "box", "margin": "0.07,0.04", "fillcolor": PAPER},
-        edge_attr={"arrowhead": "none", "fontsize": "12"},
+        edge_attr={"arrowhead": "none", "fontsize": "13"},
     )
     for part in "node", "edge":
         dot.attr(part, fontname="Arial", fontcolor=INK, color=palette.MUTED)
@@ -52,9 +52,9 @@ def to_dot(
         node = Node(tree, i)
         lines = _sklearn_lines(node) if sklearn else _lines(node, share)
         if i == shown[0] and i:
-            lines.insert(0, _text(f"⋯ {wording.counted(node.depth, 'level')} above", 12))
+            lines.insert(0, _text(f"⋯ {wording.counted(node.depth, 'level')} above", 13))
         if hidden[i]:
-            lines.append(_text(f"+ {wording.counted(hidden[i], 'node')} below", 12))
+            lines.append(_text(f"+ {wording.counted(hidden[i], 'node')} below", 13))
         rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
         dot.node(
             str(i),
@@ -160,12 +160,12 @@ def _lines(node: Node, share: Callable[[float], float]) -> list[str]:
         part = share(node.prediction)
         bar = _bar([(max(part, 0.03), palette.shade(part)), (1 - part, palette.MUTED + "40")])
         impurity = impurity if node.is_leaf else f"mean {wording.prediction(node)}\n{impurity}"
-        return [*title, bar, *(_text(line, 12) for line in (size, *impurity.split("\n")))]
+        return [*title, bar, *(_text(line, 13) for line in (size, *impurity.split("\n")))]
     if summary.n == summary.n_rows <= _COUNTABLE and not node.tree.data.weighted:
         bar = "".join(_markers(i, int(n)) for i, n in enumerate(summary.value) if n)
     else:
         bar = _bar([(n / summary.n, palette.colour(i)) for i, n in enumerate(summary.value)])
-    return [*title, bar, _text(size, 12), _text(impurity, 12)]
+    return [*title, bar, _text(size, 13), _text(impurity, 13)]
 
 
 def _question(feature: str, test: str) -> list[str]:

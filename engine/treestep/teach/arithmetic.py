@@ -134,7 +134,9 @@ def group_html(tree: Model, group: Summary, title: str) -> str:
 
 
 def _line_html(line: Line, style: str = "") -> str:
-    return f'<p class="ts-line {style}">{line.name} = {line.working} = <b>{line.result}</b></p>'
+    return (
+        f'<p class="ts-line {style}">{line.name} = {line.working} =&nbsp;<b>{line.result}</b></p>'
+    )
 
 
 def _series(terms: list[str], sign: str) -> str:

@@ -7,7 +7,18 @@ import numpy as np
 from treestep.cart.model import Model
 from treestep.cart.node import Node
 from treestep.cart.settings import Stop
-from treestep.wording import clipped, counted, impurity_name, listed, number, prediction, score
+from treestep.cart.subsets import ALL_SETS_UP_TO
+from treestep.cart.trial import Trial
+from treestep.wording import (
+    clipped,
+    counted,
+    impurity_name,
+    listed,
+    number,
+    prediction,
+    quoted,
+    score,
+)
 from treestep.work import Collapse, GrowLevel, Split, Step, Work
 
 _EXAMINED = 12  # leaves whose reason is looked up for one sentence
@@ -49,6 +60,36 @@ def verdict(node: Node) -> str:
     return f"{text}."
 
 
+def caveat(node: Node) -> str:
+    """Where the ranking at this node may have missed the best set of levels."""
+    if not (features := node.heuristic_features):
+        return ""
+    return (
+        f"With over {ALL_SETS_UP_TO} levels in {listed([quoted(name) for name in features])}, only "
+        "some sets of levels are tried here: a heuristic, which may miss the very best."
+    )
+
+
+def whereabouts(node: Node) -> str:
+    """A heading for the candidates at a node."""
+    return f"Candidates at {f'depth {node.depth:,}' if node.depth else 'the root'}"
+
+
+def appraise(node: Node, trial: Trial) -> str:
+    """How a question of the user's own compares with the best."""
+    text = (
+        f"“{clipped(str(trial.question), 80)}” has weighted {impurity_name(node.tree)} "
+        f"{number(trial.weighted_impurity)}; the best here has "
+        f"{number(node.ranking()[0].weighted_impurity)}."
+    )
+    rule = node.rule_against(trial)
+    return (
+        f"{text} It is forbidden: {because(node.tree, rule)}."
+        if rule and rule.binds_by_hand
+        else text
+    )
+
+
 def status(tree: Model) -> str:
     """The size of the tree and its scores."""
     of = "on" if tree.data.regression else "of"
@@ -71,10 +112,8 @@ def introduce(work: Work) -> str:
     )
     if data.n_without_target:
         text += f"Left out for having no target: {counted(data.n_without_target, 'row')}. "
-    return text + (
-        f"Each question splits the rows in two, and the lowest weighted {impurity} wins. "
-        "Split this node to ask it."
-    )
+    meaning = "the error of predicting the mean" if data.regression else "how mixed the rows are"
+    return f"{text}The question that leaves the lowest {impurity} ({meaning}) wins."
 
 
 def narrate(before: Work, step: Step, after: Work) -> str:

@@ -1,0 +1,63 @@
+"""Build's four views of the selected node and candidate. Only the open one is drawn."""
+
+import streamlit as st
+
+from pages.shared import build_candidates, state, widgets
+from treestep import wording
+from treestep.cart.node import Node
+from treestep.cart.question import Question
+from treestep.teach import arithmetic
+
+_MOST_ROWS = 1000
+_HEIGHT = 290
+
+
+def show(node: Node, question: Question | None) -> None:
+    views = {"Arithmetic": _arithmetic, "Threshold scan": _scan, "Regions": _regions, "Rows": _rows}
+    tabs = st.tabs(list(views), key="details", on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(node, question)
+
+
+def _arithmetic(node: Node, question: Question | None) -> None:
+    if question is None or (node.is_leaf and not node.summary.impurity):
+        own = arithmetic.group_html(node.tree, node.summary, "This node")
+        st.html(f'<div class="ts-sums">{own}</div>')
+    else:
+        st.html(arithmetic.as_html(node.tree, node.trial(question)))
+
+
+def _scan(node: Node, question: Question | None) -> None:
+    from treestep.draw.scan import scan_caption, scan_figure
+
+    if question is None:
+        widgets.text("No column varies among these rows, so there is nothing to scan.")
+        return
+
+    def picked() -> None:
+        """A click on the impurity curve chooses that threshold."""
+        for point in st.session_state.scan.selection.points:
+            with state.refusals():
+                if point.get("customdata"):
+                    asked = Question(question.feature, point["customdata"][0])
+                    build_candidates.choose(node, node.trial(asked).question)
+
+    figure = scan_figure(node, question, _HEIGHT - 25)
+    caption = scan_caption(node, question)
+    widgets.chart(figure, "scan", caption, on_select=picked, selection_mode="points")
+    widgets.text(caption, "small")
+
+
+def _regions(node: Node, question: Question | None) -> None:
+    st.text("regions")
+
+
+def _rows(node: Node, question: Question | None) -> None:
+    rows = node.table(question, _MOST_ROWS)
+    st.dataframe(rows, height=_HEIGHT - 25, row_height=26)
+    if len(rows) < node.summary.n_rows:
+        widgets.text(
+            f"The first {len(rows):,} of {wording.counted(node.summary.n_rows, 'row')}.", "small"
+        )
