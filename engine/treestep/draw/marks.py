@@ -1,0 +1,205 @@
+"""What is drawn on the plane of two columns: points, rings, rectangles and steps."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from treestep import wording
+from treestep.cart.arrays import Bools, Floats, Ints
+from treestep.cart.dataset import Dataset
+from treestep.cart.model import Model
+from treestep.cart.regions import Region, Span
+from treestep.cart.sampling import individuals
+from treestep.draw import palette
+from treestep.draw.axes import CLEAR, Axis, Trace, column_values, plain
+
+MOST_POINTS = 1500
+Box = tuple[Span, Span]
+
+_SHADES = 16  # of a numeric target's regions; each is one trace
+_MOST_IN_LEGEND = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Two axes, and the points that stand for the table's rows. A row that counts 3 is 3 points."""
+
+    data: Dataset
+    x: Axis
+    y: Axis
+    rows: Ints  # of each point
+    held_out: Bools
+    at: Floats  # [axis, point]
+    n_drawable: int
+    n_blank: int  # not drawn, because they have no value on an axis
+
+    @classmethod
+    def of(
+        cls,
+        tree: Model,
+        x: str,
+        y: str | None = None,
+        bounds: Box | None = None,
+        among: Ints | None = None,
+        most: int = MOST_POINTS,
+    ) -> "Plane":
+        """With no `y`, the target goes up. `among` names the rows to draw, if not all."""
+        data = tree.data
+        axes = [Axis.of(data, x), Axis.of(data, y)]
+        if bounds:
+            axes = [Axis(axis.feature, *span) for axis, span in zip(axes, bounds, strict=True)]
+        training = individuals(data)[0] if among is None else among
+        held = individuals(data.reweighted(tree.held if among is None else tree.held[:0]))[0]
+        rows, values = np.append(training, held), [column_values(data, name) for name in (x, y)]
+        drawn = np.flatnonzero(~(np.isnan(values[0]) | np.isnan(values[1]))[rows])
+        n_drawable = len(drawn)
+        if n_drawable > most:
+            drawn = np.sort(np.random.default_rng(0).choice(drawn, most, replace=False))
+        drawn = drawn[rows[drawn].argsort(kind="stable")]  # so that holding out moves no point
+        at = np.array([axes[i].jittered(values[i][rows[drawn]], seed=i) for i in (0, 1)])
+        held_out, n_blank = drawn >= len(training), len(rows) - n_drawable
+        return cls(data, axes[0], axes[1], rows[drawn], held_out, at, n_drawable, n_blank)
+
+    @property
+    def bounds(self) -> Box:
+        return self.x.span, self.y.span
+
+    @property
+    def marker_size(self) -> int:
+        return 11 if len(self.rows) <= 60 else 7 if len(self.rows) <= 500 else 5
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on the rows that are not drawn."""
+        notes = []
+        if len(self.rows) < self.n_drawable:
+            sample = f"{len(self.rows):,} of {wording.counted(self.n_drawable, 'row')}"
+            notes.append(f"A random {sample} are drawn; scores use every row.")
+        if self.n_blank:
+            rows = wording.counted(self.n_blank, "row")
+            notes.append(f"Not drawn: {rows} with a blank on an axis.")
+        return notes
+
+    def layout(self) -> dict[str, Any]:
+        return {"xaxis": self.x.layout(), "yaxis": self.y.layout(), "showlegend": True}
+
+    def trace(self, x: Any, y: Any, mode: str, **style: Any) -> Trace:
+        """A trace in the tree's units. It stays out of the legend and of hovering unless asked."""
+        at = {"x": self.x.plotted(x), "y": self.y.plotted(y)}
+        quiet = {"showlegend": False, "hoverinfo": "skip"}
+        return {"type": "scatter", "mode": mode, **at, **quiet, **style}
+
+    def points(self, bright: Bools | None = None) -> list[Trace]:
+        """A trace a class, and a hollow one for its held-out rows. Points not `bright` fade."""
+        data, traces = self.data, []
+        place = np.zeros_like(self.rows) if data.regression else data.y[self.rows]
+        for group in np.unique(2 * place.astype(int) + self.held_out).tolist():
+            chosen = (place == group // 2) & (self.held_out == group % 2)
+            trace = self._points(chosen, group // 2, hollow=bool(group % 2))
+            if bright is not None:
+                trace["marker"]["opacity"] = np.where(bright[chosen], 0.9, 0.2)
+            traces.append(trace)
+        if self.held_out.any():
+            key = {"symbol": "circle-open", "color": palette.MUTED, "size": 8}
+            traces.append(self.key("held out", key))
+        return traces
+
+    def _points(self, chosen: Bools, place: int, hollow: bool) -> Trace:
+        data, rows = self.data, self.rows[chosen]
+        name = plain(data.target if data.regression else data.labels[place], 24)
+        marker = {
+            "symbol": palette.marker(place) + "-open" * hollow,
+            "size": self.marker_size,
+            "color": palette.colour(place),
+            "opacity": 0.9,
+            "line": {"width": 1.5 * hollow},
+        }
+        hover: dict[str, Any] = {"customdata": rows + 1}
+        lines = ["row %{customdata}" + ", held out" * hollow]
+        for axis, letter, slot in (self.x, "x", "text"), (self.y, "y", "hovertext"):
+            if axis.feature.has_levels:
+                places = np.rint(self.at["xy".index(letter), chosen]).astype(int).tolist()
+                hover[slot] = [plain(axis.feature.levels[i]) for i in places]
+            lines.append(f"{plain(axis.feature.name)}: %{{{slot if slot in hover else letter}}}")
+        if self.y.feature.name != data.target:
+            lines.append(f"{plain(data.target)}: {'%{marker.color}' if data.regression else name}")
+            if data.regression:
+                marker |= {"color": data.y[rows], **_scale(data), "showscale": not hollow}
+        listed = not (hollow or data.regression) and len(data.classes) <= _MOST_IN_LEGEND
+        hover |= {"hoverinfo": "all", "hovertemplate": "<br>".join(lines) + "<extra></extra>"}
+        x, y = self.at[:, chosen]
+        return self.trace(x, y, "markers", name=name, marker=marker, showlegend=listed, **hover)
+
+    def key(self, name: str, marker: dict[str, Any]) -> Trace:
+        """An entry of the legend, with no points."""
+        return self.trace([np.nan], [np.nan], "markers", name=name, marker=marker, showlegend=True)
+
+    def rings(self, predicted: Floats | Ints) -> list[Trace]:
+        """Around the points that are misclassified, given a prediction for each row."""
+        if self.data.regression:
+            return []
+        x, y = self.at[:, predicted[self.rows] != self.data.y[self.rows]]
+        size = self.marker_size + 7
+        ring = {"color": CLEAR, "size": size, "line": {"color": palette.MUTED, "width": 1.5}}
+        return [self.trace(x, y, "markers", name="rings", marker=ring), self.key("wrong", ring)]
+
+    def outline(self, boxes: Iterable[Box], **style: Any) -> Trace:
+        """One line round many rectangles, cut off at the edge of the view."""
+        spans = np.array(list(boxes), dtype=float).reshape(-1, 2, 2)
+        x, y = (np.clip(spans[:, i], *self.bounds[i]) for i in (0, 1))
+        gaps = np.full((len(spans), 1), np.nan)
+        x, y = np.hstack([x[:, [0, 1, 1, 0, 0]], gaps]), np.hstack([y[:, [0, 0, 1, 1, 0]], gaps])
+        return self.trace(x.ravel(), y.ravel(), "lines", **style)
+
+    def fills(self, predictions: Floats | Ints) -> list[str]:
+        """The colour of each prediction."""
+        if not self.data.regression:
+            return [palette.colour(int(place)) for place in predictions]
+        low, high = self.data.target_range
+        steps = np.rint((predictions - low) / (high - low or 1) * (_SHADES - 1)).astype(int)
+        shades = [palette.shade(step / (_SHADES - 1)) for step in range(_SHADES)]
+        return [shades[step] for step in steps.clip(0, _SHADES - 1)]
+
+    def rectangles(
+        self, pieces: Sequence[Region], predictions: Floats | Ints, colours: Iterable[str] = ()
+    ) -> list[Trace]:
+        """A filled trace a colour, given each node's prediction. `colours` get one even if empty.
+
+        A numeric target on the upright axis gets a step function instead.
+        """
+        predicted = predictions[[piece.node for piece in pieces]]
+        if self.data.regression and self.y.feature.name == self.data.target:
+            return [self._steps(pieces, predicted)]
+        boxes: dict[str, list[Box]] = {colour: [] for colour in colours}
+        for piece, colour in zip(pieces, self.fills(predicted), strict=True):
+            boxes.setdefault(colour, []).append((piece.x, piece.y))
+        opacity = 0.45 if self.data.regression else 0.22
+        edge = {"color": "rgba(128,128,128,0.7)", "width": 1, "simplify": False}
+        return [
+            self.outline(
+                some, name="regions", fill="toself", fillcolor=tint(colour, opacity), line=edge
+            )
+            for colour, some in boxes.items()
+        ]
+
+    def _steps(self, pieces: Sequence[Region], predicted: Floats | Ints) -> Trace:
+        spans = np.array([piece.x for piece in pieces]).reshape(-1, 2)
+        order = spans[:, 0].argsort()
+        x, y = spans[order].clip(*self.x.span).ravel(), predicted[order].repeat(2)
+        line = {"color": palette.SCALE[-1], "width": 3, "simplify": False}
+        return self.trace(x, y, "lines", name="prediction", line=line, showlegend=True, zorder=1)
+
+
+def tint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def _scale(data: Dataset) -> dict[str, Any]:
+    low, high = data.target_range
+    stops = [[i / (len(palette.SCALE) - 1), colour] for i, colour in enumerate(palette.SCALE)]
+    title = {"text": plain(data.target, 24), "side": "right"}
+    bar = {"title": title, "thickness": 10, "outlinewidth": 0}
+    return {"colorscale": stops, "cmin": low, "cmax": high, "colorbar": bar}

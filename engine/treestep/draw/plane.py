@@ -1,0 +1,165 @@
+"""A table's points and a tree's exact regions, on the plane of two columns or along one."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from treestep import wording
+from treestep.cart.arrays import Floats, Ints
+from treestep.cart.features import Value, label
+from treestep.cart.model import Model
+from treestep.cart.node import Node
+from treestep.cart.question import Question
+from treestep.cart.regions import Region, regions, typical
+from treestep.draw import palette
+from treestep.draw.axes import Trace, figure
+from treestep.draw.marks import Box, Plane
+from treestep.errors import TreestepError
+
+Held = Mapping[str, Value | None]  # None is a blank
+
+_MOST_NAMED = 6
+
+
+def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None]:
+    """The two columns that show most of a tree, or the best to go with `first`.
+
+    Those that it asks about come first. Then numbers and dates, by their best split at the root.
+    """
+    if not tree.features:
+        raise TreestepError("There is no feature to draw. Choose some on the Data page.")
+    used = tree.importances()[tree.used_features].sort_values(ascending=False, kind="stable")
+    names = dict.fromkeys([*([] if first is None else [first]), *used.index])
+    if len(names) < 2:
+        ranked = [candidate.question.feature for candidate in Node(tree, 0).ranking()]
+        ranked.sort(key=lambda name: tree.data.feature(name).has_levels)
+        names |= dict.fromkeys([*ranked, *tree.features])
+    x, y, *_ = *names, None
+    return x, y
+
+
+def held_values(
+    tree: Model, x: str, y: str | None = None, selected: str | None = None, held: Held | None = None
+) -> dict[str, Value | None]:
+    """The value at which each column is held that the tree asks about and the axes don't show.
+
+    Unless `held` gives it, it is typical of the selected node's rows, so the slice meets the node.
+    """
+    names = [name for name in tree.used_features if name not in (x, y)]
+    values = {name: held[name] for name in names if held and name in held}
+    node = Node(tree, tree.nodes.find(selected or ""))
+    for name in set(names) - set(values):
+        value = typical(tree.data, node.rows, tree.data.column(name))
+        values[name] = None if np.isnan(value) else tree.data.feature(name).decode(value)
+    return {name: values[name] for name in names}
+
+
+def slice_regions(
+    tree: Model, x: str, y: str | None, values: Held, depth: int | None = None
+) -> list[Region]:
+    """The rectangles of every node down to `depth`, with other columns at `values`."""
+    data = tree.data
+    if x == y:
+        raise TreestepError("Choose two different columns for the axes.")
+    held = {
+        data.column(name): float(data.feature(name).encode(pd.Series([value]))[0])
+        for name, value in values.items()
+    }
+    up = None if y is None else data.column(y)
+    return regions(
+        data, tree.nodes, data.column(x), up, held, tree.depth if depth is None else depth
+    )
+
+
+def fitted_at(tree: Model, depth: int) -> Floats | Ints:
+    """The prediction for each row of the table, by the tree cut off at `depth`."""
+    if depth >= tree.depth:
+        return tree.fitted
+    return tree.node_predictions[tree.nodes.stand_ins(tree.nodes.depth < depth)].take(tree.ends)
+
+
+def regions_figure(
+    tree: Model,
+    x: str,
+    y: str | None = None,
+    *,
+    selected: str | None = None,
+    cut: Question | None = None,
+    held: Held | None = None,
+    depth: int | None = None,
+    bounds: Box | None = None,
+    height: int = 420,
+) -> go.Figure:
+    """Points and regions. With no `y` the target goes up: a step function, or a strip a class.
+
+    The node at the path `selected` is outlined, with `cut` as a dashed line inside it. `bounds`
+    are ((left, right), (bottom, top)), as `Plane.bounds` gives them. `caption(figure)` says which
+    values are held and which rows are not drawn.
+    """
+    plane, depth = Plane.of(tree, x, y, bounds), tree.depth if depth is None else depth
+    values = held_values(tree, x, y, selected, held)
+    found = slice_regions(tree, x, y, values)
+    node = Node(tree, tree.nodes.find(selected or ""))
+    inside = tree.nodes.below(node.id)[tree.ends[plane.rows]] if node.id else None
+    traces = [
+        *plane.rectangles([r for r in found if r.shows_at(depth)], tree.node_predictions),
+        *plane.points(inside),
+        *plane.rings(fitted_at(tree, depth)),
+    ]
+    notes = [*held_note(values), *plane.notes]
+    boxes = [(region.x, region.y) for region in found if region.node == node.id]
+    if selected is not None:
+        line = {"color": palette.ACCENT, "width": 3}
+        traces.append(plane.outline(boxes, name="selected", line=line))
+        notes += [] if boxes else ["The selected node lies outside this slice."]
+    if cut and cut.feature in (x, y) and not cut.asks_if_missing:
+        traces.append(_cut(plane, boxes, node, cut))
+    elif cut:
+        notes.append(f"The cut {wording.quoted(str(cut))} does not show on these axes.")
+    return figure(traces, height, meta={"caption": " ".join(notes)}, **plane.layout())
+
+
+def caption(drawn: go.Figure) -> str:
+    """What a reader of one of these figures must be told. It may be nothing."""
+    return str(drawn.layout.meta["caption"])
+
+
+def describe(tree: Model, x: str, y: str | None = None) -> str:
+    """A text equivalent of `regions_figure`."""
+    leaves = wording.counted(tree.n_leaves, "leaf", "leaves")
+    up = tree.data.target if y is None else y
+    return f"Rows plotted by {x} across and {up} up, with the regions of a tree of {leaves}."
+
+
+def held_note(values: Held) -> list[str]:
+    """The sentence that labels a slice, if it is one."""
+    named = [
+        f"{wording.clipped(name, 40)} = {wording.clipped('blank' if v is None else label(v), 40)}"
+        for name, v in list(values.items())[:_MOST_NAMED]
+    ]
+    more = f" and {len(values) - len(named)} more" if len(values) > len(named) else ""
+    return [f"A slice with {', '.join(named)}{more} held fixed."] if values else []
+
+
+def _cut(plane: Plane, boxes: Sequence[Box], node: Node, question: Question) -> Trace:
+    """A dashed line wherever the answer changes inside the node's boxes."""
+    upright = question.feature == plane.x.feature.name
+    axis = plane.x if upright else plane.y
+    split = node.trial(question).split
+    places = [float(split.threshold[0])]
+    if axis.feature.has_levels:
+        n = len(axis.feature.levels)
+        yes = split.answer(np.zeros(n, dtype=int), np.arange(n, dtype=float)) == 0
+        places = (np.flatnonzero(np.diff(yes)) + 0.5).tolist()
+    along: list[float] = []
+    across: list[float] = []
+    for box in boxes:
+        (low, high), ends = box if upright else box[::-1]
+        for place in (p for p in places if low < p < high):
+            along += [place, place, np.nan]
+            across += [*np.clip(ends, *(plane.y if upright else plane.x).span), np.nan]
+    line = {"color": palette.ACCENT, "width": 3, "dash": "dash"}
+    x, y = (along, across) if upright else (across, along)
+    return plane.trace(x, y, "lines", name="cut", line=line)
