@@ -1,0 +1,114 @@
+"""What the Data page's widgets do to the work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from pages.shared import state
+from treestep import choices
+from treestep.errors import TreestepError
+from treestep.sources import Source
+from treestep.tables import Table
+from treestep.wording import counted, quoted
+from treestep.work import Recipe, Setup, Work
+
+
+def queued(action: Callable[..., None]) -> Callable[..., None]:
+    """A callback that leaves `action` to `run_queued`, where the page can show a spinner."""
+
+    def queue(*args: object) -> None:
+        st.session_state["data-queued"] = partial(action, *args)
+
+    return queue
+
+
+def run_queued() -> None:
+    slot = st.container(key="data-wait")
+    if action := st.session_state.pop("data-queued", None):
+        state.say("Stopped. Nothing has changed.")  # it stays if another click cuts this run short
+        with slot, st.spinner("Reading the table…", show_time=True), state.refusals():
+            action()
+
+
+def source() -> Source:
+    table = state.current().table
+    return _sources().get(table) or Source(table.name, table)
+
+
+def _sources() -> WeakKeyDictionary[Table, Source]:
+    """A file's bytes stay for as long as Back can reach a table that was read from them."""
+    return state.keep("data-sources", None, WeakKeyDictionary)
+
+
+def refused() -> tuple[Source, str] | None:
+    """The file that could not be read, and why, until another table takes the place of this one."""
+    found, why, table = st.session_state.get("data-refused", (None, "", None))
+    if table is not state.current().table:
+        forget_refused()
+        return None
+    return found, why
+
+
+def forget_refused() -> None:
+    st.session_state.pop("data-refused", None)
+
+
+def open_source(new: Source) -> None:
+    try:
+        work = Work.start(new.read())
+    except TreestepError as error:
+        st.session_state["data-refused"] = new, str(error), state.current().table
+        raise TreestepError(f"{quoted(new.name)} was not opened. {error}") from error
+    _sources()[work.table] = new
+    open_work(work)
+
+
+def open_file(name: str, content: bytes) -> None:
+    forget_refused()
+    if name.lower().endswith(".json"):
+        from treestep.export import saved
+
+        open_work(saved.load(content))
+    else:
+        open_source(Source(name, content))
+
+
+def open_work(work: Work) -> None:
+    said = f"Opened {quoted(work.table.name)}, with {quoted(work.setup.target)} as the target."
+    if steps := state.current().steps:
+        said += f" Undo brings back the last table and your tree of {counted(len(steps), 'step')}."
+    state.commit(work, said)
+
+
+def regenerate(recipe: Recipe) -> None:
+    """The same example with another size, noise or seed, under the same choices and steps."""
+    before = state.current()
+    with state.progress("Replaying your steps") as report:
+        after = replace(before.with_setup(before.setup, recipe.table(), report), recipe=recipe)
+    state.commit(after, f"Drew {counted(len(after.table.frame), 'point')}.{_fate(before, after)}")
+
+
+def reread(new: Source, said: str) -> None:
+    change(said, *choices.with_table(state.current(), new.read()), new)
+
+
+def change(said: str, setup: Setup, table: Table | None = None, new: Source | None = None) -> None:
+    before = state.current()
+    if table:
+        _sources()[table] = new or source()
+    state.change(setup, table)
+    if (after := state.current()) is not before:
+        if setup.target != before.setup.target:
+            said = f"{said} The target is now {quoted(setup.target)}.".strip()
+        state.say(said + _fate(before, after))
+
+
+def _fate(before: Work, after: Work) -> str:
+    if not before.steps:
+        return ""
+    kept = f"{len(after.steps):,} of " if len(after.steps) < len(before.steps) else ""
+    steps = counted(len(before.steps), "step")
+    return f" Replayed {kept}your {steps}; Undo brings back the old tree."

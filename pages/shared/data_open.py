@@ -1,0 +1,98 @@
+"""The ways to get a table: a file, pasted cells or an example."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.shared import data_actions as actions
+from pages.shared import state, widgets
+from treestep import examples
+from treestep.examples import EXAMPLES
+from treestep.tables import Limits
+from treestep.work import Recipe, Work
+
+
+def uploader() -> None:
+    """Each upload gets a new, empty uploader, so no file stays in it to be opened again."""
+    key = f"data-upload-{st.session_state.get('data-uploads', 0)}"
+    st.file_uploader(
+        "Upload a table: CSV, Excel, ODS, ARFF, Parquet or a saved tree",
+        key=key,
+        on_change=_uploaded,
+        args=(key,),
+        max_upload_size=max(int(Limits.current().mb), 1),
+    )
+
+
+def _uploaded(key: str) -> None:
+    if (file := st.session_state[key]) is None:
+        return
+    st.session_state["data-uploads"] = st.session_state.get("data-uploads", 0) + 1
+    actions.queued(actions.open_file)(file.name, file.getvalue())
+    # Streamlit would keep every upload until the visitor leaves.
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+
+def paste() -> None:
+    with st.form("data-paste", border=False):
+        st.text_area(
+            "Copy cells in a spreadsheet, with their column names, and paste them here",
+            key="data-pasted",
+            height=300,
+            persist_state="session",
+        )
+        st.form_submit_button("Use these cells", on_click=actions.queued(_pasted))
+
+
+def _pasted() -> None:
+    if not (cells := st.session_state["data-pasted"]).strip():
+        state.say("Paste some cells into the box first.", refused=True)
+        return
+    actions.open_file("Pasted cells", cells.encode(errors="replace"))
+
+
+def example() -> None:
+    recipe = state.current().recipe
+    widgets.bound(
+        st.selectbox,
+        "Or pick an example",
+        recipe and recipe.key,
+        actions.queued(_pick),
+        key="data-example",
+        options=EXAMPLES,
+        format_func=lambda key: EXAMPLES[key].title,
+        placeholder="Choose one",
+    )
+
+
+def _pick(key: str | None) -> None:
+    if key:
+        actions.open_work(Work.example(Recipe(key)))
+
+
+def about(recipe: Recipe) -> None:
+    """The example's story and, if it is generated, its controls."""
+    chosen = EXAMPLES[recipe.key]
+    widgets.text(chosen.about, "small")
+    if not chosen.generated:
+        return
+
+    def control(name: str, default: float | None, **options: Any) -> None:
+        value = getattr(recipe, name)
+        widgets.bound(
+            row.number_input,
+            name.capitalize(),
+            default if value is None else value,
+            actions.queued(lambda new: actions.regenerate(replace(recipe, **{name: new}))),
+            key=f"data-{name}",
+            width=150,
+            **options,
+        )
+
+    row = st.container(horizontal=True)
+    control("size", chosen.size, min_value=examples.MIN_SIZE, max_value=examples.MAX_SIZE, step=50)
+    control("noise", chosen.noise, min_value=0.0, max_value=examples.MAX_NOISE, step=0.05)
+    control("seed", 0, min_value=0, max_value=examples.MAX_SEED)
