@@ -45,7 +45,7 @@ def _files() -> Iterator[tuple[str, Path]]:
 
 
 def _seconds(reader: Callable[[Path], object], path: Path) -> float:
-    return min(timeit.repeat(partial(reader, path), number=1, repeat=3))
+    return min(timeit.repeat(partial(reader, path), number=1, repeat=7))
 
 
 def _megabytes(reader: str, path: Path) -> float:

@@ -46,6 +46,13 @@ def test_rare_characters_in_utf8_are_not_taken_for_cp1252():
     assert table.frame["a"][0] == "贰滚肯孔贰"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_the_only_accent_is_deep_in_a_long_file(encoding):
+    rows = "Lyon,1\n" * 50_000
+    table = read_table(f"town,n\n{rows}Zürich\xa0,2\n{rows}".encode(encoding))
+    assert list(table.frame["town"].cat.categories) == ["Lyon", "Zürich"]
+
+
 def test_another_encoding_can_be_chosen():
     data = "город,n\nМосква,1\nТверь,2\n".encode("cp1251")
     assert cells(read_table(data, encoding="cp1251").frame["город"]) == ["Москва", "Тверь"]

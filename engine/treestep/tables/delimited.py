@@ -92,12 +92,21 @@ def _regular_block(data: Data, span: slice, line: int, dialect: Dialect) -> Grid
         return None
     if quoted and len(table) != count("\n") + (raw[-1] != ord("\n")):
         return None
-    columns = table.columns
-    # Bytes past ASCII are negative here, and may be no-break spaces.
-    if has(" ") or raw.min() < 0 or (separator != "\t" and has("\t")):
-        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    columns = [pa.chunked_array([*map(_trimmed, column.chunks)]) for column in table.columns]
     lines = np.arange(line, line + len(table), dtype=np.int32)
     return Grid(columns, lines, np.full(len(table), dialect.width, dtype=np.int32))
+
+
+def _trimmed(cells: pa.StringArray) -> pa.StringArray:
+    """Trimming is slow and seldom needed, so look first at the bytes that begin and end cells."""
+    _, offsets, text = cells.buffers()
+    raw = np.frombuffer(text, np.int8)  # bytes past ASCII, as in no-break spaces, are negative
+    if raw.min(initial=127) > ord(" "):
+        return cells
+    edges = np.frombuffer(offsets, np.int32, len(cells) + 1)
+    if min(raw.take(edges - shift, mode="clip").min() for shift in (0, 1)) > ord(" "):
+        return cells
+    return pc.utf8_trim_whitespace(cells)
 
 
 def _irregular_block(

@@ -35,6 +35,7 @@ _IDENTIFIER = re.compile(
 )
 _ROW_NUMBER = re.compile(r"|index|idx|no|nr|row|row ?names?|obs|unnamed \d+")
 _YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"})
+CONSTANT = "it has the same value in every row"
 _FEW_CLASSES = 10
 _HAND_SIZED = 30
 
@@ -121,9 +122,6 @@ def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | N
     return None
 
 
-CONSTANT = "it has the same value in every row"
-
-
 def why_no_target(column: pd.Series) -> str | None:
     if kind_of(column) == "date":
         return "it holds dates"
@@ -145,48 +143,43 @@ def propose_target(frame: pd.DataFrame, unsuitable: Mapping[str, str], named: bo
     names = [name for name in possible if name not in unsuitable]
     if not names:
         return possible[-1] if possible else None
-    # Remarks beside a table make a last column that is mostly blank.
-    last = next(
-        (
-            name
-            for name in reversed(names)
-            if 2 * frame[name].iloc[:1000].count() >= min(len(frame), 1000)
-        ),
-        names[-1],
-    )
-    if _outcome_rank(possible[-1]) is not None or (
-        len(names) == 1 and unsuitable.get(possible[-1]) == CONSTANT
-    ):
-        return possible[-1]
+    end = possible[-1]
+    if _outcome_rank(end) is not None or (len(names) == 1 and unsuitable.get(end) == CONSTANT):
+        return end
+    last = next((name for name in reversed(names) if _is_mostly_known(frame[name])), names[-1])
     if not named:
         return names[0] if _classes_come_first(frame[names[0]], frame[last]) else last
     if _outcome_rank(last) is not None:
         return last
-    coordinates = {"x", "y"} <= set(map(_words, names))
-    ranks = {
-        name: rank
-        for name in reversed(names)
-        if (rank := _outcome_rank(name)) is not None and not (coordinates and _words(name) == "y")
-    }
-    answer = _is_yes_or_no(frame[last]) or (
-        len(frame) <= _HAND_SIZED and kind_of(frame[last]) != "number"
-    )
-    if ranks:
-        best = min(ranks, key=ranks.__getitem__)
-        if not answer or _is_yes_or_no(frame[best]) or best == names[0] or ranks[best] == 0:
-            return best
-    amounts = [
-        name
-        for name in names
-        if _AMOUNTS.fullmatch(_words(name)) and kind_of(frame[name]) == "number"
-    ]
-    if (
-        amounts
-        and last not in amounts
-        and (not answer or (amounts[0] == names[0] and len(frame) > _HAND_SIZED))
+    # A last column of answers gives way only to a rival that is plainly an outcome too.
+    small = len(frame) <= _HAND_SIZED
+    answers = _is_yes_or_no(frame[last]) or (small and kind_of(frame[last]) != "number")
+    if (outcome := _best_outcome(names)) and (
+        not answers
+        or outcome == names[0]
+        or _outcome_rank(outcome) == 0
+        or _is_yes_or_no(frame[outcome])
     ):
+        return outcome
+    amounts = [name for name in names if _is_amount(name, frame[name])]
+    if amounts and last not in amounts and (not answers or (amounts[0] == names[0] and not small)):
         return amounts[0]
     return last
+
+
+def _is_mostly_known(column: pd.Series) -> bool:
+    return bool(column.iloc[:1000].notna().mean() >= 0.5)
+
+
+def _is_amount(name: str, column: pd.Series) -> bool:
+    return bool(_AMOUNTS.fullmatch(_words(name))) and kind_of(column) == "number"
+
+
+def _best_outcome(names: list[str]) -> str | None:
+    ranks = {name: rank for name in reversed(names) if (rank := _outcome_rank(name)) is not None}
+    if "x" in map(_words, names):  # then y is a coordinate
+        ranks = {name: rank for name, rank in ranks.items() if _words(name) != "y"}
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def _outcome_rank(name: str) -> int | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 
 from treestep.errors import TableError
 from treestep.tables.limits import Limits, check_size
@@ -48,14 +49,16 @@ def _load_path(path: Path) -> Data:
 
 def decode(data: Data, encoding: str | None) -> tuple[Data, str]:
     """The text as UTF-8 with lines that end in a line feed, and the encoding that it had."""
-    ascii_only = np.frombuffer(data, np.int8).min(initial=0) == 0
-    encoding = encoding or _guess_encoding(data[:100] if ascii_only else data[:])
+    raw = np.frombuffer(data, np.int8)  # bytes past ASCII are negative here
+    telling = (at for at in range(0, len(raw), _SAMPLE) if raw[at : at + _SAMPLE].min() < 0)
+    start = next(telling, None)
+    encoding = encoding or _guess_encoding(_lines_from(data, start or 0))
     try:
         encoding = codecs.lookup(encoding).name
         if encoding != "utf-8":
             data = str(data, encoding).encode()
-        elif not ascii_only:
-            str(data, encoding)
+        elif start is not None:
+            _check_utf8(data)
     except (LookupError, ValueError):
         raise TableError(
             f"The file is not {quoted(encoding)} text. Choose another encoding."
@@ -68,6 +71,19 @@ def decode(data: Data, encoding: str | None) -> tuple[Data, str]:
     if re.search(rb"\r[^\n]", sample):
         data = data[:].replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data, encoding
+
+
+def _lines_from(data: Data, position: int) -> bytes:
+    if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # its lines end in two bytes
+        return data[:]
+    start = data.rfind(b"\n", 0, position) + 1
+    return data[start : data.find(b"\n", position + _SAMPLE) + 1 or len(data)]
+
+
+def _check_utf8(data: Data) -> None:
+    """Raise ValueError unless it is UTF-8. Decoding would make a copy up to four times as large."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int32))
+    pa.StringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
 
 
 def _guess_encoding(data: bytes) -> str:
