@@ -68,7 +68,7 @@ class Plane:
 
     @property
     def marker_size(self) -> int:
-        return 11 if len(self.rows) <= 60 else 7 if len(self.rows) <= 500 else 5
+        return 11 if len(self.rows) <= 60 else 7 if len(self.rows) <= 500 else 6
 
     @property
     def notes(self) -> list[str]:
@@ -87,6 +87,8 @@ class Plane:
 
     def trace(self, x: Any, y: Any, mode: str, **style: Any) -> Trace:
         """A trace in the tree's units. It stays out of the legend and of hovering unless asked."""
+        if not len(x):  # Plotly skips an empty trace, and would leave the last frame's in view
+            x = y = [np.nan]
         at = {"x": self.x.plotted(x), "y": self.y.plotted(y)}
         quiet = {"showlegend": False, "hoverinfo": "skip"}
         return {"type": "scatter", "mode": mode, **at, **quiet, **style}
@@ -111,10 +113,10 @@ class Plane:
         name = plain(data.target if data.regression else data.labels[place], 24)
         marker = {
             "symbol": palette.marker(place) + "-open" * hollow,
-            "size": self.marker_size,
+            "size": self.marker_size + 2 * (palette.marker(place) not in ("circle", "square")),
             "color": palette.colour(place),
             "opacity": 0.9,
-            "line": {"width": 1.5 * hollow},
+            "line": {"width": 1.5} if hollow else {"width": 0.5, "color": "rgba(0,0,0,0.55)"},
         }
         hover: dict[str, Any] = {"customdata": rows + 1}
         lines = ["row %{customdata}" + ", held out" * hollow]
@@ -134,14 +136,14 @@ class Plane:
 
     def key(self, name: str, marker: dict[str, Any]) -> Trace:
         """An entry of the legend, with no points."""
-        return self.trace([np.nan], [np.nan], "markers", name=name, marker=marker, showlegend=True)
+        return self.trace([], [], "markers", name=name, marker=marker, showlegend=True)
 
     def rings(self, predicted: Floats | Ints) -> list[Trace]:
         """Around the points that are misclassified, given a prediction for each row."""
         if self.data.regression:
             return []
         x, y = self.at[:, predicted[self.rows] != self.data.y[self.rows]]
-        size = self.marker_size + 7
+        size = self.marker_size + 8
         ring = {"color": CLEAR, "size": size, "line": {"color": palette.MUTED, "width": 1.5}}
         return [self.trace(x, y, "markers", name="rings", marker=ring), self.key("wrong", ring)]
 

@@ -1,0 +1,169 @@
+"""The regions of a tree at each of its stages: as frames for a slider, or side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from treestep.cart.regions import Region
+from treestep.cart.tree import Tree
+from treestep.draw import palette
+from treestep.draw.axes import Trace, figure
+from treestep.draw.marks import Box, Plane
+from treestep.draw.plane import Held, default_axes, held_note, held_values, slice_regions
+from treestep.draw.stages import Stage, depth_stages
+from treestep.teach.narration import status
+
+# Without `redraw`, Plotly touches only the traces that a frame names, and leaves the points alone.
+_AT_ONCE = {
+    "mode": "immediate",
+    "frame": {"duration": 0, "redraw": False},
+    "transition": {"duration": 0},
+}
+_PAUSE = 700  # milliseconds a frame, when it plays
+_POINTS_WHEN_SMALL = 300
+
+
+def depth_figure(
+    tree: Tree,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    held: Held | None = None,
+    bounds: Box | None = None,
+    height: int = 560,
+) -> go.Figure:
+    """The tree as it stands, with a `max_depth` slider and a Play button that need no Python.
+
+    With no `x`, the axes are `default_axes`. Other columns are held as in `regions_figure`.
+    """
+    x, y = default_axes(tree) if x is None else (x, y)
+    stages, plane = depth_stages(tree), Plane.of(tree, x, y, bounds)
+    values = held_values(tree, x, y, held=held)
+    frames = [
+        [*traces, _heading(plane, stage)]
+        for traces, stage in zip(_frames(plane, stages, x, y, values), stages, strict=True)
+    ]
+    layout = _layout(plane, values) | _controls([f"{stage.value:g}" for stage in stages])
+    return animated(plane.points(), frames, 0, height, **layout)
+
+
+def stages_figure(
+    stages: Sequence[Stage],
+    x: str,
+    y: str | None = None,
+    *,
+    held: Held | None = None,
+    start: int = 0,
+    height: int = 480,
+) -> go.Figure:
+    """A frame a stage, named by its place, for a slider that is outside the figure."""
+    plane, values = Plane.of(stages[0].tree, x, y), held_throughout(stages, x, y, held)
+    frames = _frames(plane, stages, x, y, values)
+    return animated(plane.points(), frames, start, height, **_layout(plane, values))
+
+
+def small_figures(
+    stages: Sequence[Stage],
+    x: str,
+    y: str | None = None,
+    *,
+    held: Held | None = None,
+    height: int = 200,
+) -> list[go.Figure]:
+    """A bare little figure a stage, to stand side by side."""
+    plane = Plane.of(stages[0].tree, x, y, most=_POINTS_WHEN_SMALL)
+    values = held_throughout(stages, x, y, held)
+    points = plane.points()
+    for trace in points:
+        trace["marker"] |= {"size": plane.marker_size - 2, "showscale": False}
+    bare = {"xaxis": plane.x.layout(visible=False), "yaxis": plane.y.layout(visible=False)}
+    layout = _layout(plane, values) | bare | {"showlegend": False, "hovermode": False}
+    layout["margin"] = dict.fromkeys("lrtb", 1)
+    leaves = [(_leaves(stage, x, y, values), stage.tree.node_predictions) for stage in stages]
+    return [figure([*plane.rectangles(*some), *points], height, **layout) for some in leaves]
+
+
+def held_throughout(stages: Sequence[Stage], x: str, y: str | None, held: Held | None) -> Held:
+    """One value for each column off the axes that any stage asks about."""
+    asked: dict[str, Any] = {}
+    for stage in stages:
+        asked |= held_values(stage.tree, x, y, held={**(held or {}), **asked})
+    return asked
+
+
+def animated(
+    still: list[Trace], frames: list[list[Trace]], start: int, height: int, **layout: Any
+) -> go.Figure:
+    """`still` traces over those of frame `start`. Every frame has the same traces in one order."""
+    moving = list(range(len(frames[start])))
+    changes = [
+        [{key: trace[key] for key in ("type", "x", "y", "text") if key in trace} for trace in frame]
+        for frame in frames
+    ]
+    named = [{"name": str(i), "data": data, "traces": moving} for i, data in enumerate(changes)]
+    return figure([*frames[start], *still], height, named, **layout)
+
+
+def _frames(
+    plane: Plane, stages: Sequence[Stage], x: str, y: str | None, values: Held
+) -> list[list[Trace]]:
+    found = [slice_regions(stage.tree, x, y, values) for stage in stages]
+    fills = (plane.fills(stage.tree.node_predictions) for stage in stages)
+    colours = sorted({colour for some in fills for colour in some})
+    frames = []
+    for stage, pieces in zip(stages, found, strict=True):
+        tree, line = stage.tree, {"color": palette.ACCENT, "width": 3}
+        going = {tree.nodes.find(path) for path in stage.going}
+        leaves = [piece for piece in pieces if piece.is_leaf]
+        marked = [(piece.x, piece.y) for piece in pieces if piece.node in going]
+        frames.append(
+            [
+                *plane.rectangles(leaves, tree.node_predictions, colours),
+                *plane.rings(tree.fitted),
+                plane.outline(marked, name="next", line=line),
+            ]
+        )
+    return frames
+
+
+def _leaves(stage: Stage, x: str, y: str | None, values: Held) -> list[Region]:
+    return [piece for piece in slice_regions(stage.tree, x, y, values) if piece.is_leaf]
+
+
+def _layout(plane: Plane, values: Held) -> dict[str, Any]:
+    return {"meta": {"caption": " ".join([*held_note(values), *plane.notes])}, **plane.layout()}
+
+
+def _heading(plane: Plane, stage: Stage) -> Trace:
+    """As a trace, because a change of title would redraw every point."""
+    place = {"textposition": "top right", "cliponaxis": False, "marker": {"size": 6, "opacity": 0}}
+    return plane.trace(
+        [plane.x.low], [plane.y.high], "markers+text", text=[status(stage.tree)], **place
+    )
+
+
+def _controls(labels: list[str]) -> dict[str, Any]:
+    steps = [
+        {"label": label, "method": "animate", "args": [[str(i)], _AT_ONCE]}
+        for i, label in enumerate(labels)
+    ]
+    slowly = _AT_ONCE | {"frame": {"duration": _PAUSE, "redraw": False}}
+    buttons = [
+        {"label": "Play", "method": "animate", "args": [None, slowly | {"fromcurrent": True}]},
+        {"label": "Pause", "method": "animate", "args": [[None], _AT_ONCE]},
+    ]
+    below = {"x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
+    slider = {
+        "steps": steps,
+        "currentvalue": {"prefix": "max_depth = "},
+        "pad": {"t": 45, "l": 130},
+    }
+    menu = {"type": "buttons", "direction": "right", "showactive": False, "pad": {"t": 70}}
+    menu |= {"buttons": buttons, "font": {"color": "#1a1a1a"}, "bgcolor": "#eeeeee"}
+    return {
+        "sliders": [below | slider | {"transition": {"duration": 0}}],
+        "updatemenus": [below | menu],
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"},
+        "margin": {"l": 8, "r": 8, "t": 60, "b": 8},
+    }

@@ -1,0 +1,93 @@
+"""One tree at many sizes: a depth at a time, or a pruned branch at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
+
+import numpy as np
+
+from treestep import wording
+from treestep.cart.growth import Progress
+from treestep.cart.node import Node
+from treestep.cart.tree import Tree
+
+DEEPEST = 20
+MOST_LEAVES = 2048  # more rectangles than this are specks, and slow to redraw
+_MOST_PRUNINGS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A tree, and the value of `max_depth` or `ccp_alpha` that gives it."""
+
+    value: float
+    tree: Tree
+    going: tuple[str, ...] = ()  # the paths of the branches that pruning removes next
+
+    @property
+    def next_cut(self) -> str:
+        """A sentence on the branch that pruning removes next."""
+        if not self.going:
+            return "Only the root is left."
+        nodes = self.tree.nodes
+        first = Node(self.tree, nodes.find(self.going[0]))
+        leaves = wording.counted((int(nodes.below(first.id).sum()) + 1) // 2, "leaf", "leaves")
+        ties = len(self.going) - 1
+        tied = f", and {wording.counted(ties, 'tied branch', 'tied branches')}" if ties else ""
+        asked = wording.quoted(wording.clipped(str(first.question), 50))
+        return f"Next to go: {asked} with its {leaves}{tied}."
+
+
+def depth_stages(tree: Tree) -> list[Stage]:
+    """The tree as it stands, cut off at each depth from 1."""
+    stages = [Stage(depth, tree.top(depth)) for depth in _depths(tree)]
+    return [stage for stage in stages if stage.tree.n_leaves <= MOST_LEAVES]
+
+
+def grown_stages(tree: Tree, progress: Progress | None = None) -> list[Stage]:
+    """The tree that these settings grow under each `max_depth`."""
+    deepest = tree.restart(max_depth=DEEPEST).grow(progress)
+    if not tree.settings.trims:
+        return depth_stages(deepest)
+    # Which splits survive pruning or a budget of leaves depends on how deep the tree may go.
+    return [
+        Stage(stage.value, tree.restart(max_depth=int(stage.value)).grow(progress))
+        for stage in depth_stages(deepest)
+    ]
+
+
+def _depths(tree: Tree) -> range:
+    return range(min(tree.depth, 1), min(tree.depth, DEEPEST) + 1)
+
+
+def pruning_stages(tree: Tree) -> list[Stage]:
+    """From the tree down to its root. A long path is thinned where the trees are large."""
+    path = tree.pruning_path()
+    alpha, nodes = path["alpha"].to_numpy(), path["node"].to_numpy()
+    # Links that tie go together, so a stage begins at the last of them.
+    begins = np.flatnonzero(np.append(alpha[1:] > alpha[:-1] * (1 + 1e-9), True))
+    begins = begins[path["n_leaves"].to_numpy()[begins] <= MOST_LEAVES]
+    stages = []
+    for i in _thinned(len(begins)):
+        tied = slice(begins[i] + 1, begins[min(i + 1, len(begins) - 1)] + 1)
+        value = _round_up(alpha[begins[i]], min(alpha[tied], default=np.inf))
+        going = tuple(sorted((tree.nodes.path(node) for node in nodes[tied]), key=len))
+        stages.append(Stage(value, tree.prune(value), going))
+    return stages
+
+
+def _thinned(count: int) -> Sequence[int]:
+    """Places from 0 to `count` − 1: all of the last ones, and ever fewer before them."""
+    if count <= _MOST_PRUNINGS:
+        return range(count)
+    from_end = np.maximum(np.geomspace(1, count, _MOST_PRUNINGS), np.arange(_MOST_PRUNINGS) + 1)
+    return [count - round(place) for place in from_end[::-1]]
+
+
+def _round_up(low: float, high: float) -> float:
+    """A short number from `low` up that stays clear of `high`."""
+    for digits in range(2, 12):
+        short = float(Context(digits, ROUND_CEILING).create_decimal(f"{low:.12g}"))
+        if short * (1 + 1e-9) < high:
+            return short
+    return float(low)
