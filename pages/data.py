@@ -2,41 +2,87 @@
 
 import streamlit as st
 
-from pages.shared import data_actions, data_open, data_roles, state, widgets
+from pages.shared import (
+    data_actions,
+    data_columns,
+    data_editing,
+    data_open,
+    data_reading,
+    data_roles,
+    state,
+    widgets,
+)
 from pages.shared.router import page, route
 from treestep import choices
+from treestep.history import History
 from treestep.work import Work
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
+_TABS = ("Preview", "How this was read", "Paste cells", "Type or edit")
 
 
 def show() -> None:
     data_actions.run_queued()
     work = state.current()
-    _toolbar()
+    _toolbar(state.visit().history)
+    with st.container(key="data-retry"):
+        data_reading.rescue()
     left, right = st.container(key="data-panes").columns([1, 2], gap="medium")
     with left:
         data_open.uploader()
         data_open.example()
         data_roles.show(work)
     with right:
-        widgets.text(f"{work.table.name}: {choices.describe(work)}", "heading")
-        if work.recipe:
-            data_open.about(work.recipe)
-        _preview(work)
+        with st.container():
+            widgets.text(choices.describe(work), "heading")
+            if work.recipe:
+                data_open.about(work.recipe)
+        _tabs(work)
 
 
-def _toolbar() -> None:
-    history = state.visit().history
+def _toolbar(history: History) -> None:
+    """Undo and Redo reach only changes that can be seen on this page."""
+
+    def differs(works: tuple[Work, ...]) -> bool:
+        now = history.present
+        return bool(works) and (works[-1].table, works[-1].setup) != (now.table, now.setup)
+
     with st.container(key="data-tools", horizontal=True, vertical_alignment="center"):
         widgets.message("Bring a table or pick an example, check the target, then build the tree.")
-        st.button("Undo", on_click=state.back, disabled=not history.past)
+        st.button("Undo", on_click=state.back, disabled=not differs(history.past))
+        st.button("Redo", on_click=state.redo, disabled=not differs(history.future))
         if st.button("Build the tree", type="primary"):
             st.switch_page(page("Build"))
 
 
+def _tabs(work: Work) -> None:
+    preview, reading, paste, edit = st.tabs(_TABS, key="data-tab", on_change="rerun")
+    if reading.open:
+        with reading:
+            data_reading.show(work.table)
+            data_columns.show(work)
+    elif paste.open:
+        with paste:
+            data_open.paste()
+    elif edit.open:
+        with edit:
+            data_editing.show(work)
+    else:
+        with preview:
+            _preview(work)
+
+
 def _preview(work: Work) -> None:
-    st.dataframe(work.table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS])
+    part, said = state.keep("data-preview", work.table, lambda: choices.preview(work.table))
+    plain = st.column_config.NumberColumn(format="plain")  # the default rounds to four decimals
+    st.dataframe(
+        part,
+        height="content" if len(part) < 15 else 400 if work.recipe else 500,
+        row_height=28,
+        placeholder="",
+        column_config={place: plain for place, d in enumerate(part.dtypes, 1) if d.kind == "f"},
+        alt="The table's first rows",
+    )
+    widgets.text(f"{said} To change a column's kind, open “How this was read”.".strip(), "small")
 
 
 if __name__ == "__main__":

@@ -3,11 +3,15 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+import pandas as pd
+
 from treestep.errors import TableError
-from treestep.tables import MAX_CLASSES, Table, kind_of
+from treestep.tables import MAX_CLASSES, Table, kind_of, to_grid
 from treestep.tables.roles import why_no_target
-from treestep.wording import counted, quoted
+from treestep.wording import clipped, counted, listed, quoted
 from treestep.work import Setup, Work
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
 
 
 def number_columns(work: Work) -> list[str]:
@@ -17,6 +21,14 @@ def number_columns(work: Work) -> list[str]:
 def possible_features(work: Work) -> list[str]:
     roles = work.setup.target, work.setup.weight
     return [name for name in work.table.frame.columns if name not in roles]
+
+
+def uses(work: Work) -> dict[str, str]:
+    """What the tree does with each column."""
+    setup = work.setup
+    found = dict.fromkeys(work.table.frame.columns, "Left out")
+    found |= dict.fromkeys(setup.features, "Feature") | {setup.target: "Target"}
+    return found | ({setup.weight: "Weight"} if setup.weight else {})
 
 
 def left_out(work: Work) -> dict[str, str]:
@@ -75,7 +87,23 @@ def with_table(
 
 def describe(work: Work) -> str:
     rows, columns = work.table.frame.shape
-    return f"{counted(rows, 'row')}, {counted(columns, 'column')}"
+    return f"{clipped(work.table.name, 80)}: {counted(rows, 'row')}, {counted(columns, 'column')}"
+
+
+def preview(table: Table) -> tuple[pd.DataFrame, str]:
+    """The top left of the table, its rows counted from 1, and a sentence if that is not all."""
+    part = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    cut = [
+        counted(shown, unit)
+        for shown, whole, unit in zip(part.shape, table.frame.shape, ("row", "column"), strict=True)
+        if shown < whole
+    ]
+    # As text, a column leaves its unseen levels behind, and there may be a million.
+    words = to_grid(part.select_dtypes(exclude="number"))
+    part = part.copy()
+    part[words.columns] = words
+    said = f"The preview shows the first {listed(cut)}; the tree uses all." if cut else ""
+    return part.set_axis(range(1, len(part) + 1)), said
 
 
 def describe_target(work: Work) -> str:

@@ -1,8 +1,9 @@
 """What the Data page's widgets do to the work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -26,9 +27,11 @@ def queued(action: Callable[..., None]) -> Callable[..., None]:
 
 
 def run_queued() -> None:
-    slot = st.container(key="data-wait")
+    """The style sheet shows the box only while it has a spinner. Any click ends the run."""
+    slot = st.container(key="data-wait", horizontal=True, vertical_alignment="center")
+    slot.button("Stop", key="data-stop")
     if action := st.session_state.pop("data-queued", None):
-        state.say("Stopped. Nothing has changed.")  # it stays if another click cuts this run short
+        state.say("Stopped. Nothing has changed.")  # it stays if this run is cut short
         with slot, st.spinner("Reading the table…", show_time=True), state.refusals():
             action()
 
@@ -43,13 +46,13 @@ def _sources() -> WeakKeyDictionary[Table, Source]:
     return state.keep("data-sources", None, WeakKeyDictionary)
 
 
-def refused() -> tuple[Source, str] | None:
-    """The file that could not be read, and why, until another table takes the place of this one."""
-    found, why, table = st.session_state.get("data-refused", (None, "", None))
+def refused() -> Source | None:
+    """The file that could not be read, until another table takes the place of the present one."""
+    found, table = st.session_state.get("data-refused", (None, None))
     if table is not state.current().table:
         forget_refused()
         return None
-    return found, why
+    return cast(Source, found)
 
 
 def forget_refused() -> None:
@@ -60,7 +63,7 @@ def open_source(new: Source) -> None:
     try:
         work = Work.start(new.read())
     except TreestepError as error:
-        st.session_state["data-refused"] = new, str(error), state.current().table
+        st.session_state["data-refused"] = new, state.current().table
         raise TreestepError(f"{quoted(new.name)} was not opened. {error}") from error
     _sources()[work.table] = new
     open_work(work)
@@ -91,8 +94,8 @@ def regenerate(recipe: Recipe) -> None:
     state.commit(after, f"Drew {counted(len(after.table.frame), 'point')}.{_fate(before, after)}")
 
 
-def reread(new: Source, said: str) -> None:
-    change(said, *choices.with_table(state.current(), new.read()), new)
+def reread(new: Source, said: str, renamed: Mapping[str, str] | None = None) -> None:
+    change(said, *choices.with_table(state.current(), new.read(), renamed), new)
 
 
 def change(said: str, setup: Setup, table: Table | None = None, new: Source | None = None) -> None:

@@ -52,6 +52,7 @@ def _pasted() -> None:
         state.say("Paste some cells into the box first.", refused=True)
         return
     actions.open_file("Pasted cells", cells.encode(errors="replace"))
+    st.session_state["data-tab"] = "Preview"
 
 
 def example() -> None:

@@ -25,7 +25,6 @@ def show(work: Work) -> None:
         actions.queued(_set_target),
         key="data-target",
         options=list(work.table.frame.columns),
-        help="The column that the tree predicts.",
     )
     widgets.bound(
         task.segmented_control,
@@ -89,6 +88,7 @@ def _left_out(work: Work) -> None:
                 widgets.text(f"{quoted(name)} is left out: {why}.", "small")
             row.button(
                 "Bring back",
+                type="tertiary",
                 key=f"data-bring-{place}",
                 on_click=actions.queued(set_features),
                 args=((*work.setup.features, name),),
