@@ -1,4 +1,7 @@
-"""The tree that the library hands out: the one in `cart`, with its pictures and exports."""
+"""The tree that the library hands out: the one in `cart`, with its pictures and exports.
+
+Those are imported when they are first used, so that a script that only grows trees starts quickly.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,6 +12,7 @@ from treestep.cart import tree as cart
 from treestep.cart.question import Question
 from treestep.cart.validation import Folds
 from treestep.teach import arithmetic
+from treestep.teach.route import Route, Row, follow
 
 
 class Tree(cart.Tree):
@@ -21,6 +25,60 @@ class Tree(cart.Tree):
         if question is None:
             return str(arithmetic.impurity_line(self, node.summary))
         return arithmetic.as_text(self, node.trial(question))
+
+    def follow(self, row: Row) -> Route:
+        """One row's way down the tree: each question, its answer, and where the row ends."""
+        return follow(self, row)
+
+    def to_svg(self, selected: str | None = None, *, sklearn: bool = False) -> str:
+        """The picture. A large tree is folded around the `selected` node, or else the root.
+
+        `sklearn` labels the nodes as scikit-learn does.
+        """
+        from treestep.export.pictures import to_svg
+
+        return to_svg(self, selected, sklearn)
+
+    def to_png(self, selected: str | None = None, *, sklearn: bool = False) -> bytes:
+        """As `to_svg`, as the bytes of a PNG file."""
+        from treestep.export.pictures import to_png
+
+        return to_png(self, selected, sklearn)
+
+    def to_dot(self, selected: str | None = None, *, sklearn: bool = False) -> str:
+        """As `to_svg`, as source for Graphviz."""
+        from treestep.export.pictures import to_dot
+
+        return to_dot(self, selected, sklearn)
+
+    def _repr_svg_(self) -> str:
+        from treestep.draw import diagram
+
+        return diagram.to_svg(diagram.to_dot(self))
+
+    def to_rules(self) -> str:
+        """One plain rule a leaf."""
+        from treestep.export.rules import to_rules
+
+        return to_rules(self)
+
+    def to_python(self) -> str:
+        """The source of a function `predict(row)` that needs only the standard library."""
+        from treestep.export.python import to_python
+
+        return to_python(self)
+
+    def to_sql(self, table: str = "data") -> str:
+        """A query that gives the rows of `table` with their predictions."""
+        from treestep.export.sql import to_sql
+
+        return to_sql(self, table)
+
+    def to_sklearn(self, parquet: str | None = None) -> str:
+        """A script that fits scikit-learn with these settings, on `frame` or on a Parquet file."""
+        from treestep.export.scikit import to_sklearn
+
+        return to_sklearn(self, parquet)
 
 
 def depth_curve(

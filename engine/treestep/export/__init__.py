@@ -1,0 +1,1 @@
+"""A tree to take home: pictures, code, tables and files."""

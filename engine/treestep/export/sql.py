@@ -1,0 +1,120 @@
+"""The tree as one SELECT with a CASE, in standard SQL that SQLite runs."""
+
+import math
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treestep.cart.features import Kind, distinct, label
+from treestep.cart.model import Model
+from treestep.export.branches import PLAIN_DEPTH, Condition, branches, prediction_name
+
+_ABOUT = "-- A decision tree from Treestep. A blank must be NULL, and a number stored as a number."
+_ABOUT_DATES = "-- In SQLite, a date is text in UTC: 2024-01-31 or 2024-01-31 09:30:00."
+_WHOLE_UP_TO = 2**53  # past this, the tree rounds a whole number and a database does not
+
+
+def to_sql(tree: Model, table: str = "data") -> str:
+    """The query gives every column of `table`, and the prediction."""
+    dates = any(tree.data.feature(name).kind is Kind.DATE for name in tree.used_features)
+    with closing(sqlite3.connect(":memory:")) as database:
+        case = "\n".join(_Writer(tree, database).case())
+    lines = [
+        *(_ABOUT, _ABOUT_DATES)[: 1 + dates],
+        "SELECT t.*,",
+        f"{case} AS {_name(prediction_name(tree))}",
+        f"FROM {_name(table)} AS t;\n",
+    ]
+    return "\n".join(lines)
+
+
+def _name(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+class _Writer:
+    def __init__(self, tree: Model, database: sqlite3.Connection) -> None:
+        self.tree, self.database = tree, database
+        self.classes = [self.literal(value) for value in tree.classes]
+        self.levels = {
+            name: self.level_literals(tree.data.frame[name])
+            for name in tree.used_features
+            if tree.data.feature(name).has_levels
+        }
+
+    def case(self) -> Iterator[str]:
+        """SQLite's parser overflows at about 16 nested CASEs, so AND joins the deeper blocks."""
+        if self.tree.n_leaves == 1:
+            yield f"  {self.prediction(0)}"
+            return
+        yield "  CASE"
+        joined: list[str] = []  # the conditions of the open blocks that have no CASE of their own
+        for nesting, condition, answer in branches(self.tree):
+            indent = "  " * (2 + min(nesting, PLAIN_DEPTH))
+            del joined[max(nesting - PLAIN_DEPTH, 0) :]
+            tests = [*joined, *([self.test(condition)] if condition else [])]
+            when = " AND ".join(f"({test})" for test in tests) if joined else "".join(tests)
+            if answer is None and nesting >= PLAIN_DEPTH:
+                joined = tests
+            elif answer is None:
+                yield f"{indent}WHEN {when} THEN CASE"
+            elif tests:
+                yield f"{indent}WHEN {when} THEN {self.prediction(answer)}"
+            else:
+                yield f"{indent}ELSE {self.prediction(answer)}"
+                yield f"{indent[2:]}END"
+
+    def prediction(self, node: int) -> str:
+        predicted = self.tree.node_predictions[node]
+        return self.classes[predicted] if self.classes else self.literal(predicted)
+
+    def test(self, condition: Condition) -> str:
+        # Without "t.", SQLite would read the name of a column that is not there as text.
+        x, negated = f"t.{_name(condition.feature.name)}", condition.negated
+        if (threshold := condition.threshold) is not None:
+            rounds = isinstance(threshold, float) and abs(threshold) >= _WHOLE_UP_TO
+            value = f"CAST({x} AS DOUBLE PRECISION)" if rounds else x
+            test = f"{value} {'>' if negated else '<='} {self.threshold(threshold)}"
+        elif condition.levels:
+            literals = self.levels[condition.feature.name]
+            among = ", ".join(text for level in condition.levels for text in literals[level])
+            test = f"{x} {'NOT IN' if negated else 'IN'} ({among})"
+        else:
+            return f"{x} IS NULL" if condition.blank else f"{x} IS NOT NULL"
+        return f"{test} OR {x} IS NULL" if condition.blank else test
+
+    def threshold(self, value: float | pd.Timestamp) -> str:
+        if isinstance(value, pd.Timestamp):  # in full, so that shorter spellings sort before it
+            return self.literal(value.isoformat(" ", "microseconds"))
+        return self.literal(value)
+
+    def level_literals(self, column: pd.Series) -> dict[str, list[str]]:
+        """Each level as the table holds it: a database tells 1 from '1'."""
+        declared = isinstance(column.dtype, pd.CategoricalDtype)
+        literals: dict[str, list[str]] = {}
+        for value in column.cat.categories.tolist() if declared else distinct(column):
+            literals.setdefault(label(value), []).append(self.literal(value))
+        return literals
+
+    def literal(self, value: Any) -> str:
+        value = value.item() if isinstance(value, np.number | np.bool_) else value
+        if isinstance(value, int):
+            return str(value).upper()
+        if isinstance(value, float):
+            return self.number(value)
+        return "'" + str(value).replace("'", "''").replace("\0", "' || char(0) || '") + "'"
+
+    def number(self, x: float) -> str:
+        """SQLite misreads the last bit of a few decimals. Those are written with powers of two."""
+        text = repr(x).replace("inf", "9e999")
+        if self.database.execute("SELECT CAST(? AS REAL)", (text,)).fetchone()[0] == x:
+            return text
+        fraction, exponent = math.frexp(x)
+        times, rest = divmod(abs(exponent - 53), 62)
+        sign = " * " if exponent > 53 else " / "
+        factors = sign.join(map(str, [2**rest, *[2**62] * times]))
+        return f"(CAST({int(fraction * 2**53)} AS DOUBLE PRECISION){sign}{factors} /* {text} */)"

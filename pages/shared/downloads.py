@@ -1,0 +1,79 @@
+"""The tree to take home. Each file is made only when its button is pressed."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from pages.shared import state, widgets
+from treestep.export import pictures, scikit, spreadsheet
+from treestep.tree import Tree
+from treestep.work import Work
+
+_TABLE = "table.parquet"
+_LONGEST_SHOWN = 40_000  # characters; highlighting more would stall the browser
+_MOST_NODES_SHOWN = 4_000
+
+# label: file name, language, and how it is written
+_CODE: dict[str, tuple[str, str | None, Callable[[Tree], str]]] = {
+    "Rules": ("rules.txt", None, Tree.to_rules),
+    "Python": ("tree_predict.py", "python", Tree.to_python),
+    "SQL": ("tree.sql", "sql", Tree.to_sql),
+    "scikit-learn": ("tree_sklearn.py", "python", partial(Tree.to_sklearn, parquet=_TABLE)),
+}
+
+
+def downloads() -> None:
+    work = state.current()
+    _pictures(work)
+    _code(work.tree)
+
+
+def download(
+    label: str, name: str, make: Callable[[], str | bytes], help: str | None = None
+) -> None:
+    mime = {".svg": "image/svg+xml", ".png": "image/png", ".csv": "text/csv"}
+    st.download_button(
+        label,
+        make,
+        name,
+        mime.get(PurePath(name).suffix, "application/octet-stream"),
+        help=help,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _pictures(work: Work) -> None:
+    tree, sklearn = work.tree, state.visit().sklearn_labels
+    with st.container(horizontal=True, gap="xsmall"):
+        download("SVG", "tree.svg", lambda: tree.to_svg(sklearn=sklearn))
+        download("PNG", "tree.png", lambda: tree.to_png(sklearn=sklearn))
+        download("DOT", "tree.dot", lambda: tree.to_dot(sklearn=sklearn))
+        download(
+            "Ranking",
+            "ranking.csv",
+            lambda: spreadsheet.to_csv(tree.candidates(work.selected)),
+            "Each feature's best candidate at the selected node, as CSV.",
+        )
+    if folded := pictures.folding(tree):
+        widgets.text(folded, "small")
+
+
+def _code(tree: Tree) -> None:
+    offered = [label for label in _CODE if label != "scikit-learn" or tree.features]
+    label = st.segmented_control(
+        "The tree as text", offered, default="Rules", required=True, key="export as"
+    )
+    name, language, write = _CODE[label or "Rules"]
+    with st.container(horizontal=True, gap="xsmall"):
+        download(name, name, lambda: write(tree))
+        if label == "scikit-learn":
+            download(_TABLE, _TABLE, lambda: scikit.to_parquet(tree), "The table that it reads.")
+    small = len(tree.nodes) <= _MOST_NODES_SHOWN or label == "scikit-learn"
+    code = state.keep("export", (tree, label), lambda: write(tree)) if small else ""
+    if 0 < len(code) <= _LONGEST_SHOWN:
+        st.code(code, language, height=280, wrap_lines=language is None)
+    else:
+        widgets.text("This is too long to show here. The download has all of it.", "small")
