@@ -79,7 +79,7 @@ def _preview(work: Work) -> None:
         height="content" if len(part) < 15 else 400 if work.recipe else 500,
         row_height=28,
         placeholder="",
-        column_config={place: plain for place, d in enumerate(part.dtypes, 1) if d.kind == "f"},
+        column_config=dict.fromkeys(part.select_dtypes("floating").columns, plain),
         alt="The table's first rows",
     )
     widgets.text(f"{said} To change a column's kind, open “How this was read”.".strip(), "small")

@@ -1,0 +1,48 @@
+import pytest
+
+from treestep.draw.columns import columns_html
+from treestep.errors import TableError
+from treestep.sources import Source
+from treestep.tables import read_table
+
+DOORS = b"doors,class\n2,a\n3,b\n5more,a\n2,b\n"
+
+
+@pytest.mark.parametrize("content", [DOORS, read_table(DOORS)], ids=["file", "table"])
+def test_a_kind_that_blanks_cells_can_be_taken_back(content):
+    numbers = Source("cars", content).with_kind("doors", "number")
+    assert numbers.read().frame["doors"].isna().sum() == 1
+    words = numbers.with_kind("doors", "category").read()
+    assert list(words.frame["doors"]) == ["2", "3", "5more", "2"]
+
+
+def test_levels_that_are_not_picked_follow_the_others():
+    source = Source("cars", DOORS).with_order("doors", ["5more"], ["2", "3", "5more"])
+    assert list(source.read().frame["doors"].cat.categories) == ["5more", "2", "3"]
+    assert not source.with_kind("doors", "category").read().frame["doors"].cat.ordered
+
+
+def test_another_header_forgets_the_kinds_of_the_old_columns():
+    source = Source("cars", DOORS).with_kind("doors", "number").with_option("header", False)
+    assert source.read().frame.shape == (5, 2)
+
+
+def test_a_refused_file_offers_the_options_that_could_rescue_it():
+    source = Source("cities.csv", "名前,級\n東京,一\n大阪、,二\n".encode("cp932"))
+    with pytest.raises(TableError):
+        source.read()
+    assert "encoding" in source.overrides(None)
+    assert list(source.with_option("encoding", "cp932").read().frame) == ["名前", "級"]
+    assert Source("photo.png", b"\x89PNG").overrides(None) == ()
+    assert Source("empty.csv", b"").overrides(None) == ()
+    assert "sheet" in Source("book.XLSX", b"PK").overrides(None)
+
+
+def test_the_list_of_columns_keeps_names_and_levels_as_text():
+    table = read_table(b'<b>x</b>,n\n<=50K,1.5\n"a""b",\nR&D,7\n', header=1)
+    uses = dict.fromkeys(table.frame.columns, "Feature")
+    html = columns_html(dict(enumerate(table.summaries.values())), uses, "n")
+    assert "&lt;b&gt;x&lt;/b&gt;" in html
+    assert "&lt;=50K, R&amp;D, a&quot;b" in html
+    assert "<td>Number</td><td>1</td>" in html
+    assert "1.5 to 7" in html
