@@ -1,0 +1,124 @@
+"""Axis-aligned: a tree cuts only along its columns, so a slanted line takes a staircase."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treestep import wording
+from treestep.cart.arrays import Floats
+from treestep.cart.dataset import Dataset
+from treestep.cart.features import Feature, Kind
+from treestep.cart.growth import Progress
+from treestep.cart.model import Model
+from treestep.cart.pruning import pruned
+from treestep.cart.settings import Settings
+from treestep.errors import TreestepError
+from treestep.teach.experiments import variants
+from treestep.work import Recipe
+
+EXAMPLE = Recipe("blocks")
+ANGLES = tuple(range(0, 91, 5))  # a quarter turn more only swaps the axes
+AXES = ("across", "up")  # the features of the turned tables
+MOST_ROWS = 1000
+
+_ALIKE = 3  # columns whose spreads differ by a larger factor are taken to have different units
+_EXPLAINED = 0.95  # to explain all of a numeric target takes a leaf a row, at any angle
+
+
+@dataclass(frozen=True, eq=False)
+class Rotation:
+    angles: tuple[int, ...]  # in degrees, anticlockwise
+    trees: list[Model]  # one an angle
+    standardised: bool
+    notes: list[str]
+
+    @property
+    def leaves(self) -> list[int]:
+        return [tree.n_leaves for tree in self.trees]
+
+    @property
+    def verdict(self) -> str:
+        fewest, most = (self.leaves.index(pick(self.leaves)) for pick in (min, max))
+        needs = wording.counted(self.leaves[fewest], "leaf", "leaves")
+        if self.leaves[fewest] == self.leaves[most]:
+            return f"These points need {needs} at every angle."
+        return (
+            f"The same points need {needs} at {self.angles[fewest]}° "
+            f"and {self.leaves[most]:,} at {self.angles[most]}°."
+        )
+
+
+def numeric_columns(tree: Model) -> list[str]:
+    """Those that can be turned. There are two at least."""
+    names = [feature.name for feature in tree.data.features if feature.kind is Kind.NUMBER]
+    if len(names) < 2:
+        raise TreestepError(
+            f"Rotation needs two features that are numbers; this table has {len(names) or 'none'}."
+        )
+    return names
+
+
+def rotate(
+    tree: Model,
+    x: str,
+    y: str,
+    angles: tuple[int, ...] = ANGLES,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Rotation:
+    """Turn the training rows about their centre, and grow a tree with no limits at each angle."""
+    if x == y or not {x, y} <= set(numeric_columns(tree)):
+        raise TreestepError("Choose two different columns of numbers.")
+    data, notes = _complete_rows(tree.data, x, y, seed)
+    points, standardised = _centred(data.values)
+    if standardised:
+        notes.insert(0, "The columns' scales differ, so each is standardised first.")
+    if data.regression:
+        notes.append(f"Each tree is pruned to {_EXPLAINED:.0%} of the full tree's training R².")
+    trees = [
+        _fitted(variants.with_values(data, _turned(points, angles[i])), tree.settings.criterion)
+        for i in variants.counting(len(angles), progress)
+    ]
+    return Rotation(angles, trees, standardised, notes)
+
+
+def _complete_rows(data: Dataset, x: str, y: str, seed: int) -> tuple[Dataset, list[str]]:
+    values = data.values[[data.column(x), data.column(y)]]
+    known = data.rows[~np.isnan(values[:, data.rows]).any(axis=0)]
+    if not len(known):
+        raise TreestepError("No training row has a value in both of these columns.")
+    rows = variants.at_most(known, MOST_ROWS, seed)
+    notes = variants.sample_note(len(rows), len(known))
+    if blank := len(data.rows) - len(known):
+        notes.append(f"Left out: {wording.counted(blank, 'row')} with a blank.")
+    features = tuple(Feature(name, Kind.NUMBER) for name in AXES)
+    return variants.with_rows(replace(data, features=features, values=values), rows), notes
+
+
+def _centred(values: Floats) -> tuple[Floats, bool]:
+    """The points about their mean, and whether they had to be standardised."""
+    size = np.abs(values).max(axis=1, keepdims=True).clip(min=1e-300)  # squares must stay finite
+    small = values / size
+    small -= small.mean(axis=1, keepdims=True)
+    spread = small.std(axis=1, keepdims=True)
+    narrow, wide = np.sort((spread * size).ravel())
+    if wide / _ALIKE <= narrow and wide < 1e300:
+        return small * size, False
+    return small / np.where(spread > 0, spread, 1), True
+
+
+def _turned(points: Floats, degrees: float) -> Floats:
+    """The rounding makes a right angle exact, so that equal values stay equal."""
+    cos, sin = np.round([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], 15)
+    return np.array([cos * points[0] - sin * points[1], sin * points[0] + cos * points[1]])
+
+
+def _fitted(data: Dataset, criterion: str) -> Model:
+    tree = variants.grown(data, Settings(criterion))
+    if not data.regression:
+        return tree
+    path = tree.pruning_path()
+    removed = path.impurity.iloc[-1] - path.impurity
+    alpha = path.alpha[removed >= _EXPLAINED * removed.iloc[0]].iloc[-1]
+    nodes = tree.nodes.keeping(pruned(tree.nodes, tree.nodes.is_split, alpha))
+    return Model(data, tree.held, tree.settings, nodes)

@@ -1,0 +1,169 @@
+"""Sensitive: a few rows more or fewer can give quite another tree."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep import wording
+from treestep.cart.dataset import Dataset
+from treestep.cart.growth import Progress
+from treestep.cart.model import Model
+from treestep.cart.node import Node
+from treestep.cart.regions import typical
+from treestep.errors import TreestepError
+from treestep.teach.experiments import variants
+from treestep.work import Recipe
+
+EXAMPLE = Recipe("diagonal", size=60)
+MOST_ROWS = 5000
+RESAMPLES = 200
+MOST_TRIED = 150  # rows, in the search for the one that matters most
+
+
+@dataclass(frozen=True)
+class Remove:
+    """One point goes: a row, or one of those that a row counts."""
+
+    row: int
+
+
+@dataclass(frozen=True)
+class Add:
+    """A new row. Values are as the tree holds them; a column that is not given is typical."""
+
+    values: Mapping[str, float]
+    target: float  # a number, or a class's place
+
+
+@dataclass(frozen=True)
+class Resample:
+    """A bootstrap of the original rows. It replaces the edits before it."""
+
+    number: int
+
+
+Edit = Remove | Add | Resample
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """A tree, and the one that the same settings grow after some edits to its table."""
+
+    before: Model
+    after: Model
+    edits: tuple[Edit, ...] = ()
+    seed: int = 0
+
+    def then(self, edit: Edit) -> "Change":
+        fresh = isinstance(edit, Resample)
+        data = _edited((self.before if fresh else self.after).data, edit, self.seed)
+        after = variants.grown(data, self.before.settings)
+        return replace(self, after=after, edits=(*self.edits, edit))
+
+    def undone(self) -> "Change":
+        change = replace(self, after=self.before, edits=())
+        for edit in self.edits[:-1]:
+            change = change.then(edit)
+        return change
+
+    def resampled(self) -> "Change":
+        return self.then(Resample(sum(isinstance(edit, Resample) for edit in self.edits)))
+
+    @property
+    def moved(self) -> float:
+        """Over the original rows: the share whose class changed, or the mean shift of a number."""
+        data = self.before.data
+        old, new = self.before.fitted, self.after.fitted[: len(data.y)]
+        shift = np.abs(new - old) if data.regression else new != old
+        return float(np.average(shift, weights=data.weight))
+
+    @property
+    def verdict(self) -> str:
+        if not self.edits:
+            return ""
+        old, new = (Node(tree, 0).question for tree in (self.before, self.after))
+        root = "The root is the same" if str(old) == str(new) else "The root has changed"
+        moved = (
+            f"predictions for the original rows move by {wording.number(self.moved)} on average"
+            if self.before.data.regression
+            else f"{wording.percent(self.moved)} of the original rows get another prediction"
+        )
+        return f"After {self._edits_in_words()}: {root.lower()}, and {moved}."
+
+    def _edits_in_words(self) -> str:
+        done: Counter[type] = Counter()
+        for edit in self.edits:
+            done = (
+                Counter([Resample]) if isinstance(edit, Resample) else done + Counter([type(edit)])
+            )
+        parts = ["a resample"] * done[Resample]
+        for kind, verb in (Remove, "removing"), (Add, "adding"):
+            parts += [f"{verb} {wording.counted(done[kind], 'point')}"] * bool(done[kind])
+        return " and ".join(parts)
+
+
+def unchanged(tree: Model, depth: int = 2, seed: int = 0) -> Change:
+    """The start: a tree grown to `depth` with these settings, on at most `MOST_ROWS` rows."""
+    data = tree.data
+    if len(data.rows) > MOST_ROWS:
+        data = variants.with_rows(data, variants.at_most(data.rows, MOST_ROWS, seed))
+    before = variants.grown(data, replace(tree.settings, max_depth=depth))
+    return Change(before, before, seed=seed)
+
+
+def most_telling(change: Change, progress: Progress | None = None) -> Remove:
+    """The point, of at most `MOST_TRIED`, without which the predictions move furthest."""
+    rows = variants.at_most(change.after.data.rows, MOST_TRIED, change.seed).tolist()
+    moved = [change.then(Remove(rows[i])).moved for i in variants.counting(len(rows), progress)]
+    return Remove(rows[int(np.argmax(moved))])
+
+
+def _edited(data: Dataset, edit: Edit, seed: int) -> Dataset:
+    if isinstance(edit, Resample):
+        return variants.resample(data, seed, edit.number)
+    if isinstance(edit, Add):
+        return _with_point(data, edit)
+    weight = data.weight.copy()
+    weight[edit.row] = 0 if (weight % 1).any() else max(weight[edit.row] - 1, 0)
+    if not weight.any():
+        raise TreestepError("That is the last point, and a tree needs one.")
+    return data.reweighted(weight)
+
+
+def _with_point(data: Dataset, point: Add) -> Dataset:
+    more = variants.with_rows(data, np.append(np.arange(len(data.y)), data.rows[0]))
+    more.values[:, -1] = [
+        point.values[feature.name] if feature.name in point.values else typical(data, data.rows, i)
+        for i, feature in enumerate(data.features)
+    ]
+    more.y[-1] = point.target
+    more.weight[-1] = np.median(data.weight[data.rows]) if (data.weight % 1).any() else 1
+    return more
+
+
+class Wins(NamedTuple):
+    """How often a column is asked about at the root, and by which questions, commonest first."""
+
+    feature: str | None  # None where the root stays a leaf
+    n: int
+    tests: list[tuple[str, int]]
+
+
+def root_wins(
+    tree: Model, resamples: int = RESAMPLES, seed: int = 0, progress: Progress | None = None
+) -> list[Wins]:
+    """Who wins the root in each of many bootstraps. The commonest column comes first."""
+    # Whether pruning spares the root depends on the levels below it.
+    settings = tree.settings if tree.settings.ccp_alpha else replace(tree.settings, max_depth=1)
+    tests: dict[str | None, Counter[str]] = {}
+    for number in variants.counting(resamples, progress):
+        asked = Node(
+            variants.grown(variants.resample(tree.data, seed, number), settings), 0
+        ).question
+        feature, test = (asked.feature, asked.test) if asked else (None, "")
+        tests.setdefault(feature, Counter())[test] += 1
+    wins = [Wins(name, won.total(), won.most_common()) for name, won in tests.items()]
+    return sorted(wins, key=lambda column: -column.n)
