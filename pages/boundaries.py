@@ -1,10 +1,32 @@
+"""Boundaries: the regions that a tree draws as it grows, and how large to let it grow."""
+
 import streamlit as st
 
-from pages.shared.router import route
+from pages.shared import boundaries_tabs, boundaries_view, state, widgets
+from pages.shared.router import page, route
+from pages.shared.settings import settings_popover
 
 
 def show() -> None:
-    st.text("boundaries")
+    work = state.current()
+    if not work.tree.features:
+        widgets.text("There is nothing to draw yet: no column is ticked as a feature.")
+        st.page_link(page("Data"), label="Choose features under Data")
+        return
+    with st.container(key="boundaries-tools", horizontal=True, vertical_alignment="bottom"):
+        view = boundaries_view.choose(work)
+        st.space("stretch")
+        settings_popover()
+        widgets.present_toggle()
+    widgets.message(view.about)
+    views = boundaries_tabs.TABS
+    tabs = st.container(key="boundaries-tabs").tabs(
+        list(views), key="boundaries", on_change="rerun"
+    )
+    for tab, draw in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw(view)
 
 
 if __name__ == "__main__":

@@ -78,8 +78,8 @@ class Axis:
         return [None if gap else str(d) for d, gap in zip(dates, np.isnan(numbers), strict=True)]
 
     def layout(self, **more: Any) -> dict[str, Any]:
-        layout = {
-            "title": {"text": plain(self.feature.name), "standoff": 8},
+        layout: dict[str, Any] = {
+            "title": plain(self.feature.name),
             "type": "date" if self.feature.kind is Kind.DATE else "linear",
             "range": np.asarray(self.plotted(self.span)).tolist(),
             "showgrid": False,
@@ -96,15 +96,16 @@ def column_values(data: Dataset, name: str | None) -> Floats:
     return data.y.astype(float) if name is None else data.values[data.column(name)]
 
 
-def axis_layout(title: Any = "", **more: Any) -> dict[str, Any]:
+def axis_layout(title: str = "", **more: Any) -> dict[str, Any]:
     """An axis that stays put under a finger, so that the page scrolls instead."""
-    title = {"text": title, "standoff": 8} if isinstance(title, str) else title
+    heading = {"text": title, "standoff": 8, "font": {"size": 14}}
     fixed = {"fixedrange": True, "automargin": True, "zeroline": False}
-    return {"title": title, "gridcolor": GRID, **fixed, **more}
+    return {"title": heading, "tickfont": {"size": 13}, "gridcolor": GRID, **fixed, **more}
 
 
 def figure(traces: list[Trace], height: int, frames: Any = None, **layout: Any) -> go.Figure:
     """A figure with no background, so that it suits a light page and a dark one."""
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 90}
     common = {
         "height": height,
         # Streamlit writes its theme into the template. Plotly's own is large and slow to copy.
@@ -112,7 +113,7 @@ def figure(traces: list[Trace], height: int, frames: Any = None, **layout: Any) 
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 64},
+        "legend": legend | {"font": {"size": 14}},
         "dragmode": False,
     }
     return go.Figure(traces, common | layout, frames, _validate=False)

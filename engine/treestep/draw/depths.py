@@ -21,7 +21,7 @@ _AT_ONCE = {
     "transition": {"duration": 0},
 }
 _PAUSE = 700  # milliseconds a frame, when it plays
-_POINTS_WHEN_SMALL = 300
+_POINTS_WHEN_SMALL = 350
 
 
 def depth_figure(
@@ -76,7 +76,7 @@ def small_figures(
     values = held_throughout(stages, x, y, held)
     points = plane.points()
     for trace in points:
-        trace["marker"] |= {"size": plane.marker_size - 2, "showscale": False}
+        trace["marker"] |= {"size": plane.marker_size - 3, "showscale": False}
     bare = {"xaxis": plane.x.layout(visible=False), "yaxis": plane.y.layout(visible=False)}
     layout = _layout(plane, values) | bare | {"showlegend": False, "hovermode": False}
     layout["margin"] = dict.fromkeys("lrtb", 1)

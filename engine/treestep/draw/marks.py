@@ -73,10 +73,7 @@ class Plane:
     @property
     def notes(self) -> list[str]:
         """Sentences on the rows that are not drawn."""
-        notes = []
-        if len(self.rows) < self.n_drawable:
-            sample = f"{len(self.rows):,} of {wording.counted(self.n_drawable, 'row')}"
-            notes.append(f"A random {sample} are drawn; scores use every row.")
+        notes = sample_note(len(self.rows), self.n_drawable)
         if self.n_blank:
             rows = wording.counted(self.n_blank, "row")
             notes.append(f"Not drawn: {rows} with a blank on an axis.")
@@ -136,7 +133,9 @@ class Plane:
 
     def key(self, name: str, marker: dict[str, Any]) -> Trace:
         """An entry of the legend, with no points."""
-        return self.trace([], [], "markers", name=name, marker=marker, showlegend=True)
+        return self.trace(
+            [], [], "markers", name=name, marker=marker, showlegend=True, legendrank=2000
+        )
 
     def rings(self, predicted: Floats | Ints) -> list[Trace]:
         """Around the points that are misclassified, given a prediction for each row."""
@@ -145,7 +144,10 @@ class Plane:
         x, y = self.at[:, predicted[self.rows] != self.data.y[self.rows]]
         size = self.marker_size + 8
         ring = {"color": CLEAR, "size": size, "line": {"color": palette.MUTED, "width": 1.5}}
-        return [self.trace(x, y, "markers", name="rings", marker=ring), self.key("wrong", ring)]
+        return [
+            self.trace(x, y, "markers", name="rings", marker=ring),
+            self.key("misclassified", ring),
+        ]
 
     def outline(self, boxes: Iterable[Box], **style: Any) -> Trace:
         """One line round many rectangles, cut off at the edge of the view."""
@@ -192,6 +194,11 @@ class Plane:
         x, y = spans[order].clip(*self.x.span).ravel(), predicted[order].repeat(2)
         line = {"color": palette.SCALE[-1], "width": 3, "simplify": False}
         return self.trace(x, y, "lines", name="prediction", line=line, showlegend=True, zorder=1)
+
+
+def sample_note(drawn: int, total: int) -> list[str]:
+    note = f"A random {drawn:,} of {total:,} rows are drawn; scores use every row."
+    return [note] if drawn < total else []
 
 
 def tint(colour: str, opacity: float) -> str:

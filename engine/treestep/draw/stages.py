@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Stage:
     value: float
     tree: Tree
     going: tuple[str, ...] = ()  # the paths of the branches that pruning removes next
+    skipped: int = 0  # steps of pruning between that one and the next stage
 
     @property
     def next_cut(self) -> str:
@@ -35,7 +37,8 @@ class Stage:
         ties = len(self.going) - 1
         tied = f", and {wording.counted(ties, 'tied branch', 'tied branches')}" if ties else ""
         asked = wording.quoted(wording.clipped(str(first.question), 50))
-        return f"Next to go: {asked} with its {leaves}{tied}."
+        more = f" The slider then skips {wording.counted(self.skipped, 'step')}."
+        return f"Next to go: {asked} with its {leaves}{tied}.{more * bool(self.skipped)}"
 
 
 def depth_stages(tree: Tree) -> list[Stage]:
@@ -67,12 +70,12 @@ def pruning_stages(tree: Tree) -> list[Stage]:
     # Links that tie go together, so a stage begins at the last of them.
     begins = np.flatnonzero(np.append(alpha[1:] > alpha[:-1] * (1 + 1e-9), True))
     begins = begins[path["n_leaves"].to_numpy()[begins] <= MOST_LEAVES]
-    stages = []
-    for i in _thinned(len(begins)):
+    stages, places = [], _thinned(len(begins))
+    for i, after in pairwise([*places, len(begins)]):
         tied = slice(begins[i] + 1, begins[min(i + 1, len(begins) - 1)] + 1)
         value = _round_up(alpha[begins[i]], min(alpha[tied], default=np.inf))
         going = tuple(sorted((tree.nodes.path(node) for node in nodes[tied]), key=len))
-        stages.append(Stage(value, tree.prune(value), going))
+        stages.append(Stage(value, tree.prune(value), going, after - i - 1))
     return stages
 
 

@@ -1,0 +1,88 @@
+// A slider over stages that the server has sent all at once. It shows a stage's tree or tables,
+// and moves a Plotly chart on the page to the frame of the same place. `treeView` is tree_view.js.
+const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+const PAUSE = 800; // milliseconds a stage, when it plays
+const left = (window.treestepSliders ??= {}); // where each setting's slider was left
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const { setting, stages } = data;
+  let box = parentElement.querySelector(".ts-stages");
+  if (!box) {
+    box = parentElement.appendChild(document.createElement("div"));
+    box.className = "ts-stages";
+    box.innerHTML = `<div class="ts-slider"><button>Play</button>
+      <span class="ts-heading"></span><input type="range" min="0">
+      <button>Use in Build</button></div>
+      <p class="ts-text ts-status"></p><p class="ts-text ts-note"></p><div class="ts-panel"></div>`;
+  }
+  const [play, use] = box.querySelectorAll(".ts-slider button");
+  const [input, label, status, note, panel] = [
+    "input", ".ts-heading", ".ts-status", ".ts-note", ".ts-panel",
+  ].map((part) => box.querySelector(part));
+  const last = stages.length - 1;
+  box.querySelector(".ts-slider").hidden = last === 0 && stages[0].value === "0";
+  input.disabled = play.disabled = last === 0;
+  input.setAttribute("aria-label", setting);
+  input.max = last;
+  const was = stages.findLastIndex((stage) => Number(stage.value) <= left[setting]);
+  input.value = was < 0 ? data.start : was;
+  label.style.minWidth = `${setting.length + 2 + Math.max(...stages.map((s) => s.value.length))}ch`;
+
+  // Streamlit mounts the chart when it likes, and anew whenever its figure changes.
+  const moveChart = () => {
+    const chart = document.querySelector(`.st-key-${data.chart} .js-plotly-plot`);
+    const frame = input.value;
+    if (chart?.shownFrame === frame || !chart?._transitionData?._frameHash[frame]) return;
+    chart.shownFrame = frame;
+    window.Plotly.animate(chart, [frame], AT_ONCE).catch(() => {}); // a later move cut it short
+  };
+  let leaveTree;
+  const show = () => {
+    const stage = stages[input.value];
+    moveChart();
+    label.textContent = `${setting} ${stage.value}`;
+    status.textContent = stage.status;
+    note.textContent = stage.note ?? "";
+    input.setAttribute("aria-valuetext", `${stage.value}: ${stage.status}. ${note.textContent}`.trim());
+    if (stage.html) panel.innerHTML = `<div class="ts-report">${stage.html}</div>`;
+    else leaveTree = treeView({ parentElement: panel, data: { hint: "", height: "100%", ...stage.tree } });
+  };
+  const move = (to) => {
+    input.value = to;
+    left[setting] = Number(stages[input.value].value);
+    show();
+  };
+
+  let player;
+  const stop = () => {
+    player = clearInterval(player);
+    play.textContent = "Play";
+    status.removeAttribute("aria-live");
+  };
+  const advance = () => {
+    move(input.valueAsNumber + 1);
+    if (input.valueAsNumber === last) stop();
+  };
+  play.onclick = () => {
+    if (player) return stop();
+    play.textContent = "Pause";
+    status.setAttribute("aria-live", "polite");
+    player = setInterval(advance, PAUSE);
+    input.valueAsNumber === last ? move(0) : advance();
+  };
+  input.oninput = () => { stop(); move(input.value); };
+  input.onkeydown = (event) => { // a presenter's clicker goes forward with PageDown
+    const step = { PageDown: 1, PageUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    stop();
+    move(input.valueAsNumber + step);
+  };
+  use.onclick = () => setTriggerValue("used", input.valueAsNumber);
+
+  box.leave?.();
+  const watcher = setInterval(moveChart, 50);
+  box.leave = () => { stop(); clearInterval(watcher); leaveTree?.(); };
+  show();
+  return () => box.leave();
+}

@@ -1,0 +1,242 @@
+"""The tabs of Boundaries. Only the open one is worked out."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import streamlit as st
+
+from pages.shared import state, widgets
+from pages.shared.boundaries_view import BUILT, View, held_popover
+from treestep import wording
+from treestep.cart.node import Node
+from treestep.cart.validation import DepthCurve
+from treestep.draw import curves, depths, plane, report
+from treestep.draw.ranking import legend_html
+from treestep.draw.stages import DEEPEST, MOST_LEAVES, Stage
+from treestep.errors import TreestepError
+from treestep.teach import narration
+
+_LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
+_OPENING_DEPTH = 2
+
+
+def _regions(view: View) -> None:
+    stages = view.depths()
+    left, right = st.columns([6, 5])
+    with left:
+        _plane(view, stages, "regions", _opening(stages))
+    with right:
+        _slider("max_depth", "regions", view, stages, _opening(stages), _tree_panel)
+        _depth_note(stages)
+
+
+def _side_by_side(view: View) -> None:
+    every = view.depths()
+    stages, held = every[:_LECTURE_DEPTH], view.held(every)
+    draw = partial(depths.small_figures, stages, view.x, view.y, held=held, height=175)
+    figures = state.keep("boundaries small", (view, held), draw)
+    with st.container(key="boundaries-small", horizontal=True):
+        for stage, figure in zip(stages, figures, strict=True):
+            with st.container(gap=None):
+                depth, rest = f"max_depth {stage.value}", _sizes(stage)
+                widgets.text(depth, "heading")
+                widgets.chart(figure, f"small {stage.value}", f"The regions at {depth}: {rest}")
+                widgets.text(rest, "small")
+        with st.container(gap="xsmall"):
+            st.html(legend_html(view.tree))
+            axes = f"Across: {view.x}. Up: {view.y or view.tree.data.target}."
+            widgets.text(f"{axes} {plane.caption(figures[0])}", "small")
+            if len(stages) < _LECTURE_DEPTH:
+                _depth_note(stages)
+
+
+def _sizes(stage: Stage) -> str:
+    """The status of a stage, less its depth."""
+    return narration.status(stage.tree).partition(" · ")[2]
+
+
+def _choose_depth(view: View) -> None:
+    left, right = st.columns([3, 2])
+    verdict = right.container()
+    with right.container(horizontal=True, vertical_alignment="bottom"):
+        folds = st.radio("Folds", [5, 10], horizontal=True, key="folds", persist_state="session")
+        shuffles = st.session_state.get("shuffles", 0)
+        st.button(
+            "Shuffle again", on_click=st.session_state.update, args=({"shuffles": shuffles + 1},)
+        )
+    seed = (state.current().setup.seed + shuffles) % 2**32
+    try:
+        curve = _curve(view, folds, seed)
+    except TreestepError as error:
+        with left:
+            widgets.text(f"{error} Open a larger one under Data.")
+        return
+    said = curves.curve_verdict(view.tree, curve)
+    with left:
+        with st.container(key="boundaries-chart", height="stretch"):
+            figure = curves.curve_figure(view.tree, curve)
+            widgets.chart(figure, "curve", f"Score against depth. {said[0]}", height="stretch")
+        widgets.text(" ".join(curves.fold_notes(view.tree, curve, folds)), "small")
+    with verdict:
+        widgets.text(f"Trees grown on {view.columns}", "heading")
+        widgets.text(" ".join(said))
+        with st.container(horizontal=True):
+            for depth in sorted({curve.simplest_depth, curve.best_depth}):
+                use = partial(_use, view, "max_depth", depth)
+                st.button(f"Use max_depth {depth} in Build", on_click=use)
+    right.dataframe(curves.curve_table(view.tree, curve), height=288, row_height=26)
+
+
+def _curve(view: View, folds: int, seed: int) -> DepthCurve:
+    def validate() -> DepthCurve:
+        deepest = max(int(view.depths()[-1].value), _LECTURE_DEPTH)
+        with state.progress("Cross-validating") as report:
+            return view.tree.cross_validate(range(1, deepest + 1), folds, seed, report)
+
+    return state.keep("boundaries curve", (view.tree, folds, seed), validate)
+
+
+def _prune(view: View) -> None:
+    stages = view.prunings()
+    left, right = st.columns([6, 5])
+    with left:
+        _plane(view, stages, "pruned", 0)
+    with right:
+        _slider("ccp_alpha", "pruned", view, stages, 0, _pruning_panel)
+        limit = stages[0].tree.settings.max_depth
+        widgets.text(
+            "A branch stays while it lowers impurity by more than ccp_alpha for each leaf it adds."
+            + f" Pruning starts from your max_depth of {limit}." * (limit is not None),
+            "small",
+        )
+
+
+def _errors(view: View) -> None:
+    stages, start = view.depths(), _opening(view.depths())
+    if not view.tree.data.regression:
+        _slider("max_depth", "errors", view, stages, start, _error_panel)
+        return
+    left, right = st.columns([6, 5])
+    with left:
+        draw = partial(report.residual_figure, [stage.tree for stage in stages], start)
+        figure = state.keep("boundaries residuals", (view, start), draw)
+        _chart(figure, "errors", "Each row's error, against the value that the tree predicts.")
+        widgets.text(f"Each upright line of points is a leaf. {plane.caption(figure)}", "small")
+    with right:
+        _slider("max_depth", "errors", view, stages, start, _error_panel)
+
+
+TABS: dict[str, Callable[[View], None]] = {
+    "Regions": _regions,
+    "Depths side by side": _side_by_side,
+    "Choose the depth": _choose_depth,
+    "Prune": _prune,
+    "Errors and importances": _errors,
+}
+
+
+def _opening(stages: Sequence[Stage]) -> int:
+    return min(state.current().setup.settings.max_depth or _OPENING_DEPTH, len(stages)) - 1
+
+
+def _depth_note(stages: Sequence[Stage]) -> None:
+    last = stages[-1].tree
+    if not last.depth:
+        note = narration.verdict(Node(last, 0)).replace("This is", "The root is", 1)
+        widgets.text(f"{note} Try other columns or settings.", "small")
+    elif last.depth == DEEPEST or 2 * last.n_leaves > MOST_LEAVES:
+        widgets.text(f"Pictures stop at depth {DEEPEST} or {MOST_LEAVES:,} leaves.", "small")
+    else:
+        widgets.text(f"This tree goes no deeper than {last.depth}.", "small")
+
+
+def _plane(view: View, stages: list[Stage], key: str, start: int) -> None:
+    held = view.held(stages)
+    draw = partial(depths.stages_figure, stages, view.x, view.y, held=held, start=start)
+    figure = state.keep(f"boundaries {key}", (view, stages, held), draw)
+    up = view.y or view.tree.data.target
+    _chart(figure, key, f"Rows by {view.x} across and {up} up, on the regions of the tree.")
+    with st.container(key="boundaries-caption", horizontal=True, vertical_alignment="center"):
+        widgets.text(plane.caption(figure), "small")
+        if held:
+            held_popover(view, held)
+
+
+def _chart(figure: Any, key: str, alt: str) -> None:
+    with st.container(key="boundaries-chart", height="stretch"):
+        widgets.chart(figure, f"{key}-chart", alt, height="stretch")
+
+
+def _tree_panel(stage: Stage) -> dict[str, Any]:
+    return {"tree": widgets.tree_picture(stage.tree)}
+
+
+def _pruning_panel(stage: Stage) -> dict[str, Any]:
+    going = next(iter(stage.going), None)
+    selected = None if going is None else stage.tree.nodes.find(going)
+    picture = widgets.tree_picture(stage.tree, going) | {"selected": selected}
+    return {"tree": picture, "note": stage.next_cut}
+
+
+def _error_panel(stage: Stage) -> dict[str, Any]:
+    tree = stage.tree
+    parts = [] if tree.data.regression else [False] + [True] * (tree.held_out_score is not None)
+    tables = [*(report.confusion_html(tree, part) for part in parts), report.importances_html(tree)]
+    return {"html": "".join(f'<div tabindex="0">{table}</div>' for table in tables)}
+
+
+def _slider(
+    setting: str,
+    key: str,
+    view: View,
+    stages: list[Stage],
+    start: int,
+    panel: Callable[[Stage], dict[str, Any]],
+) -> None:
+    """Every stage goes to the browser at once, so that dragging needs nothing from the server."""
+
+    def panels() -> list[dict[str, Any]]:
+        made = []
+        with state.progress("Drawing the trees") as report:
+            for i, stage in enumerate(stages):
+                report(i / len(stages))
+                words = {"value": f"{stage.value:.12g}", "status": narration.status(stage.tree)}
+                made.append(words | panel(stage))
+        return made
+
+    def used() -> None:
+        place = st.session_state[f"{key}-slider"].used
+        if isinstance(place, int) and 0 <= place < len(stages):
+            _use(view, setting, stages[place].value)
+
+    shown = state.keep(f"boundaries {key} panels", (stages, state.visit().sklearn_labels), panels)
+    data = {"setting": setting, "stages": shown, "start": start, "chart": f"{key}-chart"}
+    slider = st.components.v2.component("boundaries_slider", js=_script(), isolate_styles=False)
+    slider(key=f"{key}-slider", data=data, on_used_change=used)
+
+
+@cache
+def _script() -> str:
+    """A component's script has no address to import from, so the tree view goes in as a URL."""
+    viewer, slider = (
+        Path(__file__).with_name(name).read_text(encoding="utf-8")
+        for name in ("tree_view.js", "boundaries_slider.js")
+    )
+    return f'import treeView from "data:text/javascript;charset=utf-8,{quote(viewer)}";\n{slider}'
+
+
+def _use(view: View, setting: str, value: float) -> None:
+    work = state.current()
+    state.change(work.setup.with_settings(**{setting: value}))
+    if state.visit().refused:
+        return
+    said = [f"Build now has {setting} = {value:.12g}."]
+    said.append(state.visit().said if work.steps else "Press “Grow fully” there to see its tree.")
+    if view.scope != BUILT and (n := len(work.tree.features)) > len(view.tree.features):
+        said.append(
+            f"It has {wording.counted(n, 'feature')}, so its tree may differ from this one."
+        )
+    state.say(" ".join(said))
