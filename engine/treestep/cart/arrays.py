@@ -15,9 +15,13 @@ Bools = NDArray[np.bool_]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CACHE_CELLS = 200_000  # numbers handled at once: few enough to stay in the processor's cache
+CACHE_CELLS = 400_000  # numbers handled at once: few enough to stay in the processor's cache
 THREAD_CELLS = 250_000  # threads cost more than they save on a smaller job
 THREADS = min(os.cpu_count() or 1, 4)
+
+# glibc gives freed arrays back to the system and faults them in again, which doubles the time to
+# grow a small tree, until it has seen a large one freed. This one is never touched, so it is free.
+np.empty(30_000_000, dtype=np.uint8)
 
 
 def chunks(length: int, size: int) -> Iterator[slice]:

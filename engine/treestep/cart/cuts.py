@@ -32,7 +32,8 @@ class Cuts:
 
 def cells_of(shape: tuple[int, ...], flat: Ints) -> Callable[[Any], Any]:
     """Picks the same cells from grids that may hold one value for a whole row or column."""
-    row, column = np.divmod(flat, shape[1])
+    row = flat // shape[1]
+    column = flat - row * shape[1]
 
     def cells(grid: Any) -> Any:
         *sums, rows, columns = np.atleast_2d(grid).shape
@@ -47,9 +48,9 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> tuple[Floats, Any]:
 
     The gain is −inf if a child would be empty or, with `limits`, smaller than the settings allow.
     """
-    node = level.totals.take(cuts.node[None])
+    node, own = level.totals.take(cuts.node[None]), level.own_impurity.take(cuts.node)
 
-    def gain(parent: Sums, left: Sums) -> Floats:
+    def gain(parent: Sums, before: Floats, left: Sums) -> Floats:
         right = parent - left
         after = weighted_impurity(
             level.impurity(left.target, left.n),
@@ -57,7 +58,7 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> tuple[Floats, Any]:
             level.impurity(right.target, right.n),
             right.n,
         )
-        gain = np.subtract(level.impurity(parent.target, parent.n), after, out=after)
+        gain = np.subtract(before, after, out=after)
         too_small = np.minimum(left.rows, right.rows) < (level.least_rows if limits else 1)
         if limits and level.settings.min_weight_fraction_leaf:
             too_small = too_small | (np.minimum(left.n, right.n) < level.least_weight[cuts.node])
@@ -66,13 +67,17 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> tuple[Floats, Any]:
 
     with np.errstate(divide="ignore", invalid="ignore"):  # an empty child has no impurity
         if cuts.blank is None:
-            return gain(node, cuts.left), np.int8(Answer.UNSEEN)
+            return gain(node, own, cuts.left), np.int8(Answer.UNSEEN)
         if level.settings.missing == "skip":
             # Scaled by the share of rows known, or a column with two known rows would always win.
             known = node - cuts.blank
-            best, answer = gain(known, cuts.left) * (np.maximum(known.n, 1) / node.n), Answer.STAY
+            best, answer = (
+                gain(known, level.impurity(known.target, known.n), cuts.left)
+                * (np.maximum(known.n, 1) / node.n),
+                Answer.STAY,
+            )
         else:
-            as_no, as_yes = gain(node, cuts.left), gain(node, cuts.left + cuts.blank)
+            as_no, as_yes = gain(node, own, cuts.left), gain(node, own, cuts.left + cuts.blank)
             best = np.maximum(as_no, as_yes)
             answer = np.int8(Answer.NO) - (as_yes > as_no + TIE)  # type: ignore[assignment]
     return best, np.maximum(answer, (cuts.blank.rows == 0) * np.int8(Answer.UNSEEN))

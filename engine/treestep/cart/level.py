@@ -1,5 +1,6 @@
 """The nodes that are searched together, and sums over their rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,14 +26,16 @@ class Sums:
     target: Any  # first axis: the count of each class, or Σy and Σy²
 
     def __add__(self, other: "Sums") -> "Sums":
-        return Sums(self.rows + other.rows, self.n + other.n, self.target + other.target)
+        return self.map(np.add, other)
 
     def __sub__(self, other: "Sums") -> "Sums":
-        return Sums(self.rows - other.rows, self.n - other.n, self.target - other.target)
+        return self.map(np.subtract, other)
 
-    def map(self, change: Any) -> "Sums":
-        rows = change(self.rows)
-        return Sums(rows, rows if self.n is self.rows else change(self.n), change(self.target))
+    def map(self, change: Callable[..., Any], *others: "Sums") -> "Sums":
+        """Apply `change` to each kind of sum. Without weights, `n` is `rows` and is done once."""
+        rows = change(self.rows, *(other.rows for other in others))
+        n = rows if self.n is self.rows else change(self.n, *(other.n for other in others))
+        return Sums(rows, n, change(self.target, *(other.target for other in others)))
 
     def take(self, groups: Ints) -> "Sums":
         return self.map(lambda sums: sums.take(groups, axis=-1))
@@ -54,6 +57,8 @@ class Level:
         self.size = len(nodes.n)
         self.ends = nodes.n_rows.cumsum()
         self.node = np.arange(self.size).repeat(nodes.n_rows)  # of each position
+        starts = (self.ends - nodes.n_rows).repeat(nodes.n_rows)
+        self.rows_so_far = np.arange(1.0, len(rows) + 1) - starts  # within each node
         self.cells = sum(block.rows.size for block in blocks)
 
         self.scale = np.ones(self.size)  # a weight of 1, in each node's sums
@@ -63,6 +68,7 @@ class Level:
             self.scale = np.ldexp(1.0, 50 - np.frexp(nodes.n)[1])
             self.amounts = self._amounts()
         self.totals = self.tally(rows, self.node, self.size)
+        self.own_impurity = self.impurity(self.totals.target, self.totals.n)
         self.least_rows = in_rows(settings.min_samples_leaf, len(data.rows))
         self.least_weight = least_weight(data, settings) * self.scale
 
@@ -101,17 +107,17 @@ class Level:
             amount[self.rows] = column
         return amounts
 
-    def of_rows(self, rows: Ints) -> tuple[Ints | None, Any]:
-        """What each row adds to the sums: its weight (None for 1), and its part of `target`."""
-        rows = rows.astype(np.intp)
-        amounts = None if self.amounts is None else self.amounts.take(rows, axis=1)
-        if amounts is not None and self.data.regression:
-            return amounts[0], amounts[1:]
+    def of_rows(self, rows: Ints) -> list[Ints]:
+        """What each row adds to the sums: to `target` and, unless that is 1, to `n`."""
+        if self.amounts is not None and self.data.regression:
+            amounts = self.amounts.take(rows, axis=1)
+            return [amounts[1:], amounts[0]]
         classes = np.arange(len(self.data.classes), dtype=np.int8)
         is_class = np.equal.outer(classes, self.data.y.take(rows))
-        if amounts is None:
-            return None, is_class.astype(np.int32)
-        return amounts[0], is_class * amounts[0]
+        if self.amounts is None:
+            return [is_class.astype(np.int32)]
+        weight = self.amounts[0].take(rows)
+        return [is_class * weight, weight]
 
     def tally(self, rows: Ints, group: Ints, n_groups: int) -> Sums:
         """The sums of each group of `rows`."""

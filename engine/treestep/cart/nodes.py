@@ -137,7 +137,7 @@ class Nodes:
         if not self.columns:
             return ends
         slot = np.searchsorted(self.columns, self.splits.column)
-        size = min(max(2 * CACHE_CELLS // len(self.columns), 4096), 32_768, max(n_rows, 1))
+        size = min(max(CACHE_CELLS // len(self.columns), 4096), 32_768, max(n_rows, 1))
         offset, moves = slot * size, self.moves
 
         def walk(part: slice) -> None:

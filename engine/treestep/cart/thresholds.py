@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treestep.cart.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks
+from treestep.cart.arrays import CACHE_CELLS, Bools, Ints, chunks
 from treestep.cart.cuts import Cuts
 from treestep.cart.features import Kind
 from treestep.cart.level import Level, Sums
@@ -23,36 +23,37 @@ class Thresholds:
         self.level, self.block = level, block
 
     def cuts(self) -> Iterator[Cuts]:
+        level, blanks = self.level, self._blank_sums()
         lanes = np.arange(len(self.block.columns))[:, None]
-        blanks = self._blank_sums()
-        for tile, left in self._running_sums():
-            node, cut = self.level.node[tile], np.arange(tile.start, tile.stop)
-            real = self._value_changes(tile)
-            cuts = Cuts(node, lanes, cut, left, blanks and blanks.take(node), real)
-            # With many repeated values it pays to pick out the few real cuts first.
-            few = np.count_nonzero(real) < real.size // 3
-            yield cuts.pick(np.flatnonzero(real)) if few else cuts
+        for tile, running in self._running_sums():
+            lane, cut, real = lanes, np.arange(tile.start, tile.stop), self._value_changes(tile)
+            if few := np.count_nonzero(real) < real.size // 2:  # then it pays to pick them out
+                picked = np.flatnonzero(real)
+                lane = picked // len(cut)
+                cut = picked - lane * len(cut) + tile.start
+                running = [s.reshape(*s.shape[:-2], 1, -1).take(picked, axis=-1) for s in running]
+            node, rows = level.node.take(cut), level.rows_so_far.take(cut[None])
+            target, *n = (sums.astype(float) for sums in running)
+            blank = blanks and blanks.take(np.atleast_2d(lane * level.size + node))
+            left = Sums(rows, n[0] if n else rows, target)
+            yield Cuts(node, lane, cut, left, blank, None if few else real)
 
-    def _running_sums(self) -> Iterator[tuple[slice, Sums]]:
+    def _running_sums(self) -> Iterator[tuple[slice, list[Ints]]]:
         """The left child of every cut: walk along the sorted rows and keep count."""
         level, rows = self.level, self.block.rows
-        earlier = level.totals.map(_total_of_earlier_nodes)
-        carried: dict[str, Ints] = {}
-
-        def running(name: str, amounts: Ints, node: Ints) -> Floats:
-            amounts[..., 0] += carried.get(name, 0)
-            amounts.cumsum(axis=-1, dtype=amounts.dtype, out=amounts)
-            carried[name] = amounts[..., -1].copy()
-            amounts -= getattr(earlier, name).astype(amounts.dtype).take(node[None], axis=-1)
-            return amounts.astype(float)
-
+        totals = level.totals.target, level.totals.n
+        carried: list[Ints | int] = [0, 0]
         width = max(CACHE_CELLS // (len(rows) * len(level.totals.target)), 256)
         for tile in chunks(rows.shape[1], width):
-            node = level.node[tile]
-            weight, target = level.of_rows(rows[:, tile])
-            count = np.arange(tile.start + 1.0, tile.stop + 1) - earlier.rows.take(node[None])
-            n = count if weight is None else running("n", weight, node)
-            yield tile, Sums(count, n, running("target", target, node))
+            running = level.of_rows(rows[:, tile])
+            ended = slice(*level.ends.searchsorted([tile.start, tile.stop]))
+            for i, sums in enumerate(running):
+                # Where a node begins, the total of the one before is taken off: a fresh count.
+                total = totals[i][..., None, ended].astype(sums.dtype)
+                sums[..., level.ends[ended] - tile.start] -= total
+                sums[..., 0] += carried[i]
+                carried[i] = sums.cumsum(axis=-1, dtype=sums.dtype, out=sums)[..., -1]
+            yield tile, running
 
     def _value_changes(self, tile: slice) -> Bools:
         """Equal values cannot be parted."""
@@ -62,15 +63,14 @@ class Thresholds:
         return changes
 
     def _blank_sums(self) -> Sums | None:
-        """[lane, node]"""
+        """For each lane, then each node."""
         if not self.block.blanks:
             return None
         level, (n_lanes, length) = self.level, self.block.rows.shape
         found = np.flatnonzero(self.block.ranks == BLANK)
         lane, position = np.divmod(found, length)
         group = lane * level.size + level.node.take(position)
-        sums = level.tally(self.block.rows.take(found), group, n_lanes * level.size)
-        return sums.map(lambda s: s.reshape(*s.shape[:-1], n_lanes, level.size))
+        return level.tally(self.block.rows.take(found), group, n_lanes * level.size)
 
     def splits(self, lane: Ints, node: Ints, cut: Ints, blank: Ints) -> tuple[Splits, Bools]:
         """The questions that make these cuts, and those whose yes is the right of the cut."""
@@ -84,9 +84,3 @@ class Thresholds:
         missing = np.isnan(high)
         threshold[missing] = -np.inf
         return Splits.of(data, column, threshold, np.where(missing, Answer.YES, blank)), missing
-
-
-def _total_of_earlier_nodes(totals: Floats) -> Ints:
-    """This may wrap around, as the running sums do. Their difference is exact all the same."""
-    whole = totals.astype(np.int64)
-    return whole.cumsum(axis=-1) - whole
