@@ -10,7 +10,7 @@ from treestep.work import GrowFully, GrowLevel, Split
 
 _HINT = (
     "The tree starts as one node that holds every row.\n"
-    "Press “Split this node” to ask the highlighted question, then click any node to look inside.\n"
+    "“Split this node” asks the highlighted question.\n"
     "Your own table goes in under Data. New to trees? Start with Lessons."
 )
 
@@ -56,8 +56,9 @@ def _toolbar() -> None:
 def _popovers() -> None:
     popover = st.popover("Save and export", key="take home", on_change="rerun")
     if popover.open:
-        from pages.shared.downloads import downloads
         from pages.shared.sharing import sharing
+
+        from pages.shared.downloads import downloads
 
         keep, export = popover.tabs(["Save and share", "Export"], key="kept", on_change="rerun")
         with keep if keep.open else export:

@@ -1,11 +1,18 @@
 """How numbers and names are written, the same on every page and in every picture."""
 
-from treestep.cart.model import Model
-from treestep.cart.node import Node
-from treestep.tables.wording import listed, quoted
+from __future__ import annotations
 
-__all__ = ["listed", "quoted"]
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    import numpy as np
+
+    from treestep.cart.model import Model
+    from treestep.cart.node import Node
+
+_SHOWN = 5
+_LONGEST = 60
 IMPURITY_NAMES = {"gini": "Gini", "entropy": "entropy", "squared_error": "MSE"}
 
 
@@ -55,3 +62,21 @@ def clipped(text: str, width: int) -> str:
     """One line of at most `width` characters."""
     text = "".join(c if c.isprintable() else " " for c in text[: width + 1])
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def quoted(value: object) -> str:
+    text = " ".join(str(value).split())
+    return f"“{text if len(text) <= _LONGEST else text[:_LONGEST] + '…'}”"
+
+
+def listed(items: Sequence[object] | np.ndarray, last: str = "and", total: int = 0) -> str:
+    """The first few items, as in "a, b and c" or "a, b, c, d, e and 7 more"."""
+    words = [str(item) for item in items[:_SHOWN]]
+    if (more := max(total, len(items)) - len(words)) > 0:
+        words.append(f"{more:,} more")
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def numbered(noun: str, numbers: Sequence[int] | np.ndarray) -> str:
+    """As in "row 3" or "rows 3 and 7"."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers)}"

@@ -6,6 +6,8 @@ from pages.shared import build_candidates, state, widgets
 from treestep import wording
 from treestep.cart.node import Node
 from treestep.cart.question import Question
+from treestep.draw import plane
+from treestep.draw.scan import scan_figure
 from treestep.teach import arithmetic
 
 _MOST_ROWS = 1000
@@ -30,8 +32,6 @@ def _arithmetic(node: Node, question: Question | None) -> None:
 
 
 def _scan(node: Node, question: Question | None) -> None:
-    from treestep.draw.scan import scan_caption, scan_figure
-
     if question is None:
         widgets.text("No column varies among these rows, so there is nothing to scan.")
         return
@@ -44,14 +44,24 @@ def _scan(node: Node, question: Question | None) -> None:
                     asked = Question(question.feature, point["customdata"][0])
                     build_candidates.choose(node, node.trial(asked).question)
 
-    figure = scan_figure(node, question, _HEIGHT - 25)
-    caption = scan_caption(node, question)
+    figure = scan_figure(node, question, _HEIGHT - 35)
+    caption = plane.caption(figure)
     widgets.chart(figure, "scan", caption, on_select=picked, selection_mode="points")
     widgets.text(caption, "small")
 
 
 def _regions(node: Node, question: Question | None) -> None:
-    st.text("regions")
+    tree = node.tree
+    if not tree.features:
+        widgets.text("There is no feature to draw. Choose some under Data.")
+        return
+    x, y = plane.default_axes(tree, question.feature if question else None)
+    if y and tree.data.column(y) < tree.data.column(x):  # so the picture does not flip at each cut
+        x, y = y, x
+    cut = question if node.summary.impurity else None
+    figure = plane.regions_figure(tree, x, y, selected=node.path, cut=cut, height=_HEIGHT - 20)
+    widgets.chart(figure, "regions", plane.describe(tree, x, y))
+    widgets.text(plane.caption(figure), "small")
 
 
 def _rows(node: Node, question: Question | None) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -43,8 +44,15 @@ def visit() -> Visit:
 @cache
 def _opening_work() -> Work:
     """The file given to the command, or the penguins. A Work never changes, so all can share it."""
+    opened = opening_file()
+    return Work.start(opened[0]) if opened else Work.example(Recipe("penguins"))
+
+
+@cache
+def opening_file() -> tuple[Table, Path] | None:
+    """The table of `treestep FILE`, and where it is."""
     path = os.environ.get("TREESTEP_FILE")
-    return Work.start(read_table(path)) if path else Work.example(Recipe("penguins"))
+    return (read_table(path), Path(path)) if path else None
 
 
 def current() -> Work:

@@ -52,6 +52,17 @@ def bound(
     widget(label, key=key, on_change=changed, **options)
 
 
+def tree_picture(tree: Model, selected: str | None = None, trail: bool = False) -> dict[str, Any]:
+    """What tree_view.js shows."""
+    dot = diagram.to_dot(tree, selected, trail=trail, sklearn=state.visit().sklearn_labels)
+    shown = diagram.shown_nodes(tree, tree.nodes.find(selected or ""), diagram.MOST_NODES)
+    return {
+        "svg": diagram.to_svg(dot),
+        "labels": {node: diagram.describe(Node(tree, node)) for node in shown},
+        "legend": legend_html(tree),
+    }
+
+
 def tree_view(
     tree: Model,
     key: str,
@@ -63,23 +74,15 @@ def tree_view(
     hint: str = "",
 ) -> None:
     """The tree, with pan and zoom. `on_select` gets the path of a node that is clicked."""
-    sklearn = state.visit().sklearn_labels
     chosen = None if selected is None else tree.nodes.find(selected)
-
-    def picture() -> dict[str, Any]:
-        shown = diagram.shown_nodes(tree, chosen or 0, diagram.MOST_NODES)
-        return {
-            "svg": diagram.to_svg(diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn)),
-            "labels": {node: diagram.describe(Node(tree, node)) for node in shown},
-            "legend": legend_html(tree),
-        }
 
     def picked() -> None:
         node = st.session_state[key].picked
         if on_select and isinstance(node, int) and 0 <= node < len(tree.nodes):
             on_select(tree.nodes.path(node))
 
-    data = state.keep(key, (tree, selected, trail, sklearn), picture)
+    inputs = (tree, selected, trail, state.visit().sklearn_labels)
+    data = state.keep(key, inputs, lambda: tree_picture(tree, selected, trail))
     data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
     component("tree_view", key=key, data=data, on_picked_change=picked)
 

@@ -18,7 +18,7 @@ from treestep.tables.header import made_up_name
 from treestep.tables.limits import check_shape
 from treestep.tables.options import Options, Reading
 from treestep.tables.rules import Column, Habits, Rules
-from treestep.tables.wording import quoted
+from treestep.wording import quoted
 
 Source: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame
 

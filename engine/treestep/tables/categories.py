@@ -10,7 +10,7 @@ from treestep.tables import levels
 from treestep.tables.cells import Distinct, spelled
 from treestep.tables.missing import missing_in_text
 from treestep.tables.rules import Column, Habits, Rules
-from treestep.tables.wording import listed, quoted
+from treestep.wording import listed, quoted
 
 _SAMPLE = 300
 _MOST_TIDIED = 20_000  # more levels are names or free text, not worth merging and sorting

@@ -22,7 +22,7 @@ from treestep.tables.numbers import (
     suggest_decimal_comma,
 )
 from treestep.tables.rules import Column, Habits, Rules
-from treestep.tables.wording import counted, listed, numbered, quoted
+from treestep.wording import counted, listed, numbered, quoted
 
 _SAMPLE = 60
 _FEW_VALUES = 10

@@ -20,7 +20,7 @@ from treestep.tables.grid import Grid
 from treestep.tables.limits import check_raw_shape
 from treestep.tables.options import WIDE_GAP
 from treestep.tables.source import Data
-from treestep.tables.wording import numbered
+from treestep.wording import numbered
 
 _SMALLEST_BLOCK = 2**13
 _LARGEST_BLOCK = 2**23

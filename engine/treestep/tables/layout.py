@@ -12,7 +12,7 @@ from treestep.tables.asides import Pattern, footer, interruptions, second_table
 from treestep.tables.grid import Grid, Row
 from treestep.tables.header import find_start, is_value, is_word
 from treestep.tables.options import Options
-from treestep.tables.wording import counted, numbered, quoted
+from treestep.wording import counted, numbered, quoted
 
 
 @dataclass(frozen=True)

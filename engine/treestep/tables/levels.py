@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treestep.tables.cells import Distinct
-from treestep.tables.wording import quoted
+from treestep.wording import quoted
 
 # Lowest first. Words joined by "/" share a rank.
 _SCALES = (

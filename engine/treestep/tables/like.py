@@ -11,7 +11,7 @@ from treestep.tables.header import name_key
 from treestep.tables.options import Reading
 from treestep.tables.rules import Rules
 from treestep.tables.table import Origin, Table
-from treestep.tables.wording import listed, quoted
+from treestep.wording import listed, quoted
 
 
 def expected_names(like: Table | None) -> list[str] | None:

@@ -7,7 +7,7 @@ from numbers import Integral
 
 from treestep.errors import TableError
 from treestep.tables.cells import KINDS
-from treestep.tables.wording import listed, quoted
+from treestep.wording import listed, quoted
 
 WIDE_GAP = "  "  # in lined-up columns whose values have single spaces
 SEPARATORS = {

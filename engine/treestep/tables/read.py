@@ -28,8 +28,8 @@ from treestep.tables.rules import Rules
 from treestep.tables.source import Data, Input, decode, load
 from treestep.tables.table import Origin, Table, build_table, check_kind, frame_of
 from treestep.tables.typed_files import is_arff, read_arff, read_parquet
-from treestep.tables.wording import quoted
 from treestep.tables.workbooks import read_workbook
+from treestep.wording import quoted
 
 EXTENSIONS = (
     "csv",

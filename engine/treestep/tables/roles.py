@@ -10,7 +10,7 @@ import pandas as pd
 from treestep.errors import TableError
 from treestep.tables.cells import kind_of, spelled
 from treestep.tables.limits import MAX_CLASSES
-from treestep.tables.wording import quoted
+from treestep.wording import quoted
 
 Task = Literal["classification", "regression"]
 

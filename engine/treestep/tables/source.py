@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from treestep.errors import TableError
 from treestep.tables.limits import Limits, check_size
-from treestep.tables.wording import quoted
+from treestep.wording import quoted
 
 Input: TypeAlias = str | os.PathLike[str] | IO[bytes] | bytes
 Data: TypeAlias = bytes | mmap.mmap

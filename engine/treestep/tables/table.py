@@ -12,7 +12,7 @@ from treestep.tables.assemble import frame_columns, read_columns, rules_for, uni
 from treestep.tables.options import Options, Reading, check_column
 from treestep.tables.rules import Column, Habits, Rules
 from treestep.tables.summary import ColumnSummary, summarise
-from treestep.tables.wording import counted, quoted
+from treestep.wording import counted, quoted
 
 
 @dataclass(frozen=True)

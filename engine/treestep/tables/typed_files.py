@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from treestep.errors import TableError
 from treestep.tables.levels import ranked_note, ranking
 from treestep.tables.limits import check_raw_shape, check_shape, check_size
-from treestep.tables.wording import listed, quoted
+from treestep.wording import listed, quoted
 
 _ATTRIBUTE = r"""(?im)^[ \t]*@attribute[ \t]+('[^'\n]*'|"[^"\n]*"|[^\s{]+)[ \t]*"""
 

@@ -12,7 +12,7 @@ from treestep.errors import TableError
 from treestep.tables.grid import Grid
 from treestep.tables.limits import SPARE_COLUMNS, SPARE_ROWS, Limits, check_shape, check_size
 from treestep.tables.options import Options, Reading
-from treestep.tables.wording import counted, listed, quoted
+from treestep.wording import counted, listed, quoted
 
 _BROKEN = "The workbook is damaged and cannot be read. Save it again from your spreadsheet."
 _SECONDS = 120
