@@ -1,0 +1,149 @@
+"""Boundaries, as a lecturer and a student use it."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+from sklearn.tree import DecisionTreeClassifier
+
+from driver import settle
+
+# What the browser has drawn, not what it was asked to draw.
+RECTANGLES = """() => [...document.querySelectorAll(".js-plotly-plot .js-fill")]
+    .flatMap((fill) => (fill.getAttribute("d") ?? "").match(/M[^M]*L/g) ?? []).length"""
+RINGS = """() => [...document.querySelectorAll(".js-plotly-plot .trace.scatter")]
+    .find((trace) => trace.__data__[0].trace.name === "rings").querySelectorAll(".point").length"""
+
+
+def open_page(page, url):
+    page.goto(f"{url}/boundaries")
+    settle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def go_to(page, name):
+    page.get_by_role("link", name=name).click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def expect_drawn(page, what, count):
+    page.wait_for_function(f"() => ({what})() === {count}")
+
+
+def test_the_slider_redraws_with_no_word_to_the_server(page, fresh_server, tmp_path):
+    rng = np.random.default_rng(3)
+    frame = pd.DataFrame(rng.integers(0, 100_000, (400, 2)) / 8, columns=["a", "b"])
+    frame["side"] = np.where(frame["a"] + rng.normal(0, 1500, 400) > frame["b"], "below", "above")
+    frame.to_csv(tmp_path / "diagonal.csv", index=False)
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    open_page(page, fresh_server(tmp_path / "diagonal.csv"))
+    slider = page.get_by_role("slider")
+    expect(slider).to_have_accessible_name("max_depth")
+
+    def expect_depth(depth):
+        x, y = frame[["a", "b"]], frame["side"]
+        peer = DecisionTreeClassifier(max_depth=depth, random_state=0).fit(x, y)
+        leaves, score = int(peer.get_n_leaves()), peer.score(x, y)
+        said = re.compile(f"{depth}: .* {leaves} leaves · {score:.1%} of training rows")
+        expect(slider).to_have_attribute("aria-valuetext", said)
+        expect_drawn(page, RECTANGLES, leaves)
+        expect_drawn(page, RINGS, round(len(y) * (1 - score)))
+        expect(page.locator(".ts-tree .node")).to_have_count(2 * leaves - 1)
+
+    expect_depth(2)
+    assert sent
+    sent.clear()
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"], box["y"], steps=8)
+    expect(page.locator(".ts-status")).to_contain_text("100% of training rows")
+    expect_drawn(page, RINGS, 0)
+    page.mouse.move(box["x"], box["y"], steps=8)
+    expect_depth(1)  # while the button is still down
+    page.mouse.up()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("PageDown")
+    expect_depth(3)
+    page.get_by_role("button", name="Play").click()
+    expect(slider).to_have_attribute("aria-valuetext", re.compile("^[5-9]:"))
+    page.get_by_role("button", name="Pause").click()
+    assert sent == []
+
+
+def test_choosing_a_size_and_taking_it_to_build(page, server):
+    open_page(page, server)
+    page.get_by_role("slider").press("ArrowRight")
+    open_tab(page, "Errors and importances")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile("^3:"))
+    cells = page.get_by_role("table", name="Confusion matrix of training rows").get_by_role("cell")
+    assert sum(map(int, cells.all_inner_texts())) == 344
+    expect(page.get_by_role("table", name="Feature importances")).to_contain_text("bill length")
+
+    open_tab(page, "Depths side by side")
+    expect(page.get_by_role("figure", name="The regions at max_depth")).to_have_count(7)
+
+    open_tab(page, "Prune")
+    slider = page.get_by_role("slider", name="ccp_alpha")
+    slider.press("End")
+    expect(page.get_by_text("Only the root is left.")).to_be_visible()
+    expect_drawn(page, RECTANGLES, 1)
+    slider.press("ArrowLeft")
+    expect(page.locator(".ts-note")).to_contain_text("Next to go: “flipper length ≤ 206.5")
+    slider.press("ArrowLeft")
+    page.get_by_role("button", name="Use in Build").click()
+    expect(page.get_by_text("Build now has ccp_alpha = ")).to_be_visible()
+
+    open_tab(page, "Choose the depth")
+    expect(page.get_by_text("Trees grown on “bill length” and “flipper length”")).to_be_visible()
+    page.get_by_role("button", name="Use max_depth 2 in Build").click()
+    expect(page.get_by_text("Build now has max_depth = 2.")).to_be_visible()
+    go_to(page, "Build")
+    page.get_by_role("button", name="Grow fully").click()
+    expect(page.get_by_text("depth 2 · 4 leaves")).to_be_visible()
+
+
+def test_columns_and_slices_last_as_long_as_the_table(page, server):
+    open_page(page, server)
+    choose(page, "Up", "island")
+    page.get_by_text("Full tree, sliced").click()
+    expect(page.get_by_text(re.compile("A slice with bill length = .* held fixed"))).to_be_visible()
+    page.get_by_role("button", name="Move the slice").click()
+    page.get_by_role("spinbutton", name="bill length").fill("35")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("A slice with bill length = 35,")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("spinbutton", name="Held out").fill("25")
+    page.keyboard.press("Enter")
+    expect(page.locator(".ts-status")).to_contain_text("of held-out rows")
+
+    go_to(page, "Build")
+    go_to(page, "Boundaries")
+    expect(page.locator(".ytitle")).to_have_text("island")
+    go_to(page, "Data")
+    mice = pd.DataFrame({"<b>weight</b>": np.arange(40) / 3, "size": np.sqrt(np.arange(40) + 0.5)})
+    upload = {
+        "name": "mice.csv",
+        "mimeType": "text/csv",
+        "buffer": mice.to_csv(index=False).encode(),
+    }
+    page.locator("input[type=file]").first.set_input_files(upload)
+    expect(page.get_by_text("mice.csv").first).to_be_visible()
+    settle(page)
+    go_to(page, "Boundaries")
+    expect(page.locator(".xtitle")).to_have_text("<b>weight</b>")
+    expect(page.locator(".ts-status")).to_contain_text("R²")
+    open_tab(page, "Errors and importances")
+    expect(page.locator(".ytitle")).to_have_text("actual − predicted")
