@@ -13,6 +13,7 @@ from treestep.cart.dataset import Dataset, need_columns, with_text_names
 from treestep.cart.growth import Progress, grow
 from treestep.cart.nodes import Nodes
 from treestep.cart.pruning import trimmed, weakest_links
+from treestep.cart.ranking import Candidate
 from treestep.cart.settings import Settings
 
 
@@ -25,6 +26,7 @@ class Model:
         self.settings = settings
         self.nodes = nodes
         self._completed: Nodes | None = None
+        self.rankings: dict[int, list[Candidate]] = {}  # of the nodes that were looked at last
 
     def _with(
         self, nodes: Nodes, data: Dataset | None = None, settings: Settings | None = None

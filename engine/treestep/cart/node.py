@@ -19,6 +19,8 @@ from treestep.cart.subsets import ALL_SETS_UP_TO
 from treestep.cart.summary import Summary
 from treestep.cart.trial import Trial, try_question
 
+_REMEMBERED = 8  # rankings a tree
+
 
 class Scan(NamedTuple):
     """Every threshold of one column at a node, lowest first."""
@@ -93,13 +95,11 @@ class Node:
 
         Those with a child that is too small for the settings come last.
         """
-        if not every:
-            return self._best_of_each[:limit]
-        return self._rank(every, limit)
-
-    @cached_property
-    def _best_of_each(self) -> list[Candidate]:
-        return self._rank(False, None)
+        if every:
+            return self._rank(every, limit)
+        found = self.tree.rankings.get(self.id) or self._rank(every, None)
+        self.tree.rankings = dict([*self.tree.rankings.items(), (self.id, found)][-_REMEMBERED:])
+        return found[:limit]
 
     def _rank(self, every: bool, limit: int | None) -> list[Candidate]:
         level = self._level()

@@ -59,11 +59,7 @@ class Tree(Model):
         return f"<Tree for {self.data.target!r}: depth {self.depth}, {self.n_leaves} leaves>"
 
     def node(self, path: str = "") -> Node:
-        """The last one asked for is kept, with its ranking."""
-        last: Node | None = self.__dict__.get("_last_node")
-        if last is None or last.path != path:
-            last = self.__dict__["_last_node"] = Node(self, self.nodes.find(path))
-        return last
+        return Node(self, self.nodes.find(path))
 
     def walk(self) -> Iterator[Node]:
         """Every node: a parent, then its yes branch, then its no branch."""
