@@ -3,14 +3,14 @@
 import subprocess
 import sys
 import tempfile
-import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from timing import Row, race
 from treestep.tables import read_table
 
 PEER = "pandas.read_csv"
@@ -27,25 +27,21 @@ print(peak() - before)
 """
 
 
-def _files() -> Iterator[tuple[str, Path]]:
+def _files(seed: int) -> Iterator[tuple[str, Path]]:
     """Clean files, each with its description: all numbers, then numbers, counts and words."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for rows in SIZES:
             frame = pd.DataFrame(rng.normal(size=(rows, COLUMNS)).round(4)).add_prefix("x")
             frame.to_csv(path, index=False)
-            yield f"read {rows:,} × {COLUMNS}, numbers", path
+            yield f"Read {rows:,} × {COLUMNS}, numbers", path
             for name in frame.columns[10:15]:
                 frame[name] = rng.integers(0, 1000, rows)
             for name in frame.columns[15:]:
                 frame[name] = rng.choice(["north", "south", "east", "west"], rows)
             frame.to_csv(path, index=False)
-            yield f"read {rows:,} × {COLUMNS}, mixed", path
-
-
-def _seconds(reader: Callable[[Path], object], path: Path) -> float:
-    return min(timeit.repeat(partial(reader, path), number=1, repeat=7))
+            yield f"Read {rows:,} × {COLUMNS}, mixed", path
 
 
 def _megabytes(reader: str, path: Path) -> float:
@@ -54,16 +50,12 @@ def _megabytes(reader: str, path: Path) -> float:
     return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
 
 
-def measure() -> Iterator[tuple[str, str, float, float]]:
-    """The work, the peer, our seconds and the peer's seconds."""
-    for work, path in _files():
-        yield work, PEER, _seconds(read_table, path), _seconds(pd.read_csv, path)
+def measure(seed: int) -> Iterator[Row]:
+    for work, path in _files(seed):
+        yield work, PEER, *race(partial(read_table, path), partial(pd.read_csv, path))
 
 
-if __name__ == "__main__":
-    for work, path in _files():
-        ours, peer = _seconds(read_table, path), _seconds(pd.read_csv, path)
-        print(f"{work}: {ours:.3f} s, {ours / peer:.2f} × {PEER}")
-        if sys.platform == "linux":
-            ours, peer = _megabytes("treestep.tables.read_table", path), _megabytes(PEER, path)
-            print(f"{work}: {ours:.0f} MB, {ours / peer:.2f} × {PEER}")
+def measure_memory(seed: int) -> Iterator[Row]:
+    """Megabytes, on Linux."""
+    for work, path in _files(seed):
+        yield work, PEER, _megabytes("treestep.tables.read_table", path), _megabytes(PEER, path)

@@ -38,6 +38,12 @@ CHROMIUM_FLAGS = [
 ]
 
 
+class Address(str):
+    """A server's URL, with its process id."""
+
+    pid = 0
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as trial:
         return trial.getsockname()[1]
@@ -65,7 +71,9 @@ def running(line, port, env=None, cwd=None, host="127.0.0.1"):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server did not start (exit code {process.returncode}).")
             time.sleep(0.02)
-        yield f"http://{host}:{port}"
+        url = Address(f"http://{host}:{port}")
+        url.pid = process.pid
+        yield url
     finally:
         process.terminate()
         try:

@@ -1,0 +1,21 @@
+"""Timing two things side by side."""
+
+import time
+from collections.abc import Callable
+from statistics import median
+
+Row = tuple[str, str, float, float]  # the work, the peer, our seconds, the peer's
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def race(ours: Callable[[], object], peer: Callable[[], object]) -> tuple[float, float]:
+    """Medians of runs in turn: up to 25 each, until 4 seconds are spent."""
+    times: list[tuple[float, float]] = []
+    while len(times) < 25 and sum(map(sum, times)) < 4:
+        times.append((seconds(ours), seconds(peer)))
+    return median(t for t, _ in times), median(t for _, t in times)
