@@ -1,10 +1,63 @@
+"""Predict: follow one row down the tree, or predict a whole table."""
+
 import streamlit as st
 
-from pages.shared.router import route
+from pages.shared import predict_row, state, widgets
+from pages.shared.router import page, route
+from treestep import wording
+from treestep.teach import narration
+from treestep.work import GrowFully, GrowLevel, Work
+
+_ROW, _TABLE = "One row", "A table"
 
 
 def show() -> None:
-    st.text("predict")
+    work = state.current()
+    with st.container(key="predict-tools", horizontal=True, vertical_alignment="center"):
+        mode = st.segmented_control(
+            "Predict for",
+            [_ROW, _TABLE],
+            default=_ROW,
+            required=True,
+            key="predict for",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        if mode == _ROW and work.tree.n_leaves > 1:
+            predict_row.chooser(work)
+        st.space("stretch")
+        widgets.text(narration.status(work.tree), "heading")
+        widgets.present_toggle()
+    if state.visit().refused:
+        widgets.message()
+    if work.tree.n_leaves == 1:
+        _only_a_root(work)
+    if mode == _TABLE:
+        from pages.shared import predict_table
+
+        predict_table.show(work)
+    elif work.tree.n_leaves > 1:
+        predict_row.show(work)
+    else:
+        widgets.tree_view(work.tree, "predict tree", "", height="16rem")
+
+
+def _only_a_root(work: Work) -> None:
+    root = work.tree.node()
+    said = (
+        "The tree is only a root, so it asks nothing and predicts "
+        f"{wording.quoted(wording.prediction(root))} for every row."
+    )
+    if root.stop:
+        said += f" It cannot grow, because {narration.because(work.tree, root.stop)}."
+    widgets.text(said)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if root.stop:
+            st.page_link(page("Data"), label="Choose other columns in Data")
+        else:
+            st.button("Grow fully", type="primary", on_click=state.step, args=(GrowFully(),))
+            st.button("Grow one level", on_click=state.step, args=(GrowLevel(),))
+        st.page_link(page("Build"), label="Split by hand or change the settings in Build")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ Those are imported when they are first used, so that a script that only grows tr
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -13,6 +13,9 @@ from treestep.cart.question import Question
 from treestep.cart.validation import Folds
 from treestep.teach import arithmetic
 from treestep.teach.route import Route, Row, follow
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 class Tree(cart.Tree):
@@ -55,6 +58,30 @@ class Tree(cart.Tree):
         from treestep.draw import diagram
 
         return diagram.to_svg(diagram.to_dot(self))
+
+    def plot_regions(self, x: str | None = None, y: str | None = None, **options: Any) -> "Figure":
+        """The rows and the tree's regions over two columns, or with `x` alone over one.
+
+        `options` are those of `draw.plane.regions_figure`.
+        """
+        from treestep.draw.plane import default_axes, regions_figure
+
+        x, y = default_axes(self, y) if x is None else (x, y)
+        return regions_figure(self, x, y, **options)
+
+    def plot_depths(self, x: str | None = None, y: str | None = None, **options: Any) -> "Figure":
+        """As `plot_regions`, with a slider for the depth."""
+        from treestep.draw.depths import depth_figure
+
+        return depth_figure(self, x, y, **options)
+
+    def plot_depth_curve(
+        self, depths: Iterable[int] = range(1, 12), folds: Folds = 5, seed: int = 0
+    ) -> "Figure":
+        """Training and cross-validated score against depth, for trees with these settings."""
+        from treestep.draw.curves import curve_figure
+
+        return curve_figure(self, self.cross_validate(depths, folds, seed))
 
     def to_rules(self) -> str:
         """One plain rule a leaf."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from treestep import wording
-from treestep.cart.features import label
+from treestep.cart.features import Value, label
 from treestep.cart.model import Model
 from treestep.cart.node import Node
 from treestep.cart.question import Question
@@ -43,6 +43,14 @@ class Route:
         return self.end.prediction
 
     @property
+    def shares(self) -> list[tuple[int, float]]:
+        """The place and the share of each class at the end, largest first. A mean has none."""
+        summary = self.end.summary
+        counts = [] if self.end.tree.data.regression else summary.value
+        present = [(place, n / summary.n) for place, n in enumerate(counts) if n]
+        return sorted(present, key=lambda pair: -pair[1])
+
+    @property
     def grounds(self) -> str:
         """The training rows behind the prediction."""
         summary, place = self.end.summary, "leaf" if self.end.is_leaf else "node"
@@ -50,10 +58,13 @@ class Route:
         if self.end.tree.data.regression:
             return f"The mean of the {rows}."
         most = summary.value[summary.majority]
-        tie = " A tie goes to the first class." * bool(
-            np.isclose(summary.value, most, 1e-9, 0).sum() > 1
+        if len(self.shares) == 1:
+            return f"The class of the {rows}."
+        tied = np.isclose(summary.value, most, rtol=1e-9, atol=0).sum() > 1
+        return (
+            f"The class of {wording.count(most)} of the {rows}."
+            + tied * " A tie goes to the first class."
         )
-        return f"The class of {wording.count(most)} of the {rows}.{tie}"
 
     def __str__(self) -> str:
         predicted = f"{self.end.tree.data.target} = {wording.prediction(self.end)}"
@@ -83,14 +94,43 @@ def _remark(node: Node, question: Question, answer: Answer, blank: bool) -> str:
     if answer is Answer.STAY:
         return "Blanks are skipped, so the row stays here and gets this node's prediction."
     if answer is Answer.UNSEEN:
-        fewer, more = sorted(child.summary.n for child in node.children)
-        sizes = f"{wording.counted(more, 'row')} against {wording.count(fewer)}"
-        way = (
-            f"to the larger child ({sizes})"
-            if more > fewer
-            else "to yes, as the children are equal"
+        yes, no = node.children
+        way = "yes: the children are equal" if yes.summary.n == no.summary.n else "the larger child"
+        return (
+            f"No training row here had {'a blank' if blank else 'this level'}, so it goes to {way}."
         )
-        return f"No training row here had {'a blank' if blank else 'this level'}, so it goes {way}."
     if blank and not question.asks_if_missing:
         return "The training rows with a blank went this way too."
     return ""
+
+
+def row_of(tree: Model, number: int | None) -> dict[str, Value | None]:
+    """What the tree asks of the table's row with this number, from 1. Without one, all blanks."""
+    row: dict[str, Value | None] = dict.fromkeys(tree.used_features)
+    if number:
+        for column in tree.nodes.columns:
+            feature, x = tree.data.features[column], tree.data.values[column, number - 1]
+            row[feature.name] = None if np.isnan(x) else feature.decode(x)
+    return row
+
+
+def asked_first(tree: Model) -> list[str]:
+    """The features that the tree asks about, those of its largest nodes first."""
+    nodes = tree.nodes
+    columns = nodes.splits.column[np.argsort(-nodes.summary.n, kind="stable")]
+    return [tree.data.features[column].name for column in pd.unique(columns[columns >= 0])]
+
+
+def truth(route: Route, number: int) -> str:
+    """What the table says of the row with this number, and whether the tree learnt from it."""
+    tree, row = route.end.tree, number - 1
+    actual = tree.data.frame[tree.data.target].iloc[row]
+    if pd.isna(actual):
+        return f"Row {number:,} has no {wording.quoted(tree.data.target)} in the table."
+    role = ", a training row," if tree.data.weight[row] else ", held out," * bool(tree.held[row])
+    if tree.data.regression:
+        return f"Row {number:,}{role} has {label(actual)}."
+    right = label(actual) == wording.prediction(route.end)
+    return (
+        f"Row {number:,}{role} is {wording.quoted(label(actual))}: {'right' if right else 'wrong'}."
+    )

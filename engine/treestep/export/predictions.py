@@ -1,0 +1,173 @@
+"""A second table with the tree's predictions beside it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from treestep import wording
+from treestep.cart import scores
+from treestep.cart.arrays import Bools, Floats, Ints
+from treestep.cart.features import Feature, Kind, places_among
+from treestep.cart.model import Model
+from treestep.cart.splits import Answer
+from treestep.errors import TableError
+from treestep.export import spreadsheet
+from treestep.export.branches import prediction_name
+from treestep.tables import Table, read_table
+from treestep.tables.assemble import frame_columns
+from treestep.tables.grid import Grid
+from treestep.tables.layout import find_layout
+from treestep.tables.like import expected_names
+from treestep.tables.options import Options
+from treestep.tables.read import _parse
+from treestep.wording import counted, listed, quoted
+
+MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the class alone
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """A file, read as the training table was."""
+
+    content: bytes
+    table: Table
+    training: Table
+
+    @classmethod
+    def read(cls, content: bytes, name: str, like: Table) -> "NewRows":
+        return cls(content, read_table(content, name=name, like=like), like)
+
+    def cells(self) -> pd.DataFrame:
+        """The same rows under the file's own names and spellings: "12%" is not 12 here."""
+        content, _ = _parse(self.content, Options(), [])
+        if not isinstance(content, Grid):
+            names, columns = frame_columns(content)
+            return pd.concat(columns, axis=1).set_axis(names, axis=1)
+        layout = find_layout(content, Options(), "row", [], expected_names(self.training))
+        cells = pd.concat([column.to_pandas() for column in layout.columns], axis=1)
+        return cells.set_axis(layout.names if layout.header else self.table.frame.columns, axis=1)
+
+
+class Predictions:
+    def __init__(self, tree: Model, rows: NewRows) -> None:
+        self.tree, self.rows, self.frame = tree, rows, rows.table.frame
+        if absent := [quoted(name) for name in tree.used_features if name not in self.frame]:
+            has = listed([quoted(name) for name in self.frame.columns])
+            raise TableError(
+                f"The tree asks about {listed(absent)}, which this table lacks. It has {has}."
+            )
+        self._values = tree.encode(self.frame)
+        self._ends = tree.nodes.descend(self._values, len(self.frame))
+
+    def preview(self, most: int) -> pd.DataFrame:
+        """The first rows as they were read, with the predictions in front."""
+        first = self.frame.head(most)
+        return pd.concat([self._added(self._ends[:most], first.columns), first], axis=1)
+
+    def to_csv(self) -> bytes:
+        """The file's own cells, not the values read from them, and then the predictions."""
+        cells, reading = self.rows.cells(), self.rows.table.reading
+        whole = pd.concat([cells, self._added(self._ends, cells.columns)], axis=1)
+        separator = ";" if reading.separator == ";" else ","
+        return spreadsheet.to_csv(whole, separator, reading.decimal or ".")
+
+    @cached_property
+    def score(self) -> str:
+        """How well the tree did, if the table has the answers."""
+        data = self.tree.data
+        if data.target not in self.frame:
+            return ""
+        if data.regression:
+            y = self._numbers(data.target)
+            known = np.isfinite(y)
+        else:
+            y = places_among(self.frame[data.target], data.labels).astype(float)
+            known = y >= 0
+        weight, weighted = known.astype(float), ""
+        if data.weight_column is not None and data.weight_column in self.frame:
+            weight *= np.nan_to_num(self._numbers(data.weight_column), posinf=0).clip(0)
+            weighted = f", weighted by {quoted(data.weight_column)}"
+        if not weight.any():
+            return ""
+        score = scores.score(replace(data, y=y), self.tree.node_predictions[self._ends], weight)
+        rows = f"the {counted((weight > 0).sum(), 'row')} with {quoted(data.target)}"
+        text = f"{wording.score(self.tree, score)}{'' if data.regression else ' right'}"
+        text += f" on {rows}{weighted}."
+        if not data.regression and (new := (y == len(data.labels)).sum()):
+            text += f" The tree never saw the class of {counted(new, 'row')}; that counts as wrong."
+        return text
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        """The rows that blanks and unseen levels affected, counted."""
+        met, features = self._met(), self.tree.features
+        stay = self.tree.settings.missing == "skip"
+        blanks = "stayed at that node" if stay else "went the way of the training rows' blanks"
+        sentences = {
+            "blank": f"a blank in {{}}, and {blanks}",
+            "new blank": "a blank in {} at a node that never saw one, and went to the larger child",
+            "new level": "a level of {} that a node never saw, and went to the larger child",
+        }
+        found = []
+        for what, sentence in sentences.items():
+            rows, columns = met[what]
+            if rows.any():
+                names = listed([quoted(features[c]) for c in np.flatnonzero(columns)], "or")
+                found.append(f"{counted(rows.sum(), 'row')} had {sentence.format(names)}.")
+        if not self._with_shares and not self.tree.data.regression:
+            found.append(f"Class shares are left out: they would pass {MOST_SHARES:,} cells.")
+        return found or ["No question met a blank or an unseen level."]
+
+    def _met(self) -> dict[str, tuple[Bools, Bools]]:
+        """For each kind of trouble, the rows and the features that had it on the way down."""
+        n_rows, n_features = len(self.frame), len(self.tree.features)
+        met = {
+            what: (np.zeros(n_rows, dtype=bool), np.zeros(n_features, dtype=bool))
+            for what in ("blank", "new blank", "new level")
+        }
+        for rows, columns, x, answer in self._questions_asked():
+            blank, unseen = np.isnan(x), answer == Answer.UNSEEN
+            troubles = blank & ~unseen, blank & unseen, ~blank & unseen
+            for (rows_met, columns_met), trouble in zip(met.values(), troubles, strict=True):
+                rows_met[rows[trouble]] = columns_met[columns[trouble]] = True
+        return met
+
+    def _questions_asked(self) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:
+        """Rows, features, values and answers, a level at a time from each row's end upwards."""
+        nodes = self.tree.nodes
+        if not nodes.columns:
+            return
+        values = np.array([self._values[column] for column in nodes.columns])
+        slot = np.searchsorted(nodes.columns, nodes.splits.column)
+        rows = np.arange(len(self._ends))
+        node = np.where(nodes.is_split[self._ends], self._ends, nodes.parent[self._ends])
+        while len(rows):
+            x = values[slot[node], rows]
+            yield rows, nodes.splits.column[node], x, nodes.splits.answer(node, x)
+            rows, node = rows[node > 0], nodes.parent[node[node > 0]]
+
+    def _numbers(self, name: str) -> Floats:
+        return Feature(name, Kind.NUMBER).encode(pd.to_numeric(self.frame[name], errors="coerce"))
+
+    @property
+    def _with_shares(self) -> bool:
+        return 0 < len(self.frame) * len(self.tree.classes) <= MOST_SHARES
+
+    def _added(self, ends: Ints, taken: pd.Index) -> pd.DataFrame:
+        """The new columns, under names that the table does not have."""
+        tree, summary = self.tree, self.tree.nodes.summary
+        predicted = tree.node_predictions[ends]
+        labels = tree.data.labels
+        column = pd.Series(labels).take(predicted.astype(np.intp)).array if labels else predicted
+        added = {prediction_name(tree): column}
+        if self._with_shares:
+            shares = (summary.value / summary.n[:, None]).round(6)
+            added |= {f"share of {label}": shares[ends, i] for i, label in enumerate(labels)}
+        used = {str(name).casefold() for name in taken}
+        suffix, copy = "", 1
+        while any(f"{name}{suffix}".casefold() in used for name in added):
+            suffix = f" ({(copy := copy + 1)})"
+        return pd.DataFrame(added).add_suffix(suffix)

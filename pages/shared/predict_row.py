@@ -1,0 +1,163 @@
+"""One row, picked from the table or typed, and its way down the tree."""
+
+import datetime
+import random
+import re
+from dataclasses import dataclass, field
+from functools import partial
+from html import escape
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.shared import state, widgets
+from treestep import wording
+from treestep.cart.features import Feature, Kind
+from treestep.draw import palette
+from treestep.teach.route import Route, Turn, asked_first, row_of, truth
+from treestep.work import Work
+
+_FIELDS = 9
+_MOST_TURNS, _MOST_CLASSES = 60, 5
+
+
+@dataclass
+class _Asked:
+    number: int | None = 1  # the table's row, from 1; None for a row that starts blank
+    typed: dict[str, Any] = field(default_factory=dict)
+
+    def pick(self, number: int | None) -> None:
+        self.number, self.typed = number, {}
+
+
+def _asked(work: Work) -> _Asked:
+    return state.keep("predict row", work.table, _Asked)
+
+
+def chooser(work: Work) -> None:
+    asked, n_rows = _asked(work), len(work.table.frame)
+    st.html('<span class="ts-text">Row</span>', width="content")
+    widgets.bound(
+        partial(st.number_input, value=None),
+        "Row of the table",
+        asked.number,
+        asked.pick,
+        min_value=1,
+        max_value=n_rows,
+        placeholder="your own",
+        label_visibility="collapsed",
+        width=170,
+    )
+    st.button("Random row", on_click=lambda: asked.pick(random.randint(1, n_rows)))
+    st.button("Blank row", on_click=asked.pick, args=(None,))
+
+
+def show(work: Work) -> None:
+    tree, asked = work.tree, _asked(work)
+    row = row_of(tree, asked.number) | asked.typed
+    route = tree.follow(row)
+    left, right = st.container(key="predict-panes").columns(2)
+    with left:
+        _fields(work, row)
+        known = truth(route, asked.number) if asked.number and not asked.typed else ""
+        st.html(_outcome_html(route, known))
+        st.html(_turns_html(route))
+    with right:
+        widgets.tree_view(tree, "predict tree", route.path, trail=True, height="var(--ts-pane)")
+
+
+def _fields(work: Work, row: dict[str, Any]) -> None:
+    """Only the columns that the tree asks about. Past a few, the rest are chosen from a list."""
+    names = asked_first(work.tree)
+    first = names if len(names) <= _FIELDS else names[: _FIELDS - 2]
+    with st.container(key="predict-fields", horizontal=True):
+        for name in first:
+            with st.container():
+                widgets.text(name, "small")
+                _field(work, work.tree.data.feature(name), row[name])
+        if rest := names[len(first) :]:
+            with st.container():
+                widgets.text(wording.counted(len(rest), "more column"), "small")
+                name = st.selectbox("Another column", rest, label_visibility="collapsed")
+            with st.container():
+                widgets.text(name, "small")
+                _field(work, work.tree.data.feature(name), row[name])
+
+
+def _field(work: Work, feature: Feature, value: Any) -> None:
+    widget: partial[Any]
+    if feature.has_levels:
+        own = [value] * (value is not None and value not in feature.levels)
+        widget = partial(
+            st.selectbox,
+            options=[*feature.levels, *own],
+            index=None,
+            accept_new_options=True,
+            placeholder="blank",
+        )
+    elif feature.kind is Kind.NUMBER:
+        widget = partial(st.number_input, value=None, step=1.0, format="%g", placeholder="blank")
+    else:
+        span: dict[str, Any] = {"min_value": datetime.date.min, "max_value": datetime.date.max}
+        times = work.table.frame[feature.name].dropna()
+        if times.dt.normalize().equals(times):
+            widget = partial(st.date_input, value=None, format="YYYY-MM-DD", **span)
+            value = value and pd.Timestamp(value).date()
+        else:
+            widget = partial(st.datetime_input, value=None, format="YYYY-MM-DD", **span)
+    widgets.bound(
+        widget,
+        re.sub(r"\W+", " ", feature.name).strip() or "value",  # a hidden label is still Markdown
+        value,
+        partial(_asked(work).typed.__setitem__, feature.name),
+        key=f"predict {feature.kind} {work.tree.data.column(feature.name)}",
+        label_visibility="collapsed",
+    )
+
+
+def _outcome_html(route: Route, known: str) -> str:
+    node, data = route.end, route.end.tree.data
+    marker = "" if data.regression else palette.glyph_html(node.summary.majority)
+    shares = route.shares
+    rows = [
+        f"<tr><td>{palette.glyph_html(place)} {_safe(data.labels[place], 40)}</td>"
+        f'<td><span class="ts-bar"><span style="width:{share:.1%};'
+        f'background:{palette.colour(place)}"></span></span> {wording.percent(share)}</td></tr>'
+        for place, share in shares[:_MOST_CLASSES]
+    ]
+    if more := len(shares[_MOST_CLASSES:]):
+        rows.append(f"<tr><td>and {wording.counted(more, 'more class', 'more classes')}</td></tr>")
+    return (
+        '<div class="ts-outcome" role="status"><div>'
+        f'<p class="ts-text ts-small">Predicted {_safe(data.target, 60)}</p>'
+        f'<p class="ts-text ts-predicted">{marker} {_safe(wording.prediction(node), 80)}</p>'
+        f'<p class="ts-text ts-small">{escape(route.grounds)} {escape(known)}</p></div>'
+        + f'<table aria-label="Class shares">{"".join(rows)}</table>' * bool(rows)
+        + "</div>"
+    )
+
+
+def _turns_html(route: Route) -> str:
+    rows = [_turn_html(number, turn) for number, turn in enumerate(route.turns, 1)]
+    if (more := len(rows) - _MOST_TURNS) > 1:
+        gap = f'<tr><td></td><td colspan="3">⋯ {more:,} more questions</td></tr>'
+        rows[_MOST_TURNS // 2 : -_MOST_TURNS // 2] = [gap]
+    return (
+        '<div class="ts-turns" tabindex="0" role="group" aria-label="The way down the tree">'
+        '<table class="ts-ranking"><thead><tr><th>#</th><th>Question</th><th>This row</th>'
+        f"<th>Answer</th></tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
+    )
+
+
+def _turn_html(number: int, turn: Turn) -> str:
+    value = "<i>blank</i>" if turn.value is None else _safe(turn.value, 40)
+    remark = f'<p class="ts-text ts-small">{escape(turn.remark)}</p>' * bool(turn.remark)
+    return (
+        f"<tr><td>{number}</td><td>{_safe(str(turn.question), 160)}?{remark}</td>"
+        f"<td>{value}</td><td><b>{turn.answer}</b></td></tr>"
+    )
+
+
+def _safe(text: str, width: int) -> str:
+    return escape(wording.clipped(text, width))

@@ -1,0 +1,80 @@
+"""A second table, to download with the tree's predictions."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import streamlit as st
+
+from pages.shared import state, widgets
+from pages.shared.downloads import download
+from treestep import wording
+from treestep.errors import TreestepError
+from treestep.export.predictions import NewRows, Predictions
+from treestep.work import Work
+
+_SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
+
+
+@dataclass
+class _Upload:
+    """It outlives the uploader, so that the table is still here after a visit to Build."""
+
+    rows: NewRows | None = None
+
+
+def show(work: Work) -> None:
+    upload = state.keep("predict upload", work.table, _Upload)
+    left, right = st.container(key="predict-table").columns([2, 3])
+    with left:
+        st.file_uploader(
+            "A table of new rows", key="new rows", on_change=_read, args=(work, upload)
+        )
+        if (rows := upload.rows) is None:
+            asked = wording.listed([wording.quoted(name) for name in work.tree.used_features])
+            needs = f" The tree needs {asked}." * bool(asked)
+            widgets.text(
+                f"Columns match by name, and are read as the training table's were.{needs}"
+            )
+            return
+        try:
+            result = state.keep(
+                "predictions", (work.tree, rows), lambda: Predictions(work.tree, rows)
+            )
+        except TreestepError as error:
+            widgets.text(str(error), "refusal")
+            _notes(rows)
+            return
+        _report(result)
+        _notes(rows)
+    with right:
+        most = min(_SHOWN_ROWS, _SHOWN_CELLS // len(result.frame.columns))
+        st.dataframe(
+            result.preview(most), hide_index=True, placeholder="", height=528, alt="Predictions"
+        )
+        if len(result.frame) > most:
+            widgets.text(f"The first {most:,} rows. The download has them all.", "small")
+
+
+def _read(work: Work, upload: _Upload) -> None:
+    file = st.session_state["new rows"]
+    state.say("")
+    with state.refusals():
+        upload.rows = file and NewRows.read(file.getvalue(), file.name, work.table)
+
+
+def _report(result: Predictions) -> None:
+    table = result.rows.table
+    predicted = wording.counted(len(table.frame), "row")
+    widgets.text(f"Predicted {predicted} of {wording.quoted(table.name)}.", "heading")
+    if result.score:
+        widgets.text(result.score, "heading")
+    download(
+        "Download with predictions", f"{PurePath(table.name).stem}_predicted.csv", result.to_csv
+    )
+    for remark in result.remarks:
+        widgets.text(remark)
+
+
+def _notes(rows: NewRows) -> None:
+    with st.expander("How this was read"):
+        st.text("\n".join(rows.table.notes))
