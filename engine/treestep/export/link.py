@@ -1,0 +1,97 @@
+"""Work on an example table as the query of an address. What is as the example opens is left out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from treestep.cart.growth import Progress
+from treestep.errors import TreestepError
+from treestep.export import format
+from treestep.export.format import RECIPE, SETUP, Record
+from treestep.export.format_steps import join, split
+from treestep.tables import Table
+from treestep.work import Recipe, Work
+
+KEYS = ("v", *RECIPE, *SETUP, "steps", "node")
+LONGEST = 4_000  # characters: common proxies refuse an address of twice this
+_MOST_CELLS_VISITED = 2e8  # a link opens unasked, so it gets only seconds
+
+
+def dump(work: Work) -> str:
+    """The query, without its question mark."""
+    if work.recipe is None:
+        raise TreestepError("Your own table never goes into an address, so it has no link.")
+    record = format.write_work(work)
+    given = format.write_recipe(work.recipe) | record["setup"]
+    usual = format.write_recipe(Recipe(work.recipe.key)) | _usual_setup(work.recipe, work.table)
+    # As text, because a limit of 1 is a row and a limit of 1.0 is all the rows.
+    changed = {name: _write(x) for name, x in given.items() if _write(x) != _write(usual[name])}
+    query = {"v": str(format.VERSION), "example": work.recipe.key} | changed
+    if work.steps:
+        query["steps"] = ",".join(record["steps"])
+    if work.selected:
+        query["node"] = work.selected
+    text = _text(query)
+    if len(text) > LONGEST or format.effort(work.steps, work.setup) > _most_effort(work.table):
+        raise TreestepError("This tree has too many steps for a link.")
+    return text
+
+
+def is_link(query: Mapping[str, str]) -> bool:
+    return "v" in query or "example" in query
+
+
+def load(query: Mapping[str, str], progress: Progress | None = None) -> Work:
+    """Parameters that are not in `KEYS` belong to others, and are ignored."""
+    query = {name: query[name] for name in KEYS if name in query}
+    with format.opening("The link"):
+        if not all(format.is_a(text, str) for text in query.values()):
+            raise TreestepError("It is damaged.")
+        if len(_text(query)) > LONGEST:
+            raise TreestepError(f"It is longer than the limit of {LONGEST:,} characters.")
+        format.check_version({"version": _read("v", query.get("v", "1"), (int,))})
+        recipe = format.read_recipe(
+            format.write_recipe(Recipe(format.get(query, "example", str))) | _given(query, RECIPE)
+        )
+        table = recipe.table()
+        record = {
+            "setup": _usual_setup(recipe, table) | _given(query, SETUP),
+            "steps": query["steps"].split(",") if query.get("steps") else [],
+            "node": query.get("node", ""),
+        }
+        work = format.read_work(record, table, recipe, _most_effort(table), progress)
+        return replace(work, table=table.with_target(work.setup.target))
+
+
+def _usual_setup(recipe: Recipe, table: Table) -> Record:
+    return format.write_setup(recipe.setup(table))
+
+
+def _most_effort(table: Table) -> float:
+    return _MOST_CELLS_VISITED / table.frame.size
+
+
+def _text(query: Mapping[str, str]) -> str:
+    return urlencode(query, safe=":,")
+
+
+def _write(value: Any) -> str:
+    if isinstance(value, list):
+        return join(value, ",")
+    return "" if value is None else str(value)
+
+
+def _given(query: Mapping[str, str], types: Mapping[str, tuple[type, ...]]) -> Record:
+    return {name: _read(name, query[name], types[name]) for name in types if name in query}
+
+
+def _read(name: str, text: str, types: tuple[type, ...]) -> Any:
+    if list in types:
+        return split(text, ",") if text else []
+    if not text or str in types:
+        return text or None
+    try:
+        return format.from_json(text)
+    except TreestepError:
+        raise format.damaged(name) from None

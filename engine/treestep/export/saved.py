@@ -1,0 +1,88 @@
+"""One JSON file with the table, the settings and the steps.
+
+The file also comes in two parts, for a store that is sent the table once and the rest at each step.
+"""
+
+from typing import Any
+
+from treestep.cart.growth import Progress
+from treestep.errors import TreestepError
+from treestep.export import format
+from treestep.export.format import Record, from_json, get, to_json
+from treestep.export.format_table import read_table, write_table
+from treestep.tables import Table, check_size
+from treestep.work import Recipe, Work
+
+_NAME = "treestep"
+_MOST_CELLS_VISITED = 1e10
+_LEAST_EFFORT, _MOST_EFFORT = 1_000, 20_000
+
+
+def dump(work: Work) -> bytes:
+    """The file. What `load` would refuse is refused here, while the work is still at hand."""
+    check(work)
+    data = to_json(_record(work) | {"table": write_table(work.table)})
+    check_size(len(data), "The saved file")
+    return data
+
+
+def load(data: bytes, progress: Progress | None = None) -> Work:
+    with format.opening("The saved file"):
+        record = _parse(data)
+        return _work(record, get(record, "table", dict), progress)
+
+
+def dump_steps(work: Work) -> bytes:
+    """The file without its table."""
+    check(work)
+    return to_json(_record(work))
+
+
+def dump_table(table: Table) -> bytes:
+    return to_json(write_table(table))
+
+
+def load_parts(steps: bytes, table: bytes, progress: Progress | None = None) -> Work:
+    with format.opening("The work that this browser kept"):
+        record = _parse(steps)
+        check_size(len(table), "It")
+        return _work(record, from_json(table), progress)
+
+
+def check(work: Work) -> None:
+    """Refuse work that has too many steps to be opened again."""
+    try:
+        format.check_effort(format.effort(work.steps, work.setup), _most_effort(work.table))
+    except TreestepError as error:
+        raise TreestepError(f"This work cannot be saved. {error}") from None
+
+
+def _most_effort(table: Table) -> float:
+    return min(max(_MOST_CELLS_VISITED / table.frame.size, _LEAST_EFFORT), _MOST_EFFORT)
+
+
+def _record(work: Work) -> Record:
+    recipe = work.recipe and format.write_recipe(work.recipe)
+    return {"format": _NAME, "version": format.VERSION, "recipe": recipe} | format.write_work(work)
+
+
+def _parse(data: bytes) -> Record:
+    check_size(len(data), "It")
+    record = from_json(data)
+    if not isinstance(record, dict) or record.get("format") != _NAME:
+        raise TreestepError("It is JSON, but Treestep did not save it.")
+    format.check_version(record)
+    return record
+
+
+def _work(record: Record, table_record: Any, progress: Progress | None) -> Work:
+    table = read_table(table_record)
+    return format.read_work(record, table, _recipe(record, table), _most_effort(table), progress)
+
+
+def _recipe(record: Record, table: Table) -> Recipe | None:
+    """A table that was edited in the file is no example, and must stay out of the address."""
+    if get(record, "recipe", dict, type(None)) is None:
+        return None
+    recipe = format.read_recipe(record["recipe"])
+    return recipe if recipe.table().frame.equals(table.frame) else None
