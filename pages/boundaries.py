@@ -5,6 +5,7 @@ import streamlit as st
 from pages.shared import boundaries_tabs, boundaries_view, state, widgets
 from pages.shared.router import page, route
 from pages.shared.settings import settings_popover
+from treestep.errors import TreestepError
 
 
 def show() -> None:
@@ -26,7 +27,10 @@ def show() -> None:
     for tab, draw in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
-                draw(view)
+                try:
+                    draw(view)
+                except TreestepError as error:
+                    widgets.text(str(error), "refusal")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 // and moves a Plotly chart on the page to the frame of the same place. `treeView` is tree_view.js.
 const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
 const PAUSE = 800; // milliseconds a stage, when it plays
+const REST = 70;
 const left = (window.treestepSliders ??= {}); // where each setting's slider was left
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -36,7 +37,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     chart.shownFrame = frame;
     window.Plotly.animate(chart, [frame], AT_ONCE).catch(() => {}); // a later move cut it short
   };
-  let leaveTree;
+  let leaveTree, resting;
+  const showTree = (tree) => {
+    leaveTree = treeView({ parentElement: panel, data: { hint: "", height: "100%", ...tree } });
+  };
   const show = () => {
     const stage = stages[input.value];
     moveChart();
@@ -45,7 +49,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     note.textContent = stage.note ?? "";
     input.setAttribute("aria-valuetext", `${stage.value}: ${stage.status}. ${note.textContent}`.trim());
     if (stage.html) panel.innerHTML = `<div class="ts-report">${stage.html}</div>`;
-    else leaveTree = treeView({ parentElement: panel, data: { hint: "", height: "100%", ...stage.tree } });
+    else { // the regions come first; the tree follows when the slider rests for a moment
+      clearTimeout(resting);
+      resting = setTimeout(showTree, panel.firstChild ? REST : 0, stage.tree);
+    }
   };
   const move = (to) => {
     input.value = to;
@@ -82,7 +89,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
   box.leave?.();
   const watcher = setInterval(moveChart, 50);
-  box.leave = () => { stop(); clearInterval(watcher); leaveTree?.(); };
+  box.leave = () => { stop(); clearInterval(watcher); clearTimeout(resting); leaveTree?.(); };
   show();
   return () => box.leave();
 }

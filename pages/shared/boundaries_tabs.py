@@ -15,8 +15,7 @@ from treestep.cart.node import Node
 from treestep.cart.validation import DepthCurve
 from treestep.draw import curves, depths, plane, report
 from treestep.draw.ranking import legend_html
-from treestep.draw.stages import DEEPEST, MOST_LEAVES, Stage
-from treestep.errors import TreestepError
+from treestep.draw.stages import DEEPEST, Stage
 from treestep.teach import narration
 
 _LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
@@ -25,7 +24,7 @@ _OPENING_DEPTH = 2
 
 def _regions(view: View) -> None:
     stages = view.depths()
-    left, right = st.columns([6, 5])
+    left, right = st.columns([5, 6])
     with left:
         _plane(view, stages, "regions", _opening(stages))
     with right:
@@ -59,35 +58,28 @@ def _sizes(stage: Stage) -> str:
 
 
 def _choose_depth(view: View) -> None:
+    folds, shuffles = st.session_state.get("folds", 5), st.session_state.get("shuffles", 0)
+    curve = _curve(view, folds, (state.current().setup.seed + shuffles) % 2**32)
     left, right = st.columns([3, 2])
-    verdict = right.container()
-    with right.container(horizontal=True, vertical_alignment="bottom"):
-        folds = st.radio("Folds", [5, 10], horizontal=True, key="folds", persist_state="session")
-        shuffles = st.session_state.get("shuffles", 0)
-        st.button(
-            "Shuffle again", on_click=st.session_state.update, args=({"shuffles": shuffles + 1},)
-        )
-    seed = (state.current().setup.seed + shuffles) % 2**32
-    try:
-        curve = _curve(view, folds, seed)
-    except TreestepError as error:
-        with left:
-            widgets.text(f"{error} Open a larger one under Data.")
-        return
     said = curves.curve_verdict(view.tree, curve)
     with left:
         with st.container(key="boundaries-chart", height="stretch"):
             figure = curves.curve_figure(view.tree, curve)
             widgets.chart(figure, "curve", f"Score against depth. {said[0]}", height="stretch")
         widgets.text(" ".join(curves.fold_notes(view.tree, curve, folds)), "small")
-    with verdict:
+    with right:
         widgets.text(f"Trees grown on {view.columns}", "heading")
         widgets.text(" ".join(said))
         with st.container(horizontal=True):
             for depth in sorted({curve.simplest_depth, curve.best_depth}):
                 use = partial(_use, view, "max_depth", depth)
                 st.button(f"Use max_depth {depth} in Build", on_click=use)
-    right.dataframe(curves.curve_table(view.tree, curve), height=288, row_height=26)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.radio("Folds", [5, 10], horizontal=True, key="folds", persist_state="session")
+            st.button(
+                "Shuffle again", on_click=lambda: st.session_state.update(shuffles=shuffles + 1)
+            )
+        st.dataframe(curves.curve_table(view.tree, curve), height=270, row_height=26)
 
 
 def _curve(view: View, folds: int, seed: int) -> DepthCurve:
@@ -101,7 +93,7 @@ def _curve(view: View, folds: int, seed: int) -> DepthCurve:
 
 def _prune(view: View) -> None:
     stages = view.prunings()
-    left, right = st.columns([6, 5])
+    left, right = st.columns([5, 6])
     with left:
         _plane(view, stages, "pruned", 0)
     with right:
@@ -119,7 +111,7 @@ def _errors(view: View) -> None:
     if not view.tree.data.regression:
         _slider("max_depth", "errors", view, stages, start, _error_panel)
         return
-    left, right = st.columns([6, 5])
+    left, right = st.columns([5, 6])
     with left:
         draw = partial(report.residual_figure, [stage.tree for stage in stages], start)
         figure = state.keep("boundaries residuals", (view, start), draw)
@@ -147,8 +139,8 @@ def _depth_note(stages: Sequence[Stage]) -> None:
     if not last.depth:
         note = narration.verdict(Node(last, 0)).replace("This is", "The root is", 1)
         widgets.text(f"{note} Try other columns or settings.", "small")
-    elif last.depth == DEEPEST or 2 * last.n_leaves > MOST_LEAVES:
-        widgets.text(f"Pictures stop at depth {DEEPEST} or {MOST_LEAVES:,} leaves.", "small")
+    elif last.depth == DEEPEST or 2 * last.n_leaves > plane.MOST_LEAVES:
+        widgets.text(f"Pictures stop at depth {DEEPEST} or {plane.MOST_LEAVES:,} leaves.", "small")
     else:
         widgets.text(f"This tree goes no deeper than {last.depth}.", "small")
 

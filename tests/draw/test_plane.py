@@ -10,7 +10,7 @@ from treestep.cart.question import Question
 from treestep.draw import palette
 from treestep.draw.depths import depth_figure, small_figures, stages_figure
 from treestep.draw.marks import MOST_POINTS, tint
-from treestep.draw.plane import caption, default_axes, held_values, regions_figure
+from treestep.draw.plane import MOST_LEAVES, caption, default_axes, held_values, regions_figure
 from treestep.draw.stages import depth_stages, pruning_stages
 from treestep.errors import TreestepError
 
@@ -210,6 +210,26 @@ def test_figures_pass_plotlys_own_checks(target, rows):
             assert len(points(figure.data)) == rows
 
 
+def test_a_huge_tree_is_drawn_to_a_stated_depth_and_a_node_below_it_is_still_outlined():
+    tree = grown(mixed(6000), ["number", "date"], "amount")
+    leaf = max(tree.leaves(), key=lambda node: node.depth)
+    figure = regions_figure(tree, "number", "date", selected=leaf.path)
+    depth = max(d for d in range(tree.depth) if tree.top(d).n_leaves <= MOST_LEAVES)
+    assert f"those of depth {depth};" in caption(figure)
+    assert sum(len(boxes(t)) for t in named(figure.data, "regions")) == tree.top(depth).n_leaves
+    [(a, b, c, d)] = boxes(named(figure.data, "selected")[0])
+    x, y = tree.data.values[:, leaf.rows[0]]
+    assert a < x <= b and c < y <= d
+
+
+def test_two_axes_of_very_many_levels_are_refused_and_never_the_default():
+    names = [f"level {i}" for i in range(70)]
+    tree = Tree(pd.DataFrame({"a": names, "b": names, "y": [0, 1] * 35}), "y")
+    assert default_axes(tree) == ("a", None)
+    with pytest.raises(TreestepError, match="too many to draw"):
+        regions_figure(tree, "a", "b")
+
+
 def test_bounds_fix_the_axes():
     figure = regions_figure(grown(mixed(), KINDS), "number", "ranked", bounds=((-9, 9), (0, 2)))
     assert (figure.layout.xaxis.range, figure.layout.yaxis.range) == ((-9, 9), (0, 2))
@@ -219,7 +239,7 @@ def test_default_axes_follow_the_tree():
     root = Tree(mixed(), "y", KINDS)
     assert set(default_axes(root)) == {"number", "date"}
     tree = root.split("", Question("colour", among=("a",)))
-    assert default_axes(tree) == ("colour", "number")
+    assert default_axes(tree) == ("number", "colour")
     assert default_axes(tree, "ranked") == ("ranked", "colour")
     assert held_values(tree, "colour") == {}
     assert default_axes(Tree(mixed(), "y", ["date"])) == ("date", None)

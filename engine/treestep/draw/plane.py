@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 
 from treestep import wording
 from treestep.cart.arrays import Floats, Ints
-from treestep.cart.features import Value, label
+from treestep.cart.features import Kind, Value, label
 from treestep.cart.model import Model
 from treestep.cart.node import Node
+from treestep.cart.nodes import Nodes
 from treestep.cart.question import Question
 from treestep.cart.regions import Region, regions, typical
 from treestep.draw import palette
@@ -20,6 +21,8 @@ from treestep.errors import TreestepError
 
 Held = Mapping[str, Value | None]  # None is a blank
 
+MOST_LEAVES = 2048  # more rectangles than this are specks, and slow to draw
+_MOST_CELLS = 4000  # pairs of levels, each of which can be a rectangle of its own
 _MOST_NAMED = 6
 
 
@@ -36,8 +39,16 @@ def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None
         ranked = [candidate.question.feature for candidate in Node(tree, 0).ranking()]
         ranked.sort(key=lambda name: tree.data.feature(name).has_levels)
         names |= dict.fromkeys([*ranked, *tree.features])
-    x, y, *_ = *names, None
+    x, *others = names
+    y = next((name for name in others if not _too_many_cells(tree, x, name)), None)
+    if first is None and y is not None and tree.data.column(y) < tree.data.column(x):
+        return y, x  # in the table's order, so that the picture does not turn as the tree grows
     return x, y
+
+
+def _too_many_cells(tree: Model, x: str, y: str) -> bool:
+    a, b = tree.data.feature(x), tree.data.feature(y)
+    return a.kind is b.kind is Kind.CATEGORY and len(a.levels) * len(b.levels) > _MOST_CELLS
 
 
 def held_values(
@@ -57,20 +68,39 @@ def held_values(
 
 
 def slice_regions(
-    tree: Model, x: str, y: str | None, values: Held, depth: int | None = None
+    tree: Model,
+    x: str,
+    y: str | None,
+    values: Held,
+    depth: int | None = None,
+    nodes: Nodes | None = None,
 ) -> list[Region]:
-    """The rectangles of every node down to `depth`, with other columns at `values`."""
+    """The rectangles of every node down to `depth`, with other columns at `values`.
+
+    `nodes` is a part of the tree to take instead of the whole.
+    """
     data = tree.data
     if x == y:
         raise TreestepError("Choose two different columns for the axes.")
+    if y is not None and _too_many_cells(tree, x, y):
+        raise TreestepError(
+            f"{wording.quoted(x)} and {wording.quoted(y)} make more than {_MOST_CELLS:,} pairs of "
+            "levels, too many to draw. Put another column on one axis."
+        )
     held = {
         data.column(name): float(data.feature(name).encode(pd.Series([value]))[0])
         for name, value in values.items()
     }
     up = None if y is None else data.column(y)
     return regions(
-        data, tree.nodes, data.column(x), up, held, tree.depth if depth is None else depth
+        data, nodes or tree.nodes, data.column(x), up, held, tree.depth if depth is None else depth
     )
+
+
+def deepest_drawn(tree: Model) -> int:
+    """The greatest depth at which the tree has no more than `MOST_LEAVES` leaves."""
+    leaves = (np.bincount(tree.nodes.depth).cumsum() + 1) // 2
+    return int((leaves <= MOST_LEAVES).sum()) - 1
 
 
 def fitted_at(tree: Model, depth: int) -> Floats | Ints:
@@ -100,16 +130,19 @@ def regions_figure(
     """
     plane, depth = Plane.of(tree, x, y, bounds), tree.depth if depth is None else depth
     values = held_values(tree, x, y, selected, held)
-    found = slice_regions(tree, x, y, values)
+    drawn = min(depth, deepest_drawn(tree))
+    found = slice_regions(tree, x, y, values, drawn)
     node = Node(tree, tree.nodes.find(selected or ""))
     inside = tree.nodes.below(node.id)[tree.ends[plane.rows]] if node.id else None
     traces = [
-        *plane.rectangles([r for r in found if r.shows_at(depth)], tree.node_predictions),
+        *plane.rectangles([r for r in found if r.shows_at(drawn)], tree.node_predictions),
         *plane.points(inside),
-        *plane.rings(fitted_at(tree, depth)),
+        *plane.rings(fitted_at(tree, drawn)),
     ]
     notes = [*held_note(values), *plane.notes]
-    boxes = [(region.x, region.y) for region in found if region.node == node.id]
+    if drawn < min(depth, tree.depth):
+        notes.append(f"Regions and rings are those of depth {drawn}; deeper ones are too many.")
+    boxes = _boxes(node, x, y, values)
     if selected is not None:
         line = {"color": palette.ACCENT, "width": 3}
         traces.append(plane.outline(boxes, name="selected", line=line))
@@ -141,6 +174,17 @@ def held_note(values: Held) -> list[str]:
     ]
     more = f" and {len(values) - len(named)} more" if len(values) > len(named) else ""
     return [f"A slice with {', '.join(named)}{more} held fixed."] if values else []
+
+
+def _boxes(node: Node, x: str, y: str | None, values: Held) -> list[Box]:
+    """A node's own rectangles. Only the questions on the way to it matter."""
+    nodes, above = node.tree.nodes, np.zeros(len(node.tree.nodes), dtype=bool)
+    at = node.id
+    while at:
+        above[at := nodes.parent[at]] = True
+    way = nodes.keeping(above)
+    found, end = slice_regions(node.tree, x, y, values, nodes=way), way.find(node.path)
+    return [(region.x, region.y) for region in found if region.node == end]
 
 
 def _cut(plane: Plane, boxes: Sequence[Box], node: Node, question: Question) -> Trace:

@@ -11,9 +11,9 @@ from treestep import wording
 from treestep.cart.growth import Progress
 from treestep.cart.node import Node
 from treestep.cart.tree import Tree
+from treestep.draw.plane import MOST_LEAVES, deepest_drawn
 
 DEEPEST = 20
-MOST_LEAVES = 2048  # more rectangles than this are specks, and slow to redraw
 _MOST_PRUNINGS = 24
 
 
@@ -43,8 +43,8 @@ class Stage:
 
 def depth_stages(tree: Tree) -> list[Stage]:
     """The tree as it stands, cut off at each depth from 1."""
-    stages = [Stage(depth, tree.top(depth)) for depth in _depths(tree)]
-    return [stage for stage in stages if stage.tree.n_leaves <= MOST_LEAVES]
+    deepest = min(deepest_drawn(tree), DEEPEST)
+    return [Stage(depth, tree.top(depth)) for depth in range(min(deepest, 1), deepest + 1)]
 
 
 def grown_stages(tree: Tree, progress: Progress | None = None) -> list[Stage]:
@@ -57,10 +57,6 @@ def grown_stages(tree: Tree, progress: Progress | None = None) -> list[Stage]:
         Stage(stage.value, tree.restart(max_depth=int(stage.value)).grow(progress))
         for stage in depth_stages(deepest)
     ]
-
-
-def _depths(tree: Tree) -> range:
-    return range(min(tree.depth, 1), min(tree.depth, DEEPEST) + 1)
 
 
 def pruning_stages(tree: Tree) -> list[Stage]:
