@@ -11,6 +11,7 @@ import pandas as pd
 from treestep.cart import tree as cart
 from treestep.cart.question import Question
 from treestep.cart.validation import Folds
+from treestep.errors import TreestepError
 from treestep.teach import arithmetic
 from treestep.teach.route import Route, Row, follow
 
@@ -74,6 +75,17 @@ class Tree(cart.Tree):
         from treestep.draw.depths import depth_figure
 
         return depth_figure(self, x, y, **options)
+
+    def plot_scan(self, path: str = "", feature: str | None = None) -> "Figure":
+        """Weighted impurity at every threshold of a feature: by default the node's own, or best."""
+        from treestep.draw.scan import scan_figure
+
+        node = self.node(path)
+        for question in filter(None, [node.question, *(c.question for c in node.ranking())]):
+            if feature in (None, question.feature) and len(node.scan(question.feature).threshold):
+                return scan_figure(node, question)
+        whose = "No feature has a" if feature is None else f"“{feature}” has no"
+        raise TreestepError(f"{whose} threshold to scan at this node.")
 
     def plot_depth_curve(
         self, depths: Iterable[int] = range(1, 12), folds: Folds = 5, seed: int = 0

@@ -11,10 +11,11 @@ import pandas as pd
 
 from treestep.cart.features import Kind, distinct, label
 from treestep.cart.model import Model
-from treestep.export.branches import PLAIN_DEPTH, Condition, branches, prediction_name
+from treestep.export.branches import Condition, branches, prediction_name
 
 _ABOUT = "-- A decision tree from Treestep. A blank must be NULL, and a number stored as a number."
 _ABOUT_DATES = "-- In SQLite, a date is text in UTC: 2024-01-31 or 2024-01-31 09:30:00."
+_MOST_NESTED = 8  # SQLite's parser overflows at 16 nested CASEs, or fewer inside a larger query
 _WHOLE_UP_TO = 2**53  # past this, the tree rounds a whole number and a database does not
 
 
@@ -47,18 +48,18 @@ class _Writer:
         }
 
     def case(self) -> Iterator[str]:
-        """SQLite's parser overflows at about 16 nested CASEs, so AND joins the deeper blocks."""
+        """A CASE a block. Blocks nested too deeply for that are joined by AND."""
         if self.tree.n_leaves == 1:
             yield f"  {self.prediction(0)}"
             return
         yield "  CASE"
         joined: list[str] = []  # the conditions of the open blocks that have no CASE of their own
         for nesting, condition, answer in branches(self.tree):
-            indent = "  " * (2 + min(nesting, PLAIN_DEPTH))
-            del joined[max(nesting - PLAIN_DEPTH, 0) :]
+            indent = "  " * (2 + min(nesting, _MOST_NESTED))
+            del joined[max(nesting - _MOST_NESTED, 0) :]
             tests = [*joined, *([self.test(condition)] if condition else [])]
             when = " AND ".join(f"({test})" for test in tests) if joined else "".join(tests)
-            if answer is None and nesting >= PLAIN_DEPTH:
+            if answer is None and nesting >= _MOST_NESTED:
                 joined = tests
             elif answer is None:
                 yield f"{indent}WHEN {when} THEN CASE"

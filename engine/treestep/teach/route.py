@@ -63,7 +63,7 @@ class Route:
         tied = np.isclose(summary.value, most, rtol=1e-9, atol=0).sum() > 1
         return (
             f"The class of {wording.count(most)} of the {rows}."
-            + tied * " A tie goes to the first class."
+            + bool(tied) * " A tie goes to the first class."
         )
 
     def __str__(self) -> str:
