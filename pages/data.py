@@ -21,7 +21,11 @@ _TABS = ("Preview", "How this was read", "Paste cells", "Type or edit")
 
 
 def show() -> None:
-    data_actions.run_queued()
+    # The style sheet shows this box only while it holds a spinner. Any click ends the run.
+    with st.container(key="data-wait", horizontal=True, vertical_alignment="center"):
+        st.button("Stop", key="data-stop", on_click=data_open.empty_uploader)
+        data_open.open_upload()
+        data_actions.run_queued()
     work = state.current()
     _toolbar(state.visit().history)
     with st.container(key="data-retry"):
@@ -79,7 +83,7 @@ def _preview(work: Work) -> None:
         height="content" if len(part) < 15 else 400 if work.recipe else 500,
         row_height=28,
         placeholder="",
-        column_config=dict.fromkeys(part.select_dtypes("floating").columns, plain),
+        column_config=dict.fromkeys(part.select_dtypes("float").columns, plain),
         alt="The table's first rows",
     )
     widgets.text(f"{said} To change a column's kind, open “How this was read”.".strip(), "small")

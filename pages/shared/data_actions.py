@@ -1,6 +1,7 @@
 """What the Data page's widgets do to the work."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -11,6 +12,7 @@ import streamlit as st
 from pages.shared import state
 from treestep import choices
 from treestep.errors import TreestepError
+from treestep.export import saved
 from treestep.sources import Source
 from treestep.tables import Table
 from treestep.wording import counted, quoted
@@ -27,13 +29,17 @@ def queued(action: Callable[..., None]) -> Callable[..., None]:
 
 
 def run_queued() -> None:
-    """The style sheet shows the box only while it has a spinner. Any click ends the run."""
-    slot = st.container(key="data-wait", horizontal=True, vertical_alignment="center")
-    slot.button("Stop", key="data-stop")
     if action := st.session_state.pop("data-queued", None):
-        state.say("Stopped. Nothing has changed.")  # it stays if this run is cut short
-        with slot, st.spinner("Reading the table…", show_time=True), state.refusals():
+        with waiting():
             action()
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """A spinner around work that may be refused, or cut short by a click."""
+    state.say("Stopped. Nothing has changed.")  # it stays unless the work gets to say more
+    with st.spinner("Reading the table…", show_time=True), state.refusals():
+        yield
 
 
 def source() -> Source:
@@ -43,7 +49,12 @@ def source() -> Source:
 
 def _sources() -> WeakKeyDictionary[Table, Source]:
     """A file's bytes stay for as long as Back can reach a table that was read from them."""
-    return state.keep("data-sources", None, WeakKeyDictionary)
+
+    def at_first() -> WeakKeyDictionary[Table, Source]:
+        opened = state.opening_file()
+        return WeakKeyDictionary({opened[0]: Source(opened[0].name, opened[1])} if opened else {})
+
+    return state.keep("data-sources", None, at_first)
 
 
 def refused() -> Source | None:
@@ -59,7 +70,16 @@ def forget_refused() -> None:
     st.session_state.pop("data-refused", None)
 
 
+def open_file(name: str, content: bytes) -> None:
+    if name.lower().endswith(".json"):
+        forget_refused()
+        open_work(saved.load(content))
+    else:
+        open_source(Source(name, content))
+
+
 def open_source(new: Source) -> None:
+    """A file that is refused is kept for another try."""
     try:
         work = Work.start(new.read())
     except TreestepError as error:
@@ -69,18 +89,10 @@ def open_source(new: Source) -> None:
     open_work(work)
 
 
-def open_file(name: str, content: bytes) -> None:
-    forget_refused()
-    if name.lower().endswith(".json"):
-        from treestep.export import saved
-
-        open_work(saved.load(content))
-    else:
-        open_source(Source(name, content))
-
-
 def open_work(work: Work) -> None:
     said = f"Opened {quoted(work.table.name)}, with {quoted(work.setup.target)} as the target."
+    if work.steps:
+        said = f"Opened {quoted(work.table.name)} with its saved tree."
     if steps := state.current().steps:
         said += f" Undo brings back the last table and your tree of {counted(len(steps), 'step')}."
     state.commit(work, said)

@@ -22,11 +22,13 @@ def show(work: Work) -> None:
     names = list(work.table.frame.columns)
     name = st.session_state.get("data-selected")
     name = name if name in names else names[0]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="data-controls"):
         widgets.bound(
             st.selectbox, "Column", name, _select, key="data-column", options=names, width=230
         )
         _controls(work, name)
+        if why := choices.left_out(work).get(name):
+            widgets.text(f"Left out: {why}.", "small")
     first = names.index(name) // AT_ONCE * AT_ONCE
     summaries = _summaries(work.table, range(first, min(first + AT_ONCE, len(names))))
     html = columns_html(summaries, choices.uses(work), name)

@@ -47,7 +47,7 @@ def show(work: Work) -> None:
         alt="The cells of the table being typed",
     )
     desk.latest = draft = desk.start.with_cells(cells)
-    hint = "Select a cell and type. To remove a column, clear its name."
+    hint = "Type in the cells, then press “Use this table”. To remove a column, clear its name."
     if not drafts.fits(work.table):
         hint += (
             f" The present table is too large to edit here: the limit is {drafts.MOST_ROWS:,} rows"

@@ -15,25 +15,30 @@ from treestep.work import Recipe, Work
 
 
 def uploader() -> None:
-    """Each upload gets a new, empty uploader, so no file stays in it to be opened again."""
-    key = f"data-upload-{st.session_state.get('data-uploads', 0)}"
     st.file_uploader(
         "Upload a table: CSV, Excel, ODS, ARFF, Parquet or a saved tree",
-        key=key,
-        on_change=_uploaded,
-        args=(key,),
+        key=_upload_key(),
         max_upload_size=max(int(Limits.current().mb), 1),
     )
 
 
-def _uploaded(key: str) -> None:
-    if (file := st.session_state[key]) is None:
-        return
+def open_upload() -> None:
+    if file := st.session_state.get(_upload_key()):
+        with actions.waiting():
+            actions.open_file(file.name, file.getvalue())
+        empty_uploader()
+
+
+def empty_uploader() -> None:
+    """A new uploader takes its place, so no file stays behind to overwrite newer work."""
+    file, context = st.session_state.get(_upload_key()), get_script_run_ctx()
     st.session_state["data-uploads"] = st.session_state.get("data-uploads", 0) + 1
-    actions.queued(actions.open_file)(file.name, file.getvalue())
-    # Streamlit would keep every upload until the visitor leaves.
-    if context := get_script_run_ctx():
+    if file and context:  # Streamlit would keep every upload until the visitor leaves
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+
+def _upload_key() -> str:
+    return f"data-upload-{st.session_state.get('data-uploads', 0)}"
 
 
 def paste() -> None:

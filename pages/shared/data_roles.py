@@ -11,7 +11,7 @@ from treestep import choices
 from treestep.wording import counted, quoted
 from treestep.work import Work
 
-MOST_LISTED = 40  # features as chips, or left-out columns with a button each
+MOST_CHIPS, MOST_REASONS = 40, 20
 _TASKS = {False: "Classes", True: "Numbers"}
 
 
@@ -39,8 +39,6 @@ def show(work: Work) -> None:
         help="A column of numbers can be either. Words are always classes.",
     )
     widgets.text(choices.describe_target(work), "small")
-    _features(work)
-    _left_out(work)
     if weights := [name for name in numbers if name != setup.target]:
         widgets.bound(
             st.selectbox,
@@ -53,11 +51,13 @@ def show(work: Work) -> None:
             placeholder="None: every row counts once",
             help="In a table of counts, the column that says how many cases a row stands for.",
         )
+    _features(work)
+    _left_out(work)
 
 
 def _features(work: Work) -> None:
     features, choose = work.setup.features, actions.queued(set_features)
-    if len(features) <= MOST_LISTED:
+    if len(features) <= MOST_CHIPS:
         widgets.bound(
             st.multiselect,
             "Features",
@@ -82,7 +82,7 @@ def _left_out(work: Work) -> None:
     if not reasons:
         return
     with st.container(key="data-left-out", gap="xxsmall"):
-        for place, (name, why) in enumerate(islice(reasons.items(), MOST_LISTED)):
+        for place, (name, why) in enumerate(islice(reasons.items(), MOST_REASONS)):
             row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
             with row:
                 widgets.text(f"{quoted(name)} is left out: {why}.", "small")
@@ -93,8 +93,8 @@ def _left_out(work: Work) -> None:
                 on_click=actions.queued(set_features),
                 args=((*work.setup.features, name),),
             )
-        if (more := len(reasons) - MOST_LISTED) > 0:
-            widgets.text(f"And {more:,} more: see “How this was read”.", "small")
+        if (more := len(reasons) - MOST_REASONS) > 0:
+            widgets.text(f"And {more:,} more: select one under “How this was read”.", "small")
 
 
 def set_features(features: Sequence[str]) -> None:

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from driver import settle
+from treestep.export import saved
+from treestep.work import GrowFully, Recipe, Work
 
 PATIENTS = "patient id,weight,smokes,ill\n" + "".join(
     f"{100 + i},{60 + 7 * i % 11}.5,{'yes' if i % 2 else 'no'},{i % 2}\n" for i in range(12)
@@ -25,10 +27,10 @@ def box(page, label):
     return page.get_by_role("combobox", name=label).first
 
 
-def upload(page, name, content):
+def upload(page, name, content, answer=None):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     page.locator("input[type=file]").set_input_files(file)
-    expect(said(page)).to_contain_text(name, timeout=30_000)
+    expect(said(page)).to_contain_text(answer or name, timeout=30_000)
     settle(page)
 
 
@@ -73,6 +75,18 @@ def test_upload_choose_build_and_undo(data):
     expect(box(data, "Target")).to_have_value("ill")
     press(data, "Build the tree")
     expect(data.get_by_text("2 leaves")).to_be_visible()
+
+
+def test_a_saved_tree_opens_from_the_uploader(data):
+    upload(data, "other.json", b'{"a": 1}', "Treestep did not save it")
+    work = Work.example(Recipe("tennis")).do(GrowFully())
+    upload(data, "tree.json", saved.dump(work), "with its saved tree")
+    expect(box(data, "example")).to_have_value("Play tennis")
+    choose(data, "Target", "windy")
+    expect(said(data)).to_contain_text("Replayed your 1 step")
+    press(data, "Undo")
+    press(data, "Build the tree")
+    expect(data.get_by_text(f"{work.tree.n_leaves} leaves")).to_be_visible()
 
 
 def test_rescue_a_file_and_override_its_reading(data):
