@@ -1,8 +1,11 @@
 """Boundaries: the regions that a tree draws as it grows, and how large to let it grow."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from pages.shared import boundaries_tabs, boundaries_view, state, widgets
+from pages.shared.boundaries_view import View
 from pages.shared.router import page, route
 from pages.shared.settings import settings_popover
 from treestep.errors import TreestepError
@@ -21,16 +24,22 @@ def show() -> None:
         widgets.present_toggle()
     widgets.message(view.about)
     views = boundaries_tabs.TABS
-    tabs = st.container(key="boundaries-tabs").tabs(
-        list(views), key="boundaries", on_change="rerun"
-    )
+    box = st.container(key="boundaries-tabs")
+    tabs = box.tabs(list(views), key="boundaries", on_change=state.say, args=("",))
     for tab, draw in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
-                try:
-                    draw(view)
-                except TreestepError as error:
-                    widgets.text(str(error), "refusal")
+                _open_tab(draw, view)
+
+
+def _open_tab(draw: Callable[[View], None], view: View) -> None:
+    if state.visit().said.startswith("Stopped"):  # drawing the tab would start the work again
+        st.button("Start again", on_click=state.say, args=("",))
+        return
+    try:
+        draw(view)
+    except TreestepError as error:
+        widgets.text(str(error), "refusal")
 
 
 if __name__ == "__main__":

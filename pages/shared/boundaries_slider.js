@@ -24,6 +24,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   box.querySelector(".ts-slider").hidden = last === 0 && stages[0].value === "0";
   input.disabled = play.disabled = last === 0;
   input.setAttribute("aria-label", setting);
+  use.hidden = !data.usable;
   input.max = last;
   const was = stages.findLastIndex((stage) => Number(stage.value) <= left[setting]);
   input.value = was < 0 ? data.start : was;
@@ -33,9 +34,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const moveChart = () => {
     const chart = document.querySelector(`.st-key-${data.chart} .js-plotly-plot`);
     const frame = input.value;
-    if (chart?.shownFrame === frame || !chart?._transitionData?._frameHash[frame]) return;
-    chart.shownFrame = frame;
-    window.Plotly.animate(chart, [frame], AT_ONCE).catch(() => {}); // a later move cut it short
+    if (!chart?._transitionData?._frameHash[frame]) return;
+    const size = `${chart._fullLayout.width} ${chart._fullLayout.height}`;
+    if (chart.shownFrame !== frame) {
+      Object.assign(chart, { shownFrame: frame, sizeAtMove: size, moving: (chart.moving ?? 0) + 1 });
+      const moved = window.Plotly.animate(chart, [frame], AT_ONCE);
+      moved.catch(() => {}).then(() => chart.moving--); // a later move may cut it short
+    } else if (!chart.moving && chart.sizeAtMove !== size) {
+      chart.sizeAtMove = size; // a chart that is resized during a move is left half drawn
+      window.Plotly.redraw(chart);
+    }
   };
   let leaveTree, resting;
   const showTree = (tree) => {

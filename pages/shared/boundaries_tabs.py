@@ -1,14 +1,13 @@
 """The tabs of Boundaries. Only the open one is worked out."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
-from urllib.parse import quote
 
 import streamlit as st
 
 from pages.shared import state, widgets
+from pages.shared.boundaries_slider import _script, stage_slider  # noqa: F401
 from pages.shared.boundaries_view import BUILT, View, held_popover
 from treestep import wording
 from treestep.cart.node import Node
@@ -20,6 +19,7 @@ from treestep.teach import narration
 
 _LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
 _OPENING_DEPTH = 2
+_LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
 
 
 def _regions(view: View) -> None:
@@ -64,7 +64,7 @@ def _choose_depth(view: View) -> None:
     said = curves.curve_verdict(view.tree, curve)
     with left:
         with st.container(key="boundaries-chart", height="stretch"):
-            figure = curves.curve_figure(view.tree, curve)
+            figure = curves.curve_figure(view.tree, curve, _LEAST_HEIGHT)
             widgets.chart(figure, "curve", f"Score against depth. {said[0]}", height="stretch")
         widgets.text(" ".join(curves.fold_notes(view.tree, curve, folds)), "small")
     with right:
@@ -113,7 +113,9 @@ def _errors(view: View) -> None:
         return
     left, right = st.columns([5, 6])
     with left:
-        draw = partial(report.residual_figure, [stage.tree for stage in stages], start)
+        draw = partial(
+            report.residual_figure, [stage.tree for stage in stages], start, _LEAST_HEIGHT
+        )
         figure = state.keep("boundaries residuals", (view, start), draw)
         _chart(figure, "errors", "Each row's error, against the value that the tree predicts.")
         widgets.text(f"Each upright line of points is a leaf. {plane.caption(figure)}", "small")
@@ -147,12 +149,15 @@ def _depth_note(stages: Sequence[Stage]) -> None:
 
 def _plane(view: View, stages: list[Stage], key: str, start: int) -> None:
     held = view.held(stages)
-    draw = partial(depths.stages_figure, stages, view.x, view.y, held=held, start=start)
+    draw = partial(
+        depths.stages_figure, stages, view.x, view.y, held=held, start=start, height=_LEAST_HEIGHT
+    )
     figure = state.keep(f"boundaries {key}", (view, stages, held), draw)
     up = view.y or view.tree.data.target
     _chart(figure, key, f"Rows by {view.x} across and {up} up, on the regions of the tree.")
     with st.container(key="boundaries-caption", horizontal=True, vertical_alignment="center"):
-        widgets.text(plane.caption(figure), "small")
+        rings = " Rings go by each row's own values." * bool(held and view.tree.classes)
+        widgets.text(plane.caption(figure) + rings, "small")
         if held:
             held_popover(view, held)
 
@@ -188,8 +193,6 @@ def _slider(
     start: int,
     panel: Callable[[Stage], dict[str, Any]],
 ) -> None:
-    """Every stage goes to the browser at once, so that dragging needs nothing from the server."""
-
     def panels() -> list[dict[str, Any]]:
         made = []
         with state.progress("Drawing the trees") as report:
@@ -199,25 +202,11 @@ def _slider(
                 made.append(words | panel(stage))
         return made
 
-    def used() -> None:
-        place = st.session_state[f"{key}-slider"].used
-        if isinstance(place, int) and 0 <= place < len(stages):
-            _use(view, setting, stages[place].value)
+    def use(place: int) -> None:
+        _use(view, setting, stages[place].value)
 
     shown = state.keep(f"boundaries {key} panels", (stages, state.visit().sklearn_labels), panels)
-    data = {"setting": setting, "stages": shown, "start": start, "chart": f"{key}-chart"}
-    slider = st.components.v2.component("boundaries_slider", js=_script(), isolate_styles=False)
-    slider(key=f"{key}-slider", data=data, on_used_change=used)
-
-
-@cache
-def _script() -> str:
-    """A component's script has no address to import from, so the tree view goes in as a URL."""
-    viewer, slider = (
-        Path(__file__).with_name(name).read_text(encoding="utf-8")
-        for name in ("tree_view.js", "boundaries_slider.js")
-    )
-    return f'import treeView from "data:text/javascript;charset=utf-8,{quote(viewer)}";\n{slider}'
+    stage_slider(setting, shown, f"{key}-chart", start, use)
 
 
 def _use(view: View, setting: str, value: float) -> None:

@@ -1,6 +1,7 @@
 """What Boundaries looks at: two columns, a tree, and the values at which a slice is held."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -94,9 +95,9 @@ def choose(work: Work) -> View:
         name = None if place == _TARGET else names[place]
         if upright:
             across = x if name != x else y or next(other for other in names if other != x)
-            st.session_state["boundaries axes"] = across, name
+            _remember("axes", (across, name))
         else:
-            st.session_state["boundaries axes"] = name, x if name == y else y
+            _remember("axes", (name, x if name == y else y))
 
     places = range(len(names))
     box = partial(st.selectbox, format_func=label, width=190, disabled=len(names) == 1)
@@ -119,6 +120,12 @@ def choose(work: Work) -> View:
     return View(work.tree if scope == BUILT else _root(work, drawn, scope), scope, x, y)
 
 
+def _remember(name: str, choice: Any) -> None:
+    """Outside any widget, so that it lasts from page to page. The last message is now stale."""
+    st.session_state[f"boundaries {name}"] = choice
+    state.say("")
+
+
 def _axes(work: Work) -> tuple[str, str | None]:
     """The user's choice for as long as the table has those features, or else the example's."""
     usable = {*work.tree.features, None}
@@ -133,7 +140,7 @@ def _scope(scopes: list[str]) -> str:
     chosen = st.session_state.get("boundaries scope")
     scope = chosen if chosen in scopes else OWN
     if len(scopes) > 1:
-        remember = partial(st.session_state.__setitem__, "boundaries scope")
+        remember = partial(_remember, "scope")
         widgets.bound(st.radio, "Tree", scope, remember, options=scopes, horizontal=True)
     return str(scope)
 
@@ -174,8 +181,8 @@ def _held_input(view: View, name: str, value: Value | None) -> None:
     if feature.has_levels:
         widget = partial(st.selectbox, options=feature.levels)
     elif feature.kind is Kind.DATE:
-        ends = {"min_value": pd.Timestamp.min.date(), "max_value": pd.Timestamp.max.date()}
-        widget, shown = partial(st.date_input, **ends), pd.Timestamp(value).date()
+        widget = partial(st.date_input, min_value=date.min, max_value=date.max)
+        shown = value.date() if isinstance(value, pd.Timestamp) else value
     # The label is Markdown, so the column's name goes in as code, where only a backtick is special.
     label = f"Hold `{wording.clipped(name, 60).replace('`', '′')}` at"
     widgets.bound(widget, label, shown, partial(_chosen_values().__setitem__, name), **options)

@@ -164,7 +164,7 @@ def test_a_numeric_target_gets_steps_over_one_column_and_shades_over_two():
     tree = grown(frame, ["number", "date"], "amount", max_depth=4)
     low, high = frame["amount"].min(), frame["amount"].max()
     shades = np.rint((tree.predict(frame) - low) / (high - low) * 15) / 15
-    wanted = {row: [tint(palette.shade(share), 0.45)] for row, share in enumerate(shades)}
+    wanted = {row: [tint(palette.shade(share), 0.35)] for row, share in enumerate(shades)}
     assert fills_under_points(regions_figure(tree, "number", "date").data) == wanted
 
 

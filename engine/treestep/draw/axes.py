@@ -105,7 +105,7 @@ def axis_layout(title: str = "", **more: Any) -> dict[str, Any]:
 
 def figure(traces: list[Trace], height: int, frames: Any = None, **layout: Any) -> go.Figure:
     """A figure with no background, so that it suits a light page and a dark one."""
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 90}
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 0.4}
     common = {
         "height": height,
         # Streamlit writes its theme into the template. Plotly's own is large and slow to copy.

@@ -45,7 +45,8 @@ def curve_figure(tree: Model, curve: DepthCurve, height: int = 420) -> go.Figure
         mark("simplest within 1 SE", curve.simplest_depth, **ring),
     ]
     formats = {"hoverformat": ".3f"} if regression else {"hoverformat": ".1%", "tickformat": ".0%"}
-    xaxis = axis_layout("max_depth", tickvals=curve.depths, showgrid=False)
+    ticks = curve.depths[:: 1 + len(curve.depths) // 13]
+    xaxis = axis_layout("max_depth", tickvals=ticks, tickangle=0, showgrid=False)
     yaxis = axis_layout("R²" if regression else "Accuracy", **formats)
     return figure(traces, height, xaxis=xaxis, yaxis=yaxis, hovermode="x unified")
 

@@ -37,7 +37,7 @@ def depth_figure(
 
     With no `x`, the axes are `default_axes`. Other columns are held as in `regions_figure`.
     """
-    x, y = default_axes(tree) if x is None else (x, y)
+    x, y = default_axes(tree, y) if x is None else (x, y)
     stages, plane = depth_stages(tree), Plane.of(tree, x, y, bounds)
     values = held_values(tree, x, y, held=held)
     frames = [

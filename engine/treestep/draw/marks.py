@@ -126,6 +126,7 @@ class Plane:
             lines.append(f"{plain(data.target)}: {'%{marker.color}' if data.regression else name}")
             if data.regression:
                 marker |= {"color": data.y[rows], **_scale(data), "showscale": not hollow}
+                marker |= {"size": self.marker_size + 1, "opacity": 1}
         listed = not (hollow or data.regression) and len(data.classes) <= _MOST_IN_LEGEND
         hover |= {"hoverinfo": "all", "hovertemplate": "<br>".join(lines) + "<extra></extra>"}
         x, y = self.at[:, chosen]
@@ -179,7 +180,7 @@ class Plane:
         boxes: dict[str, list[Box]] = {colour: [] for colour in colours}
         for piece, colour in zip(pieces, self.fills(predicted), strict=True):
             boxes.setdefault(colour, []).append((piece.x, piece.y))
-        opacity = 0.45 if self.data.regression else 0.22
+        opacity = 0.35 if self.data.regression else 0.22
         edge = {"color": "rgba(128,128,128,0.7)", "width": 1, "simplify": False}
         return [
             self.outline(

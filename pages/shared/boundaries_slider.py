@@ -1,0 +1,43 @@
+"""A slider whose stages all go to the browser at once, so that dragging needs no server."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import streamlit as st
+
+
+def stage_slider(
+    setting: str,
+    stages: list[dict[str, Any]],
+    chart: str,
+    start: int = 0,
+    on_use: Callable[[int], None] | None = None,
+) -> None:
+    """It moves the chart whose key is `chart` to the frame named by the stage's place.
+
+    A stage has a `value` and a `status` as text, perhaps a `note`, and either a `tree` from
+    `widgets.tree_picture` or escaped `html`. "Use in Build" hands its place to `on_use`.
+    """
+    key = f"{chart}-slider"
+
+    def used() -> None:
+        place = st.session_state[key].used
+        if on_use and isinstance(place, int) and 0 <= place < len(stages):
+            on_use(place)
+
+    data = {"setting": setting, "stages": stages, "start": start, "chart": chart}
+    slider = st.components.v2.component("boundaries_slider", js=_script(), isolate_styles=False)
+    slider(key=key, data=data | {"usable": bool(on_use)}, on_used_change=used)
+
+
+@cache
+def _script() -> str:
+    """A component's script has no address to import from, so the tree view goes in as a URL."""
+    viewer, slider = (
+        Path(__file__).with_name(name).read_text(encoding="utf-8")
+        for name in ("tree_view.js", "boundaries_slider.js")
+    )
+    return f'import treeView from "data:text/javascript;charset=utf-8,{quote(viewer)}";\n{slider}'
