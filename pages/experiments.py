@@ -1,10 +1,33 @@
+"""Experiments: a tree's weaknesses, live. Only the open one is worked out."""
+
 import streamlit as st
 
+from pages.shared import (
+    experiment_averaging,
+    experiment_greedy,
+    experiment_rotation,
+    experiment_sensitivity,
+    state,
+)
+from pages.shared.experiment_parts import obstacles
 from pages.shared.router import route
+
+_TABS = {
+    "Greedy": experiment_greedy,
+    "Axis-aligned": experiment_rotation,
+    "Sensitive": experiment_sensitivity,
+    "Averaging": experiment_averaging,
+}
 
 
 def show() -> None:
-    st.text("experiments")
+    tabs = st.container(key="experiments").tabs(
+        list(_TABS), key="experiment", on_change=state.say, args=("",)
+    )
+    for tab, experiment in zip(tabs, _TABS.values(), strict=True):
+        if tab.open:
+            with tab, obstacles():
+                experiment.show()
 
 
 if __name__ == "__main__":

@@ -68,16 +68,14 @@ def best_depth_two(tree: AnyTree, progress: Progress | None = None) -> AnyTree:
 def _need_small(level: Level) -> None:
     """Refuse, before any search, a table on which it would be slow or not exact."""
     data, n_questions, n_sets = level.data, 0, 0
+    n_levels = np.zeros(len(data.features), dtype=int)
     for block in level.blocks:
         blanks = block.ranks[:, -1] == BLANK
         n_values = (block.ranks[:, 1:] != block.ranks[:, :-1]).sum(axis=1) + 1 - blanks
-        if block.unordered and n_values.max() > ALL_SETS_UP_TO:
-            name = data.features[block.columns[n_values.argmax()]].name
-            raise TreestepError(
-                f"The exact search tries every set of up to {ALL_SETS_UP_TO} levels, and "
-                f"“{name}” has {n_values.max():,}."
-            )
-        cuts = np.maximum(2 ** np.maximum(n_values - 1, 0) if block.unordered else n_values, 1) - 1
+        cuts = np.maximum(n_values - 1, 0)
+        if block.unordered:
+            n_levels[block.columns] = n_values
+            cuts = 2 ** np.minimum(cuts, ALL_SETS_UP_TO - 1) - 1
         n_sets += int(cuts.sum()) * block.unordered
         both_ways = blanks & (level.settings.missing == "best_side")
         n_questions += int((cuts + both_ways * (cuts + 1)).sum())
@@ -88,6 +86,11 @@ def _need_small(level: Level) -> None:
             f"questions needs a search of {len(data.y):,} rows. That is {steps / 1e6:,.0f} million "
             f"steps (questions × rows × columns × classes); the limit is {MOST_STEPS / 1e6:,.0f} "
             "million."
+        )
+    if n_levels.max(initial=0) > ALL_SETS_UP_TO:
+        raise TreestepError(
+            f"The exact search tries every set of up to {ALL_SETS_UP_TO} levels, and "
+            f"“{data.features[n_levels.argmax()].name}” has {n_levels.max():,}."
         )
 
 

@@ -1,6 +1,7 @@
 """Averaging: trees grown on resamples err in different places, so their vote errs less."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from treestep.cart.sampling import hold_out
 from treestep.teach.experiments import variants
 from treestep.work import Recipe
 
-EXAMPLE = Recipe("moons", size=400, noise=0.3)
+EXAMPLE = Recipe("moons", size=600, noise=0.3)
 MOST_TREES = 100
 MOST_ROWS = 2000
 MOST_LEVELS = 12
@@ -27,7 +28,7 @@ class Forest:
     fitted: list[Floats | Ints]  # [n − 1]: what the first n trees predict for each row
     notes: list[str]
 
-    @property
+    @cached_property
     def scores(self) -> list[float]:
         """The held-out score of the first tree, the first two, and so on."""
         return [scores.score(self.single.data, fitted, self.single.held) for fitted in self.fitted]

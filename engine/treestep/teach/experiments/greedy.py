@@ -1,5 +1,6 @@
 """Greedy: the split that looks best now need not lead to the best tree."""
 
+import math
 from dataclasses import dataclass
 
 from treestep import wording
@@ -24,17 +25,32 @@ class Contest:
         return impurity_left(self.best) < impurity_left(self.greedy) * (1 - 1e-9)
 
     @property
+    def notes(self) -> list[str]:
+        notes = ["Your limits on a node's size hold here; other stopping rules do not."]
+        settings = self.best.settings
+        notes *= settings.limits_leaves or settings.min_samples_split != 2
+        if settings.missing == "skip":
+            notes.append("With blanks skipped, impurity is the root's less what the splits remove.")
+        return notes
+
+    @property
     def verdict(self) -> str:
         name = wording.impurity_name(self.best)
         if not self.greedy_loses:
             return f"Here greed loses nothing: no tree of two levels leaves a lower {name}."
-        first, greedy = (wording.number(impurity_left(t.top(1))) for t in (self.best, self.greedy))
-        ends = " against ".join(wording.number(impurity_left(t)) for t in (self.best, self.greedy))
-        start = "no better" if first == greedy else "worse"
+        starts = impurity_left(self.best.top(1)), impurity_left(self.greedy.top(1))
+        ends = impurity_left(self.best), impurity_left(self.greedy)
         return (
-            f"Here greed loses: the best tree's first question looks {start} ({name} {first} "
-            f"against {greedy}), yet it ends lower ({ends})."
+            f"Here greed loses: the best tree's first question looks "
+            f"{'no better' if math.isclose(*starts) else 'worse'} ({name} {_against(*starts)}), "
+            f"yet it ends lower ({_against(*ends)})."
         )
+
+
+def _against(a: float, b: float) -> str:
+    """With more decimals, if that tells them apart."""
+    decimals = next((d for d in range(3, 9) if wording.number(a, d) != wording.number(b, d)), 3)
+    return f"{wording.number(a, decimals)} against {wording.number(b, decimals)}"
 
 
 def contest(tree: Tree, progress: Progress | None = None) -> Contest:

@@ -16,7 +16,7 @@ from treestep.errors import TreestepError
 from treestep.teach.experiments import variants
 from treestep.work import Recipe
 
-EXAMPLE = Recipe("blocks")
+EXAMPLE = Recipe("blocks", size=600)
 ANGLES = tuple(range(0, 91, 5))  # a quarter turn more only swaps the axes
 AXES = ("across", "up")  # the features of the turned tables
 MOST_ROWS = 1000

@@ -13,14 +13,16 @@ from treestep.cart.growth import Progress
 from treestep.cart.model import Model
 from treestep.cart.node import Node
 from treestep.cart.regions import typical
+from treestep.cart.sampling import individuals
 from treestep.errors import TreestepError
 from treestep.teach.experiments import variants
 from treestep.work import Recipe
 
 EXAMPLE = Recipe("diagonal", size=60)
+DEPTH = 2
 MOST_ROWS = 5000
 RESAMPLES = 200
-MOST_TRIED = 150  # rows, in the search for the one that matters most
+MOST_TRIED = 400  # rows, in the search for the one that matters most
 
 
 @dataclass(frozen=True)
@@ -58,13 +60,22 @@ class Change:
     seed: int = 0
 
     def then(self, edit: Edit) -> "Change":
-        fresh = isinstance(edit, Resample)
-        data = _edited((self.before if fresh else self.after).data, edit, self.seed)
+        original, data = self.before.data, self.after.data
+        match edit:
+            case Remove(row):
+                data = _without_point(data, row, original)
+            case Add():
+                data = _with_point(data, edit, original)
+            case Resample(number):
+                data = variants.resample(original, self.seed, number)
         after = variants.grown(data, self.before.settings)
         return replace(self, after=after, edits=(*self.edits, edit))
 
+    def restored(self) -> "Change":
+        return replace(self, after=self.before, edits=())
+
     def undone(self) -> "Change":
-        change = replace(self, after=self.before, edits=())
+        change = self.restored()
         for edit in self.edits[:-1]:
             change = change.then(edit)
         return change
@@ -81,31 +92,30 @@ class Change:
         return float(np.average(shift, weights=data.weight))
 
     @property
+    def in_force(self) -> tuple[Edit, ...]:
+        """The edits from the last resample on."""
+        resamples = [i for i, edit in enumerate(self.edits) if isinstance(edit, Resample)]
+        return self.edits[max(resamples, default=0) :]
+
+    @property
     def verdict(self) -> str:
         if not self.edits:
             return ""
-        old, new = (Node(tree, 0).question for tree in (self.before, self.after))
-        root = "The root is the same" if str(old) == str(new) else "The root has changed"
+        done = Counter(type(edit) for edit in self.in_force)
+        edits = ["a resample"] * done[Resample]
+        for kind, verb in (Remove, "removing"), (Add, "adding"):
+            edits += [f"{verb} {wording.counted(done[kind], 'point')}"] * bool(done[kind])
+        old, new = (str(Node(tree, 0).question) for tree in (self.before, self.after))
+        root = "is the same" if old == new else "has changed"
         moved = (
-            f"predictions for the original rows move by {wording.number(self.moved)} on average"
+            f"the original rows' predictions move by {wording.number(self.moved)} on average"
             if self.before.data.regression
             else f"{wording.percent(self.moved)} of the original rows get another prediction"
         )
-        return f"After {self._edits_in_words()}: {root.lower()}, and {moved}."
-
-    def _edits_in_words(self) -> str:
-        done: Counter[type] = Counter()
-        for edit in self.edits:
-            done = (
-                Counter([Resample]) if isinstance(edit, Resample) else done + Counter([type(edit)])
-            )
-        parts = ["a resample"] * done[Resample]
-        for kind, verb in (Remove, "removing"), (Add, "adding"):
-            parts += [f"{verb} {wording.counted(done[kind], 'point')}"] * bool(done[kind])
-        return " and ".join(parts)
+        return f"After {wording.listed(edits)}, the root's question {root} and {moved}."
 
 
-def unchanged(tree: Model, depth: int = 2, seed: int = 0) -> Change:
+def unchanged(tree: Model, depth: int = DEPTH, seed: int = 0) -> Change:
     """The start: a tree grown to `depth` with these settings, on at most `MOST_ROWS` rows."""
     data = tree.data
     if len(data.rows) > MOST_ROWS:
@@ -118,29 +128,29 @@ def most_telling(change: Change, progress: Progress | None = None) -> Remove:
     """The point, of at most `MOST_TRIED`, without which the predictions move furthest."""
     rows = variants.at_most(change.after.data.rows, MOST_TRIED, change.seed).tolist()
     moved = [change.then(Remove(rows[i])).moved for i in variants.counting(len(rows), progress)]
+    if max(moved) <= change.moved:
+        raise TreestepError(
+            f"Of {wording.counted(len(rows), 'point')} tried, no one alone moves the predictions "
+            "further. Remove several by hand, or resample."
+        )
     return Remove(rows[int(np.argmax(moved))])
 
 
-def _edited(data: Dataset, edit: Edit, seed: int) -> Dataset:
-    if isinstance(edit, Resample):
-        return variants.resample(data, seed, edit.number)
-    if isinstance(edit, Add):
-        return _with_point(data, edit)
+def _without_point(data: Dataset, row: int, original: Dataset) -> Dataset:
     weight = data.weight.copy()
-    weight[edit.row] = 0 if (weight % 1).any() else max(weight[edit.row] - 1, 0)
+    counts = len(individuals(original)[0]) > len(original.rows)
+    weight[row] = max(weight[row] - 1, 0) if counts else 0
     if not weight.any():
         raise TreestepError("That is the last point, and a tree needs one.")
     return data.reweighted(weight)
 
 
-def _with_point(data: Dataset, point: Add) -> Dataset:
+def _with_point(data: Dataset, point: Add, original: Dataset) -> Dataset:
     more = variants.with_rows(data, np.append(np.arange(len(data.y)), data.rows[0]))
-    more.values[:, -1] = [
-        point.values[feature.name] if feature.name in point.values else typical(data, data.rows, i)
-        for i, feature in enumerate(data.features)
-    ]
-    more.y[-1] = point.target
-    more.weight[-1] = np.median(data.weight[data.rows]) if (data.weight % 1).any() else 1
+    for column, feature in enumerate(data.features):
+        usual = typical(original, original.rows, column)
+        more.values[column, -1] = point.values.get(feature.name, usual)
+    more.y[-1], more.weight[-1] = point.target, np.median(individuals(original)[1])
     return more
 
 

@@ -1,0 +1,88 @@
+"""The regions of many trees together, and their held-out score against their number."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treestep.cart.growth import Progress
+from treestep.cart.regions import Region
+from treestep.draw import palette
+from treestep.draw.axes import Trace, axis_layout, figure
+from treestep.draw.experiment_plane import Slice
+from treestep.draw.marks import Box, tint
+from treestep.teach.experiments.averaging import Forest
+from treestep.teach.experiments.overlay import AGREEMENT, Patch, overlay
+
+_SHADES = 16
+_OPACITY = (0.08, 0.2, 0.34)  # of each band of agreement
+
+
+def forest_figure(
+    forest: Forest,
+    n: int,
+    view: Slice,
+    leaves: Sequence[Sequence[Region]],
+    height: int = 420,
+    progress: Progress | None = None,
+) -> go.Figure:
+    """The first `n` trees together. `leaves` holds `view.leaves` of every tree."""
+    plane = view.plane
+    steps = plane.data.regression and view.y is None
+    patches = overlay(forest.trees[:n], leaves[:n], None if steps else _SHADES, progress)
+    predictions = np.array([patch.prediction for patch in patches])
+    if steps:
+        pieces = [Region(i, 0, True, patch.x, patch.y) for i, patch in enumerate(patches)]
+        regions = plane.rectangles(pieces, predictions)
+    else:
+        regions = _shaded(view, patches, plane.fills(predictions))
+    traces = [*regions, *plane.points(), *plane.rings(forest.fitted[n - 1])]
+    return view.figure(traces, height)
+
+
+def _shaded(view: Slice, patches: list[Patch], colours: list[str]) -> list[Trace]:
+    boxes: dict[str, list[Box]] = defaultdict(list)
+    for patch, colour in zip(patches, colours, strict=True):
+        opacity = 0.45 if view.plane.data.regression else _OPACITY[patch.agreement]
+        boxes[tint(colour, opacity)].append((patch.x, patch.y))
+    style = {"name": "regions", "fill": "toself", "line": {"width": 0, "simplify": False}}
+    return [view.plane.outline(some, fillcolor=fill, **style) for fill, some in boxes.items()]
+
+
+def key(forest: Forest) -> list[str]:
+    """How to read the marks and the shades."""
+    if forest.single.data.regression:
+        return ["Hollow points are held out."]
+    some, most = (f"{share:.0%}" for share in AGREEMENT[1:])
+    return [
+        "Hollow points are held out; ringed ones are misclassified.",
+        f"Colour deepens where {some} and then {most} of the trees agree.",
+    ]
+
+
+def score_figure(forest: Forest, n: int, height: int = 420) -> go.Figure:
+    regression, scores = forest.single.data.regression, forest.scores
+    counts = list(range(1, len(scores) + 1))
+
+    def line(name: str, x: list[int], y: list[float], **style: object) -> Trace:
+        return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, **style}
+
+    here = {"mode": "markers", "showlegend": False, "hoverinfo": "skip"}
+    traces = [
+        line("bootstrap trees", counts, scores, line={"color": palette.ACCENT, "width": 2}),
+        line(
+            "one ordinary tree",
+            counts,
+            [forest.single_score] * len(counts),
+            line={"color": palette.MUTED, "dash": "dash"},
+        ),
+        line("", [n], [scores[n - 1]], marker={"size": 13, "color": palette.ACCENT}, **here),
+    ]
+    formats = {"hoverformat": ".3f"} if regression else {"hoverformat": ".1%", "tickformat": ".1~%"}
+    xaxis = axis_layout("Trees", showgrid=False, range=[-3, len(counts) + 4])
+    low, high = (end([*scores, forest.single_score]) for end in (min, max))
+    margin = max((high - low) / 20, 0.02)  # so that one row more or less does not look like a leap
+    span = [low - margin, min(high + margin, 1.002)]
+    yaxis = axis_layout("R²" if regression else "Accuracy", range=span, **formats)
+    return figure(traces, height, xaxis=xaxis, yaxis=yaxis, hovermode="x unified")

@@ -1,0 +1,60 @@
+"""One tree beside the average of many, and their scores on held-out rows."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.shared import experiment_parts as parts
+from pages.shared import widgets
+from treestep import wording
+from treestep.cart.growth import Progress
+from treestep.cart.regions import Region
+from treestep.draw import plane
+from treestep.draw.experiment_averaging import forest_figure, key, score_figure
+from treestep.draw.experiment_plane import Slice
+from treestep.draw.ranking import legend_html
+from treestep.teach.experiments import averaging, variants
+
+_ABOUT = (
+    "Trees grown on different resamples (bootstraps) err in different places. Add trees and "
+    "average them: the idea behind a random forest, which also samples the columns."
+)
+
+
+def show() -> None:
+    bench = parts.bench("averaging", averaging.EXAMPLE, _ABOUT)
+    n = bench.tools.slider(
+        "Trees", 1, averaging.MOST_TREES, 25, key="trees", persist_state="session", width=420
+    )
+    x, y = bench.axes()
+    forest = bench.worked(
+        "Growing the trees",
+        None,
+        lambda report: averaging.grow_forest(bench.work.tree, progress=report),
+    )
+
+    def cut(report: Progress) -> tuple[Slice, list[list[Region]]]:
+        view = Slice.through([forest.single, *forest.trees], x, y)
+        places = variants.counting(len(forest.trees), report)
+        return view, [view.leaves(forest.trees[i]) for i in places]
+
+    view, leaves = bench.worked("Finding their regions", (x, y), cut)
+    draw = partial(forest_figure, forest, n, view, leaves, 420)
+    together = bench.worked("Averaging the regions", (view, n), draw)
+    parts.verdict(forest.verdict(n))
+    one, many, curve = st.container(key="experiment-averaging").columns([4, 4, 3])
+    with one:
+        widgets.text("One ordinary tree", "heading")
+        alone = view.tree_figure(forest.single, 420)
+        parts.plot(alone, "single", plane.describe(forest.single, x, y))
+    with many:
+        title = wording.counted(n, "bootstrap tree") + ", averaged" * (n > 1)
+        widgets.text(title, "heading")
+        parts.plot(together, "together", f"The same rows with the regions of {title}.")
+    with curve:
+        widgets.text("Score on held-out rows", "heading")
+        parts.plot(
+            score_figure(forest, n), "scores", f"Score by number of trees. {forest.verdict(n)}"
+        )
+    st.html(legend_html(forest.single))
+    parts.notes([*key(forest), *forest.notes, *view.notes])

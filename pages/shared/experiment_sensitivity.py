@@ -1,0 +1,92 @@
+"""Remove, add or resample points, and see the tree before and after."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from pages.shared import experiment_parts as parts
+from pages.shared import state, widgets
+from treestep.draw import plane
+from treestep.draw.experiment_plane import Slice
+from treestep.draw.experiment_sensitivity import Click, Edited, wins_html
+from treestep.teach.experiments import sensitivity, variants
+from treestep.teach.experiments.sensitivity import Change
+
+_ABOUT = (
+    "A few rows can decide a question, and every question below it. Change some points, or "
+    "resample them (draw as many again, with replacement), and compare the trees."
+)
+_HOW = "Click in the second plot, or Tab to it, aim with the arrow keys and press Enter."
+
+
+def show() -> None:
+    bench = parts.bench("sensitivity", sensitivity.EXAMPLE, _ABOUT)
+    tree = bench.work.tree
+    buttons = bench.tools.container(horizontal=True, vertical_alignment="center", width="content")
+    x, y = bench.axes()
+    # A list of one, so that an action can put the next change in its place.
+    kept = bench.worked("Growing the tree", None, lambda _: [sensitivity.unchanged(tree)])
+    change = kept[0]
+
+    def act(action: Callable[[Change], Change]) -> None:
+        with state.refusals():
+            kept[0] = action(kept[0])
+
+    with buttons:
+        _buttons(change, act)
+    edited = Edited(change, Slice.through([change.before, change.after], x, y))
+    parts.verdict(change.verdict or _HOW)
+    before, after, tally = st.container(key="experiment-sensitive").columns([4, 4, 3])
+    with before:
+        st.container(key="experiment-before").html('<p class="ts-text ts-heading">Before</p>')
+        alt = f"Before. {plane.describe(change.before, x, y)}"
+        parts.plot(edited.view.tree_figure(change.before, 200), "before", alt)
+        widgets.tree_view(change.before, "before-tree", height="var(--ts-tree)")
+    with after:
+        _clickable(edited, act)
+        widgets.tree_view(change.after, "after-tree", height="var(--ts-tree)")
+    with tally:
+        count = partial(sensitivity.root_wins, change.before, sensitivity.RESAMPLES, change.seed)
+        st.html(wins_html(bench.worked("Resampling", None, count)))
+        sample = variants.sample_note(len(change.before.data.rows), len(tree.data.rows))
+        parts.notes([f"Both trees grow to depth {sensitivity.DEPTH}.", *sample, *edited.view.notes])
+
+
+def _buttons(change: Change, act: Callable[[Callable[[Change], Change]], None]) -> None:
+    def without_most_telling(change: Change) -> Change:
+        with state.progress("Trying each point") as report:
+            return change.then(sensitivity.most_telling(change, report))
+
+    tried = f"Tries up to {sensitivity.MOST_TRIED} points; takes the one that changes most."
+    st.button("Remove a telling point", on_click=act, args=(without_most_telling,), help=tried)
+    st.button("Resample", on_click=act, args=(Change.resampled,))
+    st.button("Undo", on_click=act, args=(Change.undone,), disabled=not change.edits)
+    st.button("Start again", on_click=act, args=(Change.restored,), disabled=not change.edits)
+
+
+def _clickable(edited: Edited, act: Callable[[Callable[[Change], Change]], None]) -> None:
+    """The second plot, under the choice of what a click in it does."""
+    view, choices = edited.view, edited.targets
+    with st.container(key="experiment-after", horizontal=True, vertical_alignment="center"):
+        widgets.text("After", "heading")
+        place = st.selectbox(
+            "What a click does",
+            range(-1, len(choices)),
+            format_func=lambda i: (
+                "A click " + ("removes a point" if i < 0 else f"adds {choices[i][0]}")
+            ),
+            label_visibility="collapsed",
+        )
+
+    def clicked() -> None:
+        click = Click(*st.session_state.aim.clicked)
+        if place < 0:
+            act(lambda change: change.then(edited.removal(click)))
+        else:
+            act(lambda change: change.then(edited.addition(click, choices[place][1])))
+
+    alt = f"After. {plane.describe(edited.change.after, view.x, view.y)}"
+    parts.plot(edited.figure(200), "after", alt)
+    data = {"plot": "experiment-plot-after", "label": "Arrow keys aim; Enter clicks."}
+    widgets.component("experiment_aim", key="aim", data=data, on_clicked_change=clicked)

@@ -1,0 +1,112 @@
+"""The Experiments page, as a lecturer would use it."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from driver import settle
+
+expect.set_options(timeout=20_000)
+
+
+def visit(page, url, tab, example=False):
+    page.goto(f"{url}/experiments")
+    settle(page)
+    open_tab(page, tab)
+    if example:
+        page.get_by_text("Example:").click()
+        settle(page)
+
+
+def open_tab(page, tab):
+    page.get_by_role("tab", name=tab).click()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+    settle(page)
+
+
+def drawn(page, key):
+    """The outlines of a chart's regions."""
+    fills = page.locator(f".st-key-{key} .js-fill")
+    expect(fills.first).to_be_attached()
+    return fills.evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
+
+
+def test_greed_loses_on_the_example_and_the_users_tree_joins_in(page, server):
+    visit(page, server, "Greedy", example=True)
+    expect(page.get_by_text("Best possible: Gini 0.000 · training score 100%")).to_be_visible()
+    page.get_by_text("Example:").click()
+    expect(page.get_by_text("Greedy: Gini 0.069")).to_be_visible()  # the penguins are still there
+    page.get_by_role("link", name="Go to Build").click()
+    press(page, "Split this node")
+    page.get_by_role("link", name="Experiments").click()
+    expect(page.get_by_text("Yours: Gini 0.306")).to_be_visible()
+
+
+def test_the_angle_turns_the_points_by_keyboard(page, server):
+    visit(page, server, "Axis-aligned", example=True)
+    status = page.locator(".ts-status")
+    expect(status).to_contain_text("· 2 leaves")
+    straight = drawn(page, "turned")
+    for _ in range(9):
+        page.get_by_role("slider", name="Angle").press("ArrowRight")
+    expect(status).to_contain_text("· 8 leaves")
+    expect(page.locator(".st-key-turned .js-fill").first).not_to_have_attribute("d", straight[0])
+
+
+def test_points_are_removed_and_added_by_mouse_and_keyboard(page, server):
+    visit(page, server, "Sensitive", example=True)
+    expect(page.get_by_text("The root's question in 200 resamples")).to_be_visible()
+    point = page.locator(".st-key-after .point").first.bounding_box()
+    page.mouse.click(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2)
+    expect(page.get_by_text("After removing 1 point,")).to_be_visible()
+    settle(page)
+    page.get_by_role("combobox", name="What a click does").click()
+    page.get_by_role("option", name="adds “triangle”").click()
+    settle(page)
+    for key in "ArrowLeft", "ArrowUp", "Enter":
+        page.get_by_role("application").press(key)
+    expect(page.get_by_text("After removing 1 point and adding 1 point,")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_text("After removing 1 point,")).to_be_visible()
+    press(page, "Start again")
+    press(page, "Remove a telling point")
+    expect(page.get_by_text("the root's question has changed")).to_be_visible()
+    assert drawn(page, "before") != drawn(page, "after")
+    press(page, "Resample")
+    expect(page.get_by_text("After a resample,")).to_be_visible()
+
+
+def test_more_trees_change_the_regions_and_the_score(page, server):
+    visit(page, server, "Averaging", example=True)
+    slider = page.get_by_role("slider", name="Trees")
+    slider.press("Home")
+    expect(page.get_by_text("81.1% for 1 bootstrap tree,")).to_be_visible()
+    settle(page)
+    one = drawn(page, "together")
+    slider.press("End")
+    expect(page.get_by_text("88.9% for 100 bootstrap trees, 85.6% for one")).to_be_visible()
+    settle(page)
+    assert drawn(page, "together") != one
+
+
+def test_a_large_table_with_awkward_names_is_refused_stopped_or_sampled(
+    page, fresh_server, tmp_path
+):
+    rng = np.random.default_rng(0)
+    names = ["**b**", "<i>R&D</i>", *(f"$x{i}$" for i in range(150))]
+    frame = pd.DataFrame(rng.normal(size=(3000, len(names))).round(2), columns=names)
+    frame["class"] = np.where(frame["**b**"] > rng.normal(size=3000), ">50K", "<=50K")
+    frame.to_csv(tmp_path / "wide.csv", index=False)
+    visit(page, fresh_server(tmp_path / "wide.csv"), "Greedy")
+    expect(page.get_by_role("alert")).to_contain_text("too large for the exact search")
+    page.get_by_role("tab", name="Averaging").click()
+    page.get_by_role("button", name="Stop", exact=True).last.click()
+    expect(page.get_by_role("button", name="Run it again")).to_be_visible()
+    open_tab(page, "Axis-aligned")
+    expect(page.get_by_text(re.compile(r"“\*\*b\*\*” runs .* 1,000 of 3,000 rows"))).to_be_visible()
