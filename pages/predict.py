@@ -9,6 +9,7 @@ from treestep.teach import narration
 from treestep.work import GrowFully, GrowLevel, Work
 
 _ROW, _TABLE = "One row", "A table"
+_ONWARD = ":material/arrow_forward:"
 
 
 def show() -> None:
@@ -53,11 +54,13 @@ def _only_a_root(work: Work) -> None:
     widgets.text(said)
     with st.container(horizontal=True, vertical_alignment="center"):
         if root.stop:
-            st.page_link(page("Data"), label="Choose other columns in Data")
+            st.page_link(page("Data"), label="Choose other columns in Data", icon=_ONWARD)
         else:
             st.button("Grow fully", type="primary", on_click=state.step, args=(GrowFully(),))
             st.button("Grow one level", on_click=state.step, args=(GrowLevel(),))
-        st.page_link(page("Build"), label="Split by hand or change the settings in Build")
+        st.page_link(
+            page("Build"), label="Split by hand or change the settings in Build", icon=_ONWARD
+        )
 
 
 if __name__ == "__main__":

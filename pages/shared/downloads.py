@@ -12,15 +12,15 @@ from treestep.tree import Tree
 from treestep.work import Work
 
 _TABLE = "table.parquet"
-_LONGEST_SHOWN = 40_000  # characters; highlighting more would stall the browser
+_LONGEST_SHOWN = 100_000  # characters
 _MOST_NODES_SHOWN = 4_000
 
-# label: file name, language, and how it is written
-_CODE: dict[str, tuple[str, str | None, Callable[[Tree], str]]] = {
-    "Rules": ("rules.txt", None, Tree.to_rules),
-    "Python": ("tree_predict.py", "python", Tree.to_python),
-    "SQL": ("tree.sql", "sql", Tree.to_sql),
-    "scikit-learn": ("tree_sklearn.py", "python", partial(Tree.to_sklearn, parquet=_TABLE)),
+# label: file name, and how it is written
+_CODE: dict[str, tuple[str, Callable[[Tree], str]]] = {
+    "Rules": ("rules.txt", Tree.to_rules),
+    "Python": ("tree_predict.py", Tree.to_python),
+    "SQL": ("tree.sql", Tree.to_sql),
+    "scikit-learn": ("tree_sklearn.py", partial(Tree.to_sklearn, parquet=_TABLE)),
 }
 
 
@@ -63,17 +63,22 @@ def _pictures(work: Work) -> None:
 
 def _code(tree: Tree) -> None:
     offered = [label for label in _CODE if label != "scikit-learn" or tree.features]
-    label = st.segmented_control(
-        "The tree as text", offered, default="Rules", required=True, key="export as"
-    )
-    name, language, write = _CODE[label or "Rules"]
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        label = st.segmented_control(
+            "The tree as text",
+            offered,
+            default="Rules",
+            required=True,
+            key="export as",
+            label_visibility="collapsed",
+        )
+        name, write = _CODE[label or "Rules"]
         download(name, name, lambda: write(tree))
         if label == "scikit-learn":
             download(_TABLE, _TABLE, lambda: scikit.to_parquet(tree), "The table that it reads.")
     small = len(tree.nodes) <= _MOST_NODES_SHOWN or label == "scikit-learn"
     code = state.keep("export", (tree, label), lambda: write(tree)) if small else ""
-    if 0 < len(code) <= _LONGEST_SHOWN:
-        st.code(code, language, height=280, wrap_lines=language is None)
+    if 0 < len(code) <= _LONGEST_SHOWN:  # not highlighted: those colours are below WCAG AA
+        st.code(code, None, height=280, wrap_lines=label == "Rules")
     else:
         widgets.text("This is too long to show here. The download has all of it.", "small")

@@ -37,18 +37,19 @@ def _asked(work: Work) -> _Asked:
 
 def chooser(work: Work) -> None:
     asked, n_rows = _asked(work), len(work.table.frame)
-    st.html('<span class="ts-text">Row</span>', width="content")
-    widgets.bound(
-        partial(st.number_input, value=None),
-        "Row of the table",
-        asked.number,
-        asked.pick,
-        min_value=1,
-        max_value=n_rows,
-        placeholder="your own",
-        label_visibility="collapsed",
-        width=170,
-    )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width=210):
+        st.html('<span class="ts-text">Row</span>', width="content")
+        widgets.bound(
+            partial(st.number_input, value=None),
+            "Row of the table",
+            asked.number,
+            asked.pick,
+            min_value=1,
+            max_value=n_rows,
+            placeholder="your own",
+            label_visibility="collapsed",
+            width=160,
+        )
     st.button("Random row", on_click=lambda: asked.pick(random.randint(1, n_rows)))
     st.button("Blank row", on_click=asked.pick, args=(None,))
 

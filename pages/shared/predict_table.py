@@ -37,9 +37,10 @@ def show(work: Work) -> None:
             )
             return
         try:
-            result = state.keep(
-                "predictions", (work.tree, rows), lambda: Predictions(work.tree, rows)
-            )
+            with st.spinner("Predicting…"):
+                result = state.keep(
+                    "predictions", (work.tree, rows), lambda: Predictions(work.tree, rows)
+                )
         except TreestepError as error:
             widgets.text(str(error), "refusal")
             _notes(rows)
@@ -58,7 +59,7 @@ def show(work: Work) -> None:
 def _read(work: Work, upload: _Upload) -> None:
     file = st.session_state["new rows"]
     state.say("")
-    with state.refusals():
+    with state.refusals(), st.spinner("Reading the table…"):
         upload.rows = file and NewRows.read(file.getvalue(), file.name, work.table)
 
 

@@ -60,6 +60,12 @@ def test_each_fate_of_a_blank_is_told():
         tree.follow({"size": 1})
 
 
+def test_a_long_value_is_rounded_only_where_the_answer_still_follows():
+    tree = Tree(pd.DataFrame({"x": [0.2, 0.4], "y": [0, 1]}), "y").grow()
+    assert str(tree.follow({"x": 1 / 3}).turns[0]) == "x ≤ 0.3? It is 0.3333333: no."
+    assert str(tree.follow({"x": 0.1 + 0.2}).turns[0]) == "x ≤ 0.3? It is 0.30000000000000004: no."
+
+
 def test_the_grounds_of_a_prediction():
     frame = pd.DataFrame({"x": [1, 1, 2, 2, 2, 2], "y": [1, 0, 1, 1, 0, None]})
     tree = Tree(frame, "y").grow()

@@ -71,7 +71,7 @@ class Predictions:
         """The file's own cells, not the values read from them, and then the predictions."""
         cells, reading = self.rows.cells(), self.rows.table.reading
         whole = pd.concat([cells, self._added(self._ends, cells.columns)], axis=1)
-        separator = ";" if reading.separator == ";" else ","
+        separator = ";" if reading.separator == ";" or reading.decimal == "," else ","
         return spreadsheet.to_csv(whole, separator, reading.decimal or ".")
 
     @cached_property

@@ -26,7 +26,7 @@ def to_sklearn(tree: Model, parquet: str | None = None) -> str:
     lines = [
         "# scikit-learn's tree may differ from Treestep's:",
         *(
-            textwrap.fill(reason, 88, initial_indent="# - ", subsequent_indent="#   ")
+            textwrap.fill(reason, 72, initial_indent="# - ", subsequent_indent="#   ")
             for reason in _differences(tree)
         ),
         "",

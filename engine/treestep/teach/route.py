@@ -80,7 +80,7 @@ def follow(tree: Model, row: Row) -> Route:
     while question := node.question:
         x = values[int(nodes.splits.column[node.id])]
         answer = Answer(nodes.splits.answer(np.array([node.id]), x)[0])
-        value = None if np.isnan(x[0]) else label(cells[question.feature])
+        value = None if np.isnan(x[0]) else _shown(cells[question.feature], question.at_most)
         onward = int(nodes.moves[node.id, answer])
         word = {node.id: "stays", int(nodes.left[node.id]): "yes"}.get(onward, "no")
         turns.append(Turn(question, value, word, _remark(node, question, answer, value is None)))
@@ -88,6 +88,16 @@ def follow(tree: Model, row: Row) -> Route:
             break
         node = Node(tree, onward)
     return Route(tuple(turns), node)
+
+
+def _shown(value: Any, threshold: Value | None = None) -> str:
+    """A long fraction is rounded, unless that would take it to the threshold or past it."""
+    text = label(value)
+    if not isinstance(value, float) or len(text) <= 12 or not abs(value) < 1e6:
+        return text
+    short = float(f"{value:.7g}")
+    misleads = isinstance(threshold, float) and min(short, value) <= threshold <= max(short, value)
+    return text if misleads else label(short)
 
 
 def _remark(node: Node, question: Question, answer: Answer, blank: bool) -> str:
@@ -129,7 +139,7 @@ def truth(route: Route, number: int) -> str:
         return f"Row {number:,} has no {wording.quoted(tree.data.target)} in the table."
     role = ", a training row," if tree.data.weight[row] else ", held out," * bool(tree.held[row])
     if tree.data.regression:
-        return f"Row {number:,}{role} has {label(actual)}."
+        return f"Row {number:,}{role} has {_shown(actual)}."
     right = label(actual) == wording.prediction(route.end)
     return (
         f"Row {number:,}{role} is {wording.quoted(label(actual))}: {'right' if right else 'wrong'}."
