@@ -1,0 +1,92 @@
+"""Impurities as a student works them out: with rounding on the way, and perhaps a mistake.
+
+No key comes from here. These are the answers that the engine's exact value is told apart from.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+from treestep.cart.summary import Summary
+from treestep.teach.answers import last_place
+from treestep.teach.practice.exercise import Result
+from treestep.teach.practice.mistakes import Mistake
+
+IN_A_LEAF = {
+    "gini": (Mistake.NO_ONE_MINUS, Mistake.NOT_SQUARED),
+    "entropy": (Mistake.NO_MINUS, Mistake.NATURAL_LOG, Mistake.LOG_TEN),
+    "squared_error": (Mistake.NOT_AVERAGED, Mistake.N_MINUS_ONE, Mistake.ROOT, Mistake.NOT_SQUARED),
+}
+_BASES: dict[Mistake | None, float] = {Mistake.NATURAL_LOG: math.e, Mistake.LOG_TEN: 10}
+_ALL = 300  # decimals: no rounding
+
+
+@dataclass(frozen=True)
+class Habit:
+    """The decimals that someone keeps at each stage."""
+
+    shares: int = _ALL
+    terms: int = _ALL
+    impurities: int = _ALL
+    weights: int = _ALL
+    products: int = _ALL
+
+
+EXACT = Habit()
+_HABITS = [Habit(*kept) for d in (2, 3) for kept in product((d, _ALL), repeat=5)]
+
+
+def result(work: Callable[[Habit], float], exact: float | None = None) -> Result:
+    """Rounding that wrecks the result, as two decimals do to tiny numbers, is not sensible."""
+    value = work(EXACT) if exact is None else exact
+    most = max(3 * last_place(value), 0.02 * abs(value)) if value else 0
+    rounded = {x for x in map(work, _HABITS) if 0 < abs(x - value) <= most}
+    return Result(value, tuple(sorted(rounded)))
+
+
+def impurity(criterion: str, group: Summary, slip: Mistake | None, habit: Habit) -> float:
+    return _impurity(criterion, group, slip, habit.shares, habit.terms)
+
+
+@lru_cache(maxsize=256)  # many habits differ only in later stages
+def _impurity(name: str, group: Summary, slip: Mistake | None, shares: int, terms: int) -> float:
+    if slip is Mistake.NOT_SQUARED:
+        return 0.0  # shares add up to 1, and errors about a mean to 0
+    if name == "squared_error":
+        total = group.impurity * group.n
+        slips: dict[Mistake | None, float] = {
+            Mistake.NOT_AVERAGED: total,
+            Mistake.N_MINUS_ONE: total / (group.n - 1) if group.n > 1 else 0.0,
+            Mistake.ROOT: group.impurity**0.5,
+        }
+        return slips.get(slip, group.impurity)
+    ps = [p for n in group.value if (p := _rounded(n / group.n, shares))]
+    if name == "gini":
+        purity = sum(_rounded(p * p, terms) for p in ps)
+        return purity if slip is Mistake.NO_ONE_MINUS else 1 - purity
+    total = sum(_rounded(p * math.log(p, _BASES.get(slip, 2)), terms) for p in ps)
+    return total if slip is Mistake.NO_MINUS else 0 - total
+
+
+def weighted(
+    criterion: str, yes: Summary, no: Summary, total: float, slip: Mistake | None, habit: Habit
+) -> float:
+    weights = [yes.n / total, no.n / total]
+    if slip is Mistake.UNWEIGHTED:
+        weights = [0.5, 0.5]
+    elif slip is Mistake.SWAPPED_WEIGHTS:
+        weights.reverse()
+    impurities = (
+        _rounded(impurity(criterion, g, slip, habit), habit.impurities) for g in (yes, no)
+    )
+    return sum(
+        _rounded(_rounded(weight, habit.weights) * x, habit.products)
+        for weight, x in zip(weights, impurities, strict=True)
+    )
+
+
+def _rounded(x: float, decimals: int) -> float:
+    """Halves go up, as at school."""
+    return x if decimals == _ALL else round(x * (1 + 1e-12), decimals)

@@ -1,0 +1,151 @@
+"""The question of where a row ends up."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from treestep.cart.arrays import Floats
+from treestep.cart.features import label
+from treestep.cart.node import Node
+from treestep.cart.splits import Answer
+from treestep.teach.practice import givens
+from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Exercise, Option, Skill, UnfitError
+from treestep.teach.practice.mistakes import Mistake
+from treestep.teach.route import Route, follow
+from treestep.wording import prediction
+
+_LEVELS = 3  # shown below the first question
+
+
+def classify(node: Node, turn: int) -> Exercise:
+    """On the branch below the node, or for a leaf, on the branch that it belongs to."""
+    tree, top = node.tree, node
+    if tree.n_leaves == 1:
+        raise UnfitError("Your tree asks no question yet. Split its root in Build.")
+    if node.is_leaf:
+        top = Node(tree, tree.nodes.find(node.path[:-_LEVELS]))
+    shown = list(_walk(top, top))
+    asking = [n for n in shown if not _is_end(n, top)]
+    x = _row(top, asking, random.Random(turn))
+    route = _route(top, x)
+    turns = route.turns[top.depth :][:_LEVELS]
+    path = route.path[: top.depth + _LEVELS]
+
+    columns = sorted({int(tree.nodes.splits.column[n.id]) for n in asking})
+    stays = [n for n in asking if _answer(n, x) is Answer.STAY]
+    ends = [n for n in shown if _is_end(n, top)] + stays
+    slips = {m: _end(top, x, m) for m in (Mistake.STRICTLY_LESS, Mistake.BLANK_AS_NO)}
+    slips = {m: end for m, end in slips.items() if end != path}  # the others do not arise
+    slips[Mistake.SWAPPED_BRANCHES] = _end(top, x, Mistake.SWAPPED_BRANCHES)
+    letters = {end.path: letter for end, letter in zip(ends, LETTERS, strict=False)}
+
+    def option(end: Node) -> Option:
+        place = f"Leaf {letters[end.path]}"
+        if end in stays and end.question:
+            place = f"It stays at {givens.named(end.question)}"
+        shared = [n for n in asking if path.startswith(n.path) and end.path.startswith(n.path)]
+        fork = givens.named(turns[len(shared) - 1].question)
+        remark = "" if end.path == path else f"Look again at {fork}."
+        mistakes = tuple(m for m, reached in slips.items() if reached == end.path)
+        return Option(f"{place}: {prediction(end)}", end.path == path, mistakes, remark)
+
+    features = [tree.data.features[column] for column in columns]
+    cells = [
+        givens.BLANK if np.isnan(value) else label(feature.decode(value))
+        for feature, value in zip(features, x[columns], strict=True)
+    ]
+    notes = [f"This is the branch from depth {top.depth} down."] * bool(top.id)
+    notes += ["It is cut short here."] * any(not n.is_leaf for n in ends if n not in stays)
+    notes += map(givens.order_of, features)
+    notes += [_rule_for_blanks(n, x) for n in asking]
+    key = ChoiceKey(tuple(map(option, ends)))
+    steps = "".join(f"<li>{givens.safe(step)}</li>" for step in turns)
+    return Exercise(
+        Skill.CLASSIFY,
+        f'<ul class="ts-outline">{_outline(top, top, letters)}</ul>'
+        + givens.grid((f.name for f in features), [cells])
+        + givens.paragraph(" ".join(filter(None, dict.fromkeys(notes)))),
+        f"Where does this row end, and what is predicted for its “{tree.data.target}”?",
+        key,
+        f"Answer one question at a time with the row's own values. The first: {turns[0]}",
+        f"<ol>{steps}</ol>",
+    )
+
+
+def _is_end(node: Node, top: Node) -> bool:
+    return node.is_leaf or node.depth == top.depth + _LEVELS
+
+
+def _walk(node: Node, top: Node) -> Iterator[Node]:
+    yield node
+    for child in () if _is_end(node, top) else node.children:
+        yield from _walk(child, top)
+
+
+def _outline(node: Node, top: Node, letters: dict[str, str]) -> str:
+    edge = "" if node is top else f"<i>{'yes' if node.path[-1] == 'L' else 'no'}</i> → "
+    if _is_end(node, top):
+        return f"<li>{edge}Leaf {letters[node.path]}: {givens.safe(prediction(node))}</li>"
+    below = "".join(_outline(child, top, letters) for child in node.children)
+    return f"<li>{edge}<b>{givens.safe(node.question)}?</b><ul>{below}</ul></li>"
+
+
+def _row(top: Node, asking: list[Node], rng: random.Random) -> Floats:
+    """A training row of the branch. One time in three it moves onto a threshold on its way."""
+    data, splits = top.tree.data, top.tree.nodes.splits
+    x = data.values[:, top.rows[rng.randrange(len(top.rows))]].copy()
+    path = _end(top, x, None)
+    met = [n.id for n in asking if path.startswith(n.path) and np.isfinite(splits.threshold[n.id])]
+    met = [i for i in met if not data.features[splits.column[i]].has_levels]
+    if met and rng.randrange(3) == 0:
+        at, moved = rng.choice(met), x.copy()
+        moved[splits.column[at]] = splits.threshold[at]
+        if _route(top, moved).path.startswith(top.path):  # one set by hand can lie outside
+            return moved
+    return x
+
+
+def _route(top: Node, x: Floats) -> Route:
+    features = top.tree.data.features
+    row = {f.name: None if np.isnan(v) else f.decode(v) for f, v in zip(features, x, strict=True)}
+    return follow(top.tree, row)
+
+
+def _value(node: Node, x: Floats) -> float:
+    return float(x[node.tree.nodes.splits.column[node.id]])
+
+
+def _answer(node: Node, x: Floats) -> Answer:
+    """Yes, no or stay."""
+    splits = node.tree.nodes.splits
+    answer = Answer(splits.answer(np.array([node.id]), np.array([_value(node, x)]))[0])
+    if answer is Answer.UNSEEN:
+        return Answer.YES if node.unseen_answer else Answer.NO
+    return answer
+
+
+def _end(top: Node, x: Floats, slip: Mistake | None) -> str:
+    """The path at which a student who makes this mistake ends."""
+    node = top
+    while not _is_end(node, top):
+        answer, value = _answer(node, x), _value(node, x)
+        yes = answer is Answer.YES
+        if slip is Mistake.BLANK_AS_NO and np.isnan(value):
+            yes = False
+        elif answer is Answer.STAY:
+            break
+        elif slip is Mistake.STRICTLY_LESS and value == node.tree.nodes.splits.threshold[node.id]:
+            yes = False
+        elif slip is Mistake.SWAPPED_BRANCHES:
+            yes = not yes
+        node = node.children[not yes]
+    return node.path
+
+
+def _rule_for_blanks(node: Node, x: Floats) -> str:
+    if not np.isnan(_value(node, x)) or not node.question or node.question.blanks == "yes":
+        return ""
+    if (answer := _answer(node, x)) is Answer.STAY:
+        return "Blanks are skipped: a row that cannot answer stays there and gets that prediction."
+    return f"At {givens.named(node.question)} a blank answers {answer.name.lower()}."

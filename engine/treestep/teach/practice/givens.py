@@ -1,0 +1,109 @@
+"""What a student is given to work from, as escaped HTML: a node's rows, or else their counts."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from treestep.cart.features import Feature, Kind, label
+from treestep.cart.node import Node
+from treestep.cart.question import Question
+from treestep.cart.summary import Summary
+from treestep.cart.trial import Trial
+from treestep.teach.practice.exercise import Exercise, UnfitError
+from treestep.wording import clipped, count
+
+MOST_ROWS = 14
+MOST_CLASSES = 10
+BLANK = "(blank)"
+STYLE = Path(__file__).with_name("givens.css").read_text(encoding="utf-8")
+_LONGEST = 300
+
+
+def setting(exercise: Exercise) -> str:
+    """All that comes before the question itself."""
+    return f'<div class="ts-given">{paragraph(exercise.story)}{exercise.given}</div>'
+
+
+def safe(text: object) -> str:
+    return escape(clipped(str(text), _LONGEST))
+
+
+def paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>" if text else ""
+
+
+def named(question: Question) -> str:
+    return f"“{clipped(str(question), _LONGEST)}”"
+
+
+def grid(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+    head = "".join(f'<th scope="col">{safe(name)}</th>' for name in header)
+    body = "".join(f"<tr>{''.join(f'<td>{safe(c)}</td>' for c in row)}</tr>" for row in rows)
+    table = f'<table border="1"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return f'<div class="ts-grid">{table}</div>'
+
+
+def is_small(node: Node) -> bool:
+    return node.summary.n_rows <= MOST_ROWS
+
+
+def rows_of(node: Node, features: Iterable[str]) -> str:
+    data = node.tree.data
+    names = [*dict.fromkeys(features), data.target, *filter(None, [data.weight_column])]
+    columns = [data.frame[name].iloc[node.rows] for name in names]
+    cells = ([BLANK if pd.isna(x) else label(x) for x in row] for row in zip(*columns, strict=True))
+    weights = f"Each row counts as many times as “{data.weight_column}” says."
+    return grid(names, cells) + paragraph(weights if data.weight_column else "")
+
+
+def evidence(node: Node, trials: Sequence[Trial] = ()) -> str:
+    """Enough to work out the impurity of the node and of each trial's children."""
+    if not is_small(node):
+        return _counts(node, trials) + paragraph(_rule_for_blanks(trials))
+    features = [trial.question.feature for trial in trials] or node.tree.features[:2]
+    orders = (order_of(node.tree.data.feature(t.question.feature)) for t in trials)
+    notes = filter(None, [*dict.fromkeys(orders), _rule_for_blanks(trials)])
+    return rows_of(node, features) + paragraph(" ".join(notes))
+
+
+def order_of(feature: Feature) -> str:
+    if feature.kind is not Kind.RANKED:
+        return ""
+    return f"From low to high, “{feature.name}” is {', '.join(feature.levels)}."
+
+
+def _rule_for_blanks(trials: Sequence[Trial]) -> str:
+    if any(trial.question.blanks == "stay" for trial in trials):
+        return "A row with a blank is skipped when that column is scored."
+    if any(trial.n_blank and not trial.question.asks_if_missing for trial in trials):
+        return "A blank answers no, unless the question says “missing”."
+    return ""
+
+
+def _counts(node: Node, trials: Sequence[Trial]) -> str:
+    data, settings = node.tree.data, node.tree.settings
+    classes = [] if data.regression else np.flatnonzero(node.summary.value).tolist()
+    if len(classes) > MOST_CLASSES:
+        raise UnfitError(
+            f"This node has {len(classes)} classes, too many to work by hand. "
+            f"Choose a node with at most {MOST_CLASSES}."
+        )
+    # The limits on size count a table's rows, whatever their weights.
+    lines = data.weighted and (settings.limits_leaves or settings.min_samples_split != 2)
+
+    def cells(group: Summary) -> list[str]:
+        sums = [f"{group.impurity * group.n:.6g}"] if data.regression else []
+        counts = [count(group.value[i]) for i in classes]
+        return [count(group.n), *counts, *sums, *[count(group.n_rows)] * lines]
+
+    rows = [["The whole node", "", *cells(node.summary)]]
+    for trial in trials:
+        rows += [[f"{trial.question}?", "yes", *cells(trial.yes)], ["", "no", *cells(trial.no)]]
+    header = ["Rows", *(f"{data.target}: {data.labels[i]}" for i in classes)]
+    header += ["Σ(y − mean)²"] * data.regression + ["Rows, unweighted"] * lines
+    if not trials:
+        return grid(header, [rows[0][2:]])
+    return grid(["Question", "Answer", *header], rows)

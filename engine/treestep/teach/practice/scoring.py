@@ -1,0 +1,195 @@
+"""Questions on scores: a leaf's impurity, a split's weighted impurity, and the best split.
+
+Each takes a node and a `turn`, which picks among the questions that the node can give.
+"""
+
+import random
+from dataclasses import replace
+from functools import partial
+
+from treestep.cart.node import Node
+from treestep.cart.question import Blanks
+from treestep.cart.ranking import Candidate
+from treestep.cart.settings import Stop
+from treestep.cart.trial import Trial, try_question
+from treestep.teach import arithmetic
+from treestep.teach.answers import last_place
+from treestep.teach.practice import by_hand, givens
+from treestep.teach.practice.exercise import (
+    ChoiceKey,
+    Exercise,
+    NumberKey,
+    Option,
+    Result,
+    Skill,
+    UnfitError,
+)
+from treestep.teach.practice.mistakes import Mistake
+from treestep.wording import count, impurity_name, number
+
+_CONSIDERED = 30  # candidates
+_OPTIONS = 4
+_FORMULAS = {
+    "gini": "Count each class and turn the counts into shares p. Gini is 1 − Σp².",
+    "entropy": "Count each class and turn the counts into shares p. Entropy is −Σ p log₂ p.",
+    "squared_error": "The MSE is Σ(y − mean)² divided by the number of rows.",
+}
+
+
+def leaf_impurity(node: Node, turn: int) -> Exercise:
+    """The node itself, or a child of one of its candidates."""
+    tree, criterion, name = node.tree, node.tree.settings.criterion, impurity_name(node.tree)
+    candidates = node.ranking()[:_CONSIDERED] if turn else []
+    place, side = divmod(turn % (1 + 2 * len(candidates)) - 1, 2)
+    group, trials, others, title = node.summary, [], [], "The leaf"
+    ask = f"These rows are in one leaf. What is its {name}?"
+    if place >= 0:
+        trials = [trial := node.trial(candidates[place].question)]
+        group, other = (trial.no, trial.yes) if side else (trial.yes, trial.no)
+        title, others = ("Yes", "No")[side], [other]
+        ask = (
+            f"The rows that answer {title.lower()} to {givens.named(trial.question)} form a leaf. "
+            f"What is its {name}?"
+        )
+    work = partial(by_hand.impurity, criterion)
+    slips = [(m, by_hand.result(partial(work, group, m))) for m in by_hand.IN_A_LEAF[criterion]]
+    slips += [(Mistake.OTHER_LEAF, by_hand.result(partial(work, g, None))) for g in others]
+    return Exercise(
+        Skill.IMPURITY,
+        givens.evidence(node, trials),
+        ask,
+        NumberKey(by_hand.result(partial(work, group, None), group.impurity), tuple(slips)),
+        _FORMULAS[criterion] + f" This leaf has {arithmetic.make_up(tree, group)}.",
+        f'<div class="ts-sums">{arithmetic.group_html(tree, group, title)}</div>',
+    )
+
+
+def weighted_impurity(node: Node, turn: int) -> Exercise:
+    candidates = _candidates(node)
+    trial = node.trial(candidates[turn % len(candidates)].question)
+    tree, criterion, name = node.tree, node.tree.settings.criterion, impurity_name(node.tree)
+
+    def work(trial: Trial, slip: Mistake | None = None, total: float = 0) -> partial[float]:
+        total = total or trial.known.n
+        return partial(by_hand.weighted, criterion, trial.yes, trial.no, total, slip)
+
+    right = by_hand.result(work(trial), trial.weighted_impurity)
+    mistakes = Mistake.UNWEIGHTED, Mistake.SWAPPED_WEIGHTS, *by_hand.IN_A_LEAF[criterion]
+    slips = [(mistake, by_hand.result(work(trial, mistake))) for mistake in mistakes]
+    gains = tuple(trial.known.impurity - x for x in right.rounded)
+    slips.append((Mistake.GAIN, Result(trial.gain, gains)))
+    if trial.question.blanks == "stay":
+        ways = [work(_sending(node, trial, side)) for side in ("yes", "no")]
+        ways.append(work(trial, total=trial.node.n))
+        slips += [(Mistake.COUNTED_BLANKS, by_hand.result(way)) for way in ways]
+    elif trial.n_blank and not trial.question.asks_if_missing:
+        slips.append((Mistake.DROPPED_BLANKS, by_hand.result(work(_sending(node, trial, "stay")))))
+    return Exercise(
+        Skill.WEIGHTED,
+        givens.evidence(node, [trial]),
+        f"What is the weighted {name} of the split {givens.named(trial.question)}?",
+        NumberKey(right, tuple(slips)),
+        f"{_FORMULAS[criterion]} Do that for each child. Then weight the yes child by "
+        f"{count(trial.yes.n)}/{count(trial.known.n)} and the no child by "
+        f"{count(trial.no.n)}/{count(trial.known.n)}, and add.",
+        arithmetic.as_html(tree, trial),
+    )
+
+
+def best_split(node: Node, turn: int) -> Exercise:
+    name = impurity_name(node.tree)
+    candidates = _shortlist(node, random.Random(turn))
+    trials = [node.trial(c.question) for c in candidates]
+    best = [c.rank == min(c.rank for c in candidates) for c in candidates]
+    skipping = any(trial.question.blanks == "stay" for trial in trials)
+
+    scores = [trial.weighted_impurity for trial in trials]
+    picks = {
+        Mistake.HIGHEST: _lowest([-score for score in scores]),
+        Mistake.UNWEIGHTED: _lowest([_plain_average(trial) for trial in trials]),
+    }
+    if skipping and _lowest(scores) != best:
+        picks[Mistake.FEW_KNOWN] = _lowest(scores)
+    tie = "It ties for best, and a tree takes the earlier column, then the lower threshold."
+    options = tuple(
+        Option(
+            str(trial.question),
+            best[i],
+            tuple(mistake for mistake, picked in picks.items() if picked[i]),
+            tie * (sum(best) > 1)
+            if best[i]
+            else f"Its weighted {name} is {number(scores[i])}, and another question does better.",
+        )
+        for i, trial in enumerate(trials)
+    )
+    winner = best.index(True)
+    margin = min((s for s, won in zip(scores, best, strict=True) if not won), default=0.0)
+    close = margin - scores[winner] < 2 * last_place(scores[winner])
+    rule = "the most rows known × gain" if skipping else f"the lowest weighted {name}"
+    return Exercise(
+        Skill.BEST,
+        givens.evidence(node, trials),
+        "Which of these questions is the best split?"
+        + skipping * " With blanks, the best has the most rows known × gain.",
+        ChoiceKey(options, close),
+        f"Work out the weighted {name} of each question, and take the one with {rule}."
+        + skipping * f" The gain is the {name} of the rows known, less the weighted {name}.",
+        _comparison(node, trials, best, skipping),
+    )
+
+
+def _candidates(node: Node) -> list[Candidate]:
+    """Each column's best first, then the runners-up."""
+    if not node.ranking():
+        raise UnfitError("No question tells this node's rows apart, so it has no split to score.")
+    found = [*node.ranking()[:_CONSIDERED], *node.ranking(every=True, limit=_CONSIDERED)]
+    return list({c.question: c for c in found}.values())
+
+
+def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
+    """The best, one that ties with it, the one that a plain average favours, and others."""
+    too_small = Stop.MIN_SAMPLES_LEAF, Stop.MIN_WEIGHT_FRACTION_LEAF
+    allowed = [c for c in _candidates(node) if c.forbidden_by not in too_small]
+    if len(allowed) < 2:
+        raise UnfitError("This node has fewer than two questions to choose between.")
+    if not allowed[0].gain:
+        raise UnfitError("No question lowers this node's impurity, so none is best.")
+    # Ranks from the two rankings do not compare: all that matters here is a tie with the best.
+    tie = node.trial(allowed[0].question).tie * node.summary.n
+    best, *rest = (replace(c, rank=1 + (allowed[0].improve - c.improve > tie)) for c in allowed)
+    rng.shuffle(rest)
+    chosen = [c for c in rest if c.rank == 1][:1]
+    if givens.is_small(node):
+        chosen.append(min(rest, key=lambda c: round(_plain_average(node.trial(c.question)), 9)))
+    chosen += sorted(rest, key=lambda c: c.rank == 1)
+    chosen = list(dict.fromkeys([best, *chosen]))[:_OPTIONS]
+    rng.shuffle(chosen)
+    return chosen
+
+
+def _comparison(node: Node, trials: list[Trial], best: list[bool], skipping: bool) -> str:
+    name = impurity_name(node.tree)
+    header = ["Question", f"Yes: {name}", f"No: {name}", f"Weighted {name}"]
+    rows = []
+    for trial, won in zip(trials, best, strict=True):
+        line = arithmetic.weighted_line(node.tree, trial)
+        cells = [f"{trial.question}{' (best)' * won}"]
+        cells += [number(child.impurity) for child in (trial.yes, trial.no)]
+        cells.append(f"{line.working} = {line.result}")
+        improve = f"{count(trial.known.n)} × {number(trial.gain)} = {number(trial.improve)}"
+        rows.append(cells + [improve] * skipping)
+    return givens.grid(header + ["Rows known × gain"] * skipping, rows)
+
+
+def _sending(node: Node, trial: Trial, blanks: Blanks) -> Trial:
+    """The same question under another treatment of its blanks."""
+    settings = replace(node.tree.settings, missing="skip" if blanks == "stay" else "best_side")
+    return try_question(node.tree.data, settings, node.rows, replace(trial.question, blanks=blanks))
+
+
+def _plain_average(trial: Trial) -> float:
+    return (trial.yes.impurity + trial.no.impurity) / 2
+
+
+def _lowest(scores: list[float]) -> list[bool]:
+    return [score - min(scores) <= 1e-9 * abs(score) for score in scores]

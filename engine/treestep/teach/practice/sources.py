@@ -1,0 +1,198 @@
+"""Where questions come from: a node, an invented table, or a sample of the user's table.
+
+Seeds are text, which `random.Random` digests in the same way in every process.
+"""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from treestep.cart.features import Kind
+from treestep.cart.growth import Progress
+from treestep.cart.node import Node
+from treestep.cart.tree import Tree
+from treestep.errors import TreestepError
+from treestep.teach.practice import givens
+from treestep.teach.practice.classifying import classify
+from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
+from treestep.teach.practice.scoring import best_split, leaf_impurity, weighted_impurity
+from treestep.teach.practice.stopping import Outcome, outcome, split_or_stop
+from treestep.teach.practice.stories import STORIES, Story
+from treestep.teach.practice.thresholds import thresholds
+
+MOST_VARIANTS = 40
+Variant = tuple[Exercise, ...]
+Draw = Callable[[int], Tree]  # a new root with about so many rows
+
+_POSE = {
+    Skill.IMPURITY: leaf_impurity,
+    Skill.WEIGHTED: weighted_impurity,
+    Skill.THRESHOLDS: thresholds,
+    Skill.BEST: best_split,
+    Skill.STOP: split_or_stop,
+    Skill.CLASSIFY: classify,
+}
+_ROWS = {
+    Skill.THRESHOLDS: (6, 9),
+    Skill.BEST: (8, 11),
+    Skill.STOP: (16, 24),
+    Skill.CLASSIFY: (24, 32),
+}
+_TABLES_A_PLAN = 25
+_SAMPLES = 15  # of the user's table, for one question
+
+
+def from_node(node: Node, skill: Skill, number: int = 1) -> Exercise:
+    """The node's question of this number, from 1. UnfitError says why there is none."""
+    return _POSE[skill](node, number - 1)
+
+
+def next_fitting(node: Node, after: Skill) -> Skill | None:
+    """Another skill that can be practised on the node."""
+    skills, place = list(Skill), list(Skill).index(after)
+    for skill in skills[place + 1 :] + skills[:place]:
+        with suppress(UnfitError):
+            return from_node(node, skill).skill
+    return None
+
+
+def generated(skill: Skill, seed: int | str, criterion: str = "gini") -> Exercise:
+    """A question on an invented table, on which no two ways of working give the same answer."""
+    rng = random.Random(f"{seed} {skill.name} {criterion}")
+    # The six questions of one seed, which make a variant, have six different stories.
+    story = random.Random(str(seed)).sample(STORIES, len(Skill))[list(Skill).index(skill)]
+    while True:
+        draw = _invent(rng, story, skill, criterion)
+        for exercise, suits in _tries(rng, skill, draw, _TABLES_A_PLAN):
+            if suits:
+                return replace(exercise, story=story.about)
+
+
+def from_table(tree: Tree, skill: Skill, seed: int | str) -> Exercise:
+    """A question on a few of the tree's training rows. Its answers are apart if they can be."""
+    rng = random.Random(f"{seed} {skill.name}")
+    found = None
+    for exercise, suits in _tries(rng, skill, partial(_sample, tree, rng), _SAMPLES):
+        if suits or found is None or (exercise.key.apart and not found.key.apart):
+            found = exercise
+        if suits:
+            break
+    if found is None:
+        raise UnfitError(
+            f"Samples of your table gave no question on “{skill}”. "
+            "Leave that skill out, or use invented tables."
+        )
+    return found
+
+
+def variants(
+    source: Tree | str,
+    skills: Sequence[Skill],
+    count: int,
+    seed: int,
+    progress: Progress | None = None,
+) -> list[Variant]:
+    """One question a skill in each. `source` is a tree, or the criterion for invented tables.
+
+    Asking for more variants or skills leaves the other questions as they were.
+    """
+    if not skills:
+        raise TreestepError("Choose at least one skill.")
+    if not 1 <= count <= MOST_VARIANTS:
+        raise TreestepError(f"The number of variants must be from 1 to {MOST_VARIANTS}.")
+    pose: Callable[[Skill, str], Exercise] = (
+        partial(generated, criterion=source)
+        if isinstance(source, str)
+        else partial(from_table, source)
+    )
+    made = []
+    for variant in range(count):
+        made.append(tuple(pose(s, f"{seed}.{variant}") for s in Skill if s in skills))
+        if progress:
+            progress(len(made) / count)
+    return made
+
+
+def repeats(made: list[Variant]) -> int:
+    """How many questions are the same as an earlier one, as on a very small table."""
+    questions = [(exercise.given, exercise.ask) for variant in made for exercise in variant]
+    return len(questions) - len(set(questions))
+
+
+def _tries(
+    rng: random.Random, skill: Skill, draw: Draw, tables: int
+) -> Iterator[tuple[Exercise, bool]]:
+    """Questions on one new table after another, each with whether it makes a good exercise."""
+    wanted = rng.choice([*Outcome, Outcome.SPLIT, Outcome.FORBIDDEN])
+    for _ in range(tables):
+        tree = draw(rng.randint(*_ROWS.get(skill, (8, 13))))
+        if skill is Skill.STOP:
+            node, suits = _node_to_judge(tree, wanted, rng)
+            exercise = from_node(node, skill)
+            yield exercise, suits and exercise.key.apart
+            continue
+        if skill is Skill.CLASSIFY:
+            tree = tree.restart(max_depth=rng.randint(2, 3)).grow()
+        start = rng.randrange(1000)
+        for number in range(start + 1, start + 4):
+            try:
+                exercise = from_node(tree.node(), skill, number)
+            except UnfitError:
+                break
+            trivial = isinstance(exercise.key, NumberKey) and not exercise.key.right.value
+            trivial |= skill is Skill.CLASSIFY and tree.n_leaves < 3
+            yield exercise, exercise.key.apart and not trivial
+
+
+def _node_to_judge(root: Tree, wanted: Outcome, rng: random.Random) -> tuple[Node, bool]:
+    """A small node with the wanted outcome, under one stopping rule or none."""
+    rule, low, high = rng.choice(
+        [("max_depth", 1, 3), ("min_samples_split", 5, 10), ("min_samples_leaf", 2, 5)]
+    )
+    limits: dict[str, Any] = {rule: rng.randint(low, high)} if rng.random() < 0.8 else {}
+    tree = root.restart(**limits).grow()
+    nodes = [node for node in tree.walk() if node.summary.n_rows >= 4 and givens.is_small(node)]
+    rng.shuffle(nodes)
+    for node in nodes:
+        if (outcome(node) if node.is_leaf else Outcome.SPLIT) is wanted and node.ranking():
+            return node, True
+    return nodes[0] if nodes else min(tree.walk(), key=lambda n: n.summary.n_rows), False
+
+
+def _invent(rng: random.Random, story: Story, skill: Skill, criterion: str) -> Draw:
+    """Columns and blanks are settled first, or else those that suit easily would prevail."""
+    width = {Skill.BEST: 3, Skill.CLASSIFY: 4, Skill.STOP: 2}.get(skill, 1)
+    columns = rng.sample(story.columns, width)
+    if skill is Skill.THRESHOLDS:
+        kind = rng.choice([Kind.NUMBER] * 4 + [Kind.RANKED, Kind.CATEGORY])
+        columns = [c for c in story.columns if c.kind is kind and len(c.values) > 2]
+    blanks = skill in (Skill.WEIGHTED, Skill.CLASSIFY) and rng.random() < 0.4
+    missing = "skip" if rng.random() < 0.75 else "best_side"
+    regression = criterion == "squared_error"
+
+    def draw(rows: int) -> Tree:
+        rows = rows - 2 if regression else rows + blanks  # squared errors take longer by hand
+        frame = story.table(rng, columns, rows, regression, blanks)
+        return Tree(frame, frame.columns[-1], criterion=criterion, missing=missing)
+
+    return draw
+
+
+def _sample(tree: Tree, rng: random.Random, rows: int) -> Tree:
+    """Some rows and up to three features, scored as the tree scores them."""
+    data, settings = tree.data, tree.settings
+    rows = min(rows, max(len(data.rows) - rng.randint(0, 2), min(len(data.rows), 4)))
+    places = data.rows[rng.sample(range(len(data.rows)), rows)]
+    features = rng.sample(tree.features, min(3, len(tree.features)))
+    names = [*features, data.target, *filter(None, [data.weight_column])]
+    return Tree(
+        data.frame.iloc[places][names],
+        data.target,
+        features,
+        weight=data.weight_column,
+        criterion=settings.criterion,
+        missing=settings.missing,
+    )

@@ -1,0 +1,146 @@
+"""The question of whether a node is split, and if not, why."""
+
+from enum import Enum, auto
+from typing import cast
+
+from treestep.cart.node import Node
+from treestep.cart.ranking import Candidate
+from treestep.cart.settings import Settings, Stop, in_rows
+from treestep.cart.tree import Tree
+from treestep.cart.trial import Trial
+from treestep.teach import arithmetic, narration
+from treestep.teach.practice import givens
+from treestep.teach.practice.exercise import ChoiceKey, Exercise, Option, Skill, UnfitError
+from treestep.teach.practice.mistakes import Mistake
+from treestep.wording import count, impurity_name
+
+_RULES = (
+    Stop.MAX_DEPTH,
+    Stop.MIN_SAMPLES_SPLIT,
+    Stop.MIN_SAMPLES_LEAF,
+    Stop.MIN_WEIGHT_FRACTION_LEAF,
+    Stop.MIN_IMPURITY_DECREASE,
+)
+
+
+class Outcome(Enum):
+    """Exactly one is true of a node."""
+
+    SPLIT = auto()
+    PURE = auto()
+    NO_GAIN = auto()
+    FORBIDDEN = auto()
+
+
+def outcome(node: Node) -> Outcome:
+    """Of a leaf."""
+    if node.stop is None:
+        return Outcome.SPLIT
+    if node.stop is Stop.PURE:
+        return Outcome.PURE
+    best = _best(node)
+    return Outcome.FORBIDDEN if best and best.gain else Outcome.NO_GAIN
+
+
+def split_or_stop(node: Node, turn: int) -> Exercise:
+    """A node has one such question, whatever the `turn`."""
+    if not node.is_leaf:
+        node = cast(Tree, node.tree).collapse(node.path).node(node.path)
+    if node.stop in (Stop.CCP_ALPHA, Stop.MAX_LEAF_NODES):
+        raise UnfitError(
+            f"Whether this node is split depends on the rest of the tree, through {node.stop}."
+        )
+    tree, name, best, truth = node.tree, impurity_name(node.tree), _best(node), outcome(node)
+    trials = [node.trial(best.question)] if best else []
+    texts = {
+        Outcome.SPLIT: "Split it",
+        Outcome.PURE: "Stop: it is pure",
+        Outcome.NO_GAIN: f"Stop: it is mixed, but no question lowers its {name}",
+        Outcome.FORBIDDEN: f"Stop: a question lowers its {name}, but a setting forbids the split",
+    }
+    slips = _slips(node, truth, trials)
+    options = tuple(
+        Option(text, True)
+        if answer is truth
+        else Option(text, False, slips.get(answer, ()), _objection(node, answer, truth))
+        for answer, text in texts.items()
+    )
+    if node.stop:
+        reason = Stop.NO_GAIN if truth is Outcome.NO_GAIN and best else node.stop
+        verdict = f"Stop, because {narration.because(tree, reason)}."
+    else:
+        verdict = f"Split, because the {name} falls and no setting forbids it."
+    working = "".join(arithmetic.as_html(tree, t) for t in trials if truth is not Outcome.PURE)
+    return Exercise(
+        Skill.STOP,
+        givens.evidence(node, trials) + givens.paragraph(_situation(node, best)),
+        "Is this node split, or does growth stop here?",
+        ChoiceKey(options),
+        f"Is there more than one {'value' if tree.data.regression else 'class'}? Is the weighted "
+        f"{name} of the children below the node's own? Does every setting allow the split?",
+        givens.paragraph(verdict) + working,
+    )
+
+
+def _best(node: Node) -> Candidate | None:
+    """The best that the limits on a leaf allow. If that gains nothing, the best that they bar."""
+    best = next(iter(node.ranking()), None)
+    if best and not best.gain and node.tree.settings.limits_leaves and node.summary.impurity:
+        return next((c for c in node.ranking(every=True) if c.gain), best)
+    return best
+
+
+def _in_force(node: Node) -> list[Stop]:
+    return [r for r in _RULES if getattr(node.tree.settings, r) != getattr(Settings(), r)]
+
+
+def _situation(node: Node, best: Candidate | None) -> str:
+    tree, rules = node.tree, _in_force(node)
+    words = ["No column tells these rows apart."]
+    if best:
+        rivals = "that the settings allow " * tree.settings.limits_leaves
+        words = [f"No question {rivals}does better here than {givens.named(best.question)}."]
+    settings = ", ".join(f"{rule} = {_setting(node, rule)}" for rule in rules)
+    words.append(f"Settings: {settings}." if rules else "No setting limits this node.")
+    if Stop.MAX_DEPTH in rules:
+        words.append(f"The node is at depth {node.depth}.")
+    if {Stop.MIN_IMPURITY_DECREASE, Stop.MIN_WEIGHT_FRACTION_LEAF} & set(rules):
+        words.append(f"The root has {count(tree.nodes.summary.n[0])} rows.")
+    return " ".join(words)
+
+
+def _setting(node: Node, rule: Stop) -> float:
+    value: float = getattr(node.tree.settings, rule)
+    in_shares = rule in (Stop.MIN_SAMPLES_SPLIT, Stop.MIN_SAMPLES_LEAF)
+    return in_rows(value, len(node.tree.data.rows)) if in_shares else value
+
+
+def _slips(node: Node, truth: Outcome, trials: list[Trial]) -> dict[Outcome, tuple[Mistake, ...]]:
+    if truth is Outcome.FORBIDDEN:
+        return {Outcome.SPLIT: (Mistake.IGNORED_SETTING,)}
+    if truth is Outcome.NO_GAIN:
+        return {Outcome.SPLIT: (Mistake.MIXED_SO_SPLIT,)}
+    slips: dict[Outcome, tuple[Mistake, ...]] = {}
+    if truth is Outcome.SPLIT:
+        yes, no = trials[0].yes, trials[0].no
+        if not node.tree.data.regression and yes.majority == no.majority:
+            slips[Outcome.NO_GAIN] = (Mistake.SAME_PREDICTION,)
+        at_limit = {
+            Stop.MAX_DEPTH: node.depth + 1,
+            Stop.MIN_SAMPLES_SPLIT: node.summary.n_rows,
+            Stop.MIN_SAMPLES_LEAF: min(yes.n_rows, no.n_rows),
+        }
+        if any(at_limit.get(rule) == _setting(node, rule) for rule in _in_force(node)):
+            slips[Outcome.FORBIDDEN] = (Mistake.MISREAD_SETTING,)
+    return slips
+
+
+def _objection(node: Node, answer: Outcome, truth: Outcome) -> str:
+    name, target = impurity_name(node.tree), node.tree.data.target
+    if answer is Outcome.PURE:
+        return f"A pure node has the same “{target}” in every row."
+    if truth is Outcome.PURE:
+        return f"Look at “{target}” first. How low is the node's {name} already?"
+    if answer is Outcome.FORBIDDEN and truth is Outcome.SPLIT:
+        return "Check each setting against the node: which one would forbid it?"
+    return f"Compare the node's {name} with the weighted {name} of the children."

@@ -1,0 +1,200 @@
+"""One question at a time, with the student's record by skill."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from pages.shared import state, widgets
+from pages.shared.router import page
+from treestep.cart.node import Node
+from treestep.draw import diagram
+from treestep.teach.practice import givens, sources
+from treestep.teach.practice.exercise import (
+    LETTERS,
+    ChoiceKey,
+    Exercise,
+    ListKey,
+    Skill,
+    UnfitError,
+)
+from treestep.teach.practice.progress import Attempt, Help, score
+from treestep.wording import clipped, counted
+
+INVENTED = {
+    "Invented tables: Gini": "gini",
+    "Invented tables: entropy": "entropy",
+    "Invented tables: regression": "squared_error",
+}
+_OWN = "A node of my tree"
+_LAST = 999_999  # question
+_TURNS = 12  # in a node's name
+_LOOK_AHEAD = 4  # questions
+
+
+@dataclass
+class Practice:
+    """Apart from the widgets, so that it outlives a change of page."""
+
+    source: str = next(iter(INVENTED))
+    skill: Skill = Skill.IMPURITY
+    numbers: dict[tuple[str, Skill], int] = field(default_factory=dict)
+    attempts: dict[int, Attempt] = field(default_factory=dict)  # by the hash of their exercise
+
+    @property
+    def number(self) -> int:
+        return self.numbers.get((self.source, self.skill), 1)
+
+    def go_to(self, number: int | None) -> None:
+        self.numbers[self.source, self.skill] = min(number or 1, _LAST)
+
+    def attempt(self, exercise: Exercise) -> Attempt:
+        return self.attempts.get(hash(exercise), Attempt(exercise.skill))
+
+
+def show() -> None:
+    practice: Practice = st.session_state.setdefault("practice record", Practice())
+    _controls(practice)
+    try:
+        exercise = _exercise(practice)
+    except UnfitError as error:
+        _offer_another(practice, str(error))
+    else:
+        left, right = st.container(key="practice-panes").columns([5, 6], gap="medium")
+        left.html(givens.setting(exercise))
+        with right:
+            _answer_form(practice, exercise)
+    _record(practice)
+
+
+def _controls(practice: Practice) -> None:
+    def choice(label: str, name: str, options: list[str], width: int) -> None:
+        value, set = getattr(practice, name), partial(setattr, practice, name)
+        widgets.bound(st.selectbox, label, value, set, options=options, width=width)
+
+    with st.container(horizontal=True, key="practice-controls"):
+        choice("Skill", "skill", list(Skill), 200)
+        choice("From", "source", [*INVENTED, _OWN], 250)
+        if practice.source == _OWN:
+            _node_choice()
+        limits = {"min_value": 1, "max_value": _LAST, "width": 130}
+        widgets.bound(st.number_input, "Question", practice.number, practice.go_to, **limits)
+
+
+def _node_choice() -> None:
+    """The nodes that Build's picture shows. Choosing one selects it there too."""
+    work = state.current()
+    tree = work.tree
+
+    def labels() -> dict[str, str]:
+        near = diagram.shown_nodes(tree, tree.nodes.find(work.selected), diagram.MOST_NODES)
+        nodes = sorted((Node(tree, i) for i in near), key=lambda node: node.path)
+        return {node.path: _name(node) for node in nodes}
+
+    names = state.keep("practice nodes", (tree, work.selected), labels)
+    widgets.bound(
+        st.selectbox, "Node", work.selected, state.select, options=names, format_func=names.get
+    )
+
+
+def _name(node: Node) -> str:
+    """Not its impurity or its question, which would give answers away."""
+    turns = ["yes" if turn == "L" else "no" for turn in node.path[-_TURNS:]]
+    start = "root" if node.depth <= _TURNS else f"depth {node.depth}, …"
+    return f"{' › '.join([start, *turns])} ({counted(node.summary.n, 'row')})"
+
+
+def _exercise(practice: Practice) -> Exercise:
+    skill, number, work = practice.skill, practice.number, state.current()
+    if practice.source == _OWN:
+        return state.keep(
+            "exercise",
+            (skill, number, work.tree, work.selected),
+            lambda: sources.from_node(work.tree.node(work.selected), skill, number),
+        )
+    inputs = skill, number, INVENTED[practice.source]
+    return state.keep("exercise", inputs, lambda: sources.generated(*inputs))
+
+
+def _offer_another(practice: Practice, why: str) -> None:
+    work = state.current()
+    widgets.text(why, "refusal")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if other := sources.next_fitting(work.tree.node(work.selected), practice.skill):
+            choose = (practice, "skill", other)
+            st.button(f"Try “{other}” here", type="primary", on_click=setattr, args=choose)
+        choose_source = (practice, "source", next(iter(INVENTED)))
+        st.button("Use an invented table", on_click=setattr, args=choose_source)
+        st.page_link(page("Build"), label="Go to Build")
+
+
+def _answer_form(practice: Practice, exercise: Exercise) -> None:
+    attempt, key = practice.attempt(exercise), exercise.key
+    token = f"{hash(exercise)} {practice.number}"
+
+    def acted() -> None:
+        event = st.session_state["practice-form"].acted
+        if not isinstance(event, dict) or event.get("token") != token:
+            return  # a second press, meant for the question before
+        if event.get("action") == "next":
+            _next(practice, exercise)
+            return
+        help = {"hint": Help.HINT, "solution": Help.SOLUTION}.get(str(event.get("action")))
+        before, text = practice.attempt(exercise), str(event.get("text"))
+        after = before.helped(help) if help else before.answer(exercise, text)
+        practice.attempts[hash(exercise)] = after
+
+    options = key.options if isinstance(key, ChoiceKey) else ()
+    data = {
+        "token": token,
+        "ask": exercise.ask,
+        "options": [
+            [letter, clipped(o.text, 300)] for letter, o in zip(LETTERS, options, strict=False)
+        ],
+        "how": "Numbers, with spaces between them"
+        if isinstance(key, ListKey)
+        else "A number, a fraction or a percentage",
+        "typed": attempt.typed,
+        "over": attempt.over,
+        "hinted": attempt.help >= Help.HINT,
+        "feedback": _feedback(exercise, attempt),
+    }
+    widgets.component("practice_form", key="practice-form", data=data, on_acted_change=acted)
+
+
+def _next(practice: Practice, exercise: Exercise) -> None:
+    """A node has only so many questions of a skill. When they run out, the next skill follows."""
+    practice.go_to(practice.number % _LAST + 1)
+    if practice.source != _OWN:
+        return
+    work = state.current()
+    node = work.tree.node(work.selected)
+    for number in range(practice.number, practice.number + _LOOK_AHEAD):
+        found = sources.from_node(node, practice.skill, number)
+        if found != exercise and not practice.attempt(found).over:
+            practice.go_to(number)
+            return
+    practice.skill = sources.next_fitting(node, practice.skill) or practice.skill
+
+
+def _feedback(exercise: Exercise, attempt: Attempt) -> str:
+    style = "ts-right" if attempt.right else "ts-refusal"
+    parts = [f'<p class="{style}">{escape(attempt.said)}</p>'] * bool(attempt.said)
+    if attempt.over:
+        parts += [f"<p><b>Answer: {escape(str(exercise.key))}</b></p>"] * (not attempt.right)
+        parts.append(exercise.solution)
+    elif attempt.help:
+        parts.append(f"<p><b>Hint.</b> {escape(exercise.hint)}</p>")
+    return "".join(parts)
+
+
+def _record(practice: Practice) -> None:
+    items = []
+    for skill in Skill:
+        s = score(practice.attempts.values(), skill)
+        words = f"{s.unaided + s.aided} of {s.tried} right" if s.tried else "not tried"
+        words += f", {s.aided} with help" * bool(s.aided)
+        bar = "".join(f'<i style="flex:{n}"></i>' for n in (s.unaided, s.aided, s.missed))
+        items.append(f'<li><b>{skill}</b> <span aria-hidden="true">{bar}</span> {words}</li>')
+    st.html(f'<ul class="ts-record" aria-label="Progress by skill">{"".join(items)}</ul>')
