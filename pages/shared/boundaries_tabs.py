@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state, widgets
-from pages.shared.boundaries_slider import _script, stage_slider  # noqa: F401
+from pages.shared.boundaries_slider import stage_slider
 from pages.shared.boundaries_view import BUILT, View, held_popover
 from treestep import wording
 from treestep.cart.node import Node

@@ -89,7 +89,7 @@ def held_throughout(stages: Sequence[Stage], x: str, y: str | None, held: Held |
     asked: dict[str, Any] = {}
     for stage in stages:
         asked |= held_values(stage.tree, x, y, held={**(held or {}), **asked})
-    return asked
+    return {name: asked[name] for name in stages[0].tree.features if name in asked}
 
 
 def animated(

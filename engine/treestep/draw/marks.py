@@ -68,7 +68,8 @@ class Plane:
 
     @property
     def marker_size(self) -> int:
-        return 11 if len(self.rows) <= 60 else 7 if len(self.rows) <= 500 else 6
+        sizes = (60, 11), (500, 7), (1000, 6)
+        return next((size for most, size in sizes if len(self.rows) <= most), 5)
 
     @property
     def notes(self) -> list[str]:
