@@ -33,7 +33,7 @@ def show() -> None:
 
 
 def _open_tab(draw: Callable[[View], None], view: View) -> None:
-    if state.visit().said.startswith("Stopped"):  # drawing the tab would start the work again
+    if state.stopped():
         st.button("Start again", on_click=state.say, args=("",))
         return
     try:

@@ -1,6 +1,7 @@
 """Build: the tree, the candidates at the selected node, and the steps."""
 
 import streamlit as st
+from pages.shared.glossary import glossary_popover
 
 from pages.shared import build_candidates, build_details, state, widgets
 from pages.shared.router import route
@@ -49,20 +50,22 @@ def _toolbar() -> None:
         if widgets.presenting():
             st.toggle("Guess first", key=build_candidates.GUESS_FIRST, persist_state="session")
         else:
-            _popovers()
+            glossary_popover()
+            _save_and_export()
         widgets.present_toggle()
 
 
-def _popovers() -> None:
+def _save_and_export() -> None:
     popover = st.popover("Save and export", key="take home", on_change="rerun")
     if popover.open:
+        from pages.shared.downloads import downloads
         from pages.shared.sharing import sharing
 
-        from pages.shared.downloads import downloads
-
         keep, export = popover.tabs(["Save and share", "Export"], key="kept", on_change="rerun")
-        with keep if keep.open else export:
-            sharing() if keep.open else downloads()
+        for tab, contents in (keep, sharing), (export, downloads):
+            if tab.open:
+                with tab:
+                    contents()
 
 
 def _split() -> None:

@@ -37,7 +37,7 @@ def run_queued() -> None:
 @contextmanager
 def waiting() -> Iterator[None]:
     """A spinner around work that may be refused, or cut short by a click."""
-    state.say("Stopped. Nothing has changed.")  # it stays unless the work gets to say more
+    state.say(state.STOPPED)  # it stays unless the work gets to say more
     with st.spinner("Reading the table…", show_time=True), state.refusals():
         yield
 

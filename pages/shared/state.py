@@ -22,6 +22,8 @@ from treestep.work import Recipe, Setup, Step, Work
 
 T = TypeVar("T")
 
+STOPPED = "Stopped. Nothing has changed."
+
 
 @dataclass
 class Visit:
@@ -61,6 +63,11 @@ def current() -> Work:
 
 def say(text: str, refused: bool = False) -> None:
     visit().said, visit().refused = text, refused
+
+
+def stopped() -> bool:
+    """Whether Stop was just pressed. A page that works while it draws must not start again."""
+    return visit().said == STOPPED
 
 
 def commit(work: Work, said: str = "") -> None:
@@ -142,7 +149,7 @@ def progress(text: str) -> Iterator[Progress]:
             box, token = st.empty(), uuid.uuid4().hex
             row = box.container(key=f"progress-{token}", horizontal=True)
             bar = row.empty()
-            row.button("Stop", key=token, on_click=say, args=("Stopped. Nothing has changed.",))
+            row.button("Stop", key=token, on_click=say, args=(STOPPED,))
         bar.progress(min(share, 1.0), f"{text}…")
         due = time.monotonic() + 0.1
 

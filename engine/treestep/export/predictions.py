@@ -22,7 +22,7 @@ from treestep.tables.grid import Grid
 from treestep.tables.layout import find_layout
 from treestep.tables.like import expected_names
 from treestep.tables.options import Options
-from treestep.tables.read import _parse
+from treestep.tables.read import parse
 from treestep.wording import counted, listed, quoted
 
 MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the class alone
@@ -42,7 +42,7 @@ class NewRows:
 
     def cells(self) -> pd.DataFrame:
         """The same rows under the file's own names and spellings: "12%" is not 12 here."""
-        content, _ = _parse(self.content, Options(), [])
+        content, _ = parse(self.content, Options(), [])
         if not isinstance(content, Grid):
             names, columns = frame_columns(content)
             return pd.concat(columns, axis=1).set_axis(names, axis=1)

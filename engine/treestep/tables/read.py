@@ -97,11 +97,11 @@ def read_table(
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     name = name or (Path(path).name if isinstance(path, str | os.PathLike) else "table")
     notes: list[str] = []
-    content, reading = _parse(load(source), options, notes)
+    content, reading = parse(load(source), options, notes)
     return to_table(name, content, reading, options, notes, target, like)
 
 
-def _parse(data: Data, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
+def parse(data: Data, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
     head = data[:1000]
     if not head:
         raise TableError("The file is empty.")
