@@ -190,7 +190,7 @@ def test_averaging_beats_one_tree_on_its_example():
 
 def test_large_tables_are_sampled_and_the_notes_say_so():
     tree = example(Recipe("blocks", 20_000))
-    assert "This uses a random 2,000 of 20,000 rows." in averaging.grow_forest(tree, 2).notes
+    assert "1,000 training and 1,000 held-out rows" in averaging.grow_forest(tree, 2).notes[1]
     assert (
         "This uses a random 1,000 of 20,000 rows." in rotation.rotate(tree, "x1", "x2", (0,)).notes
     )

@@ -11,7 +11,7 @@ from treestep.cart.regions import Region
 from treestep.draw import palette
 from treestep.draw.axes import Trace, axis_layout, figure
 from treestep.draw.experiment_plane import Slice
-from treestep.draw.marks import Box, tint
+from treestep.draw.marks import Box, Plane, tint
 from treestep.teach.experiments.averaging import Forest
 from treestep.teach.experiments.overlay import AGREEMENT, Patch, overlay
 
@@ -46,8 +46,22 @@ def _shaded(view: Slice, patches: list[Patch], colours: list[str]) -> list[Trace
     for patch, colour in zip(patches, colours, strict=True):
         opacity = 0.45 if view.plane.data.regression else _OPACITY[patch.agreement]
         boxes[tint(colour, opacity)].append((patch.x, patch.y))
-    style = {"name": "regions", "fill": "toself", "line": {"width": 0, "simplify": False}}
-    return [view.plane.outline(some, fillcolor=fill, **style) for fill, some in boxes.items()]
+    return [_filled(view.plane, some, fill) for fill, some in boxes.items()]
+
+
+def _filled(plane: Plane, boxes: list[Box], colour: str) -> Trace:
+    """Many rectangles as one polygon: Plotly makes an element of every separate piece.
+
+    The path goes round each in turn and comes back the way it went, so the links have no area.
+    """
+    spans = np.array(boxes)
+    x, y = (np.clip(spans[:, i], *plane.bounds[i]) for i in (0, 1))
+    x, y = (
+        np.append(x[:, [0, 1, 1, 0, 0]], x[::-1, 0]),
+        np.append(y[:, [0, 0, 1, 1, 0]], y[::-1, 0]),
+    )
+    line = {"width": 0, "simplify": False}
+    return plane.trace(x, y, "lines", name="regions", fill="toself", fillcolor=colour, line=line)
 
 
 def key(forest: Forest) -> list[str]:

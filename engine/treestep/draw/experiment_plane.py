@@ -40,7 +40,7 @@ class Slice:
     def notes(self) -> list[str]:
         """The plane's own note on a sample speaks of every row; an experiment may use fewer."""
         drawn = len(self.plane.rows)
-        sample = [f"{drawn:,} random points are drawn."] * (drawn < self.plane.n_drawable)
+        sample = [f"Only {drawn:,} random points are drawn."] * (drawn < self.plane.n_drawable)
         return [*held_note(self.held), *sample, *replace(self.plane, n_drawable=drawn).notes]
 
     def leaves(self, tree: Model) -> list[Region]:

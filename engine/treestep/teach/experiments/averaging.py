@@ -70,7 +70,8 @@ def _single(tree: Model, seed: int) -> tuple[Model, list[str]]:
         parts = data.rows, np.flatnonzero(held)
         rows = np.union1d(*(variants.at_most(part, MOST_ROWS // 2, seed) for part in parts))
         data, held = variants.with_rows(data, rows), held[rows]
-        notes += variants.sample_note(len(rows), n_rows)
+        used = f"{len(data.rows):,} training and {np.count_nonzero(held):,} held-out rows"
+        notes.append(f"Of {n_rows:,} rows, this uses a random {used}.")
     depth = MOST_LEVELS if tree.settings.max_depth is None else tree.settings.max_depth
     settings = replace(tree.settings, max_depth=min(depth, MOST_LEVELS))
     return variants.grown(data, settings, held), notes
