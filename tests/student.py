@@ -24,14 +24,17 @@ class Student:
     def quoted(self):
         return re.search("“(.*)”", self.ask)[1]
 
-    def answer(self, question, row, strict=False):
+    def answer(self, question, row, strict=False, after=""):
         """True, False, or None for a blank that is skipped."""
         name, test, value = re.match(r"(.*?) (≤|=|in|is) (.*?)(?: or missing)?$", question).groups()
         cell = row[name]
         if cell == "(blank)":
-            if question.endswith("missing") or f"“{question}” a blank answers yes" in self.text:
+            if (
+                question.endswith("missing")
+                or f"“{question}”{after} a blank answers yes" in self.text
+            ):
                 return True
-            stated = f"“{question}” a blank answers no" in self.text
+            stated = f"“{question}”{after} a blank answers no" in self.text
             return None if "skipped" in self.text and not stated else False
         if test != "≤":
             return test != "is" and cell in value.strip("{}").split(", ")
@@ -117,14 +120,16 @@ class Student:
 
     def classify(self, slip=""):
         """How the option starts."""
-        item = self.shown.find("ul/li")
+        item, way = self.shown.find("ul/li"), []
         while (asked := item.find("b")) is not None:
             question = asked.text.removesuffix("?")
-            yes = self.answer(question, self.rows[0], strict=slip == "STRICTLY_LESS")
+            after = f" (after {', '.join(way)})" * bool(way)
+            yes = self.answer(question, self.rows[0], slip == "STRICTLY_LESS", after)
             name = next(name for name in self.header if question.startswith(name))
             if slip == "BLANK_AS_NO" and self.rows[0][name] == "(blank)":
                 yes = False
             if yes is None:
-                return f"It stays at “{question}”"
+                return f"It stays at “{question}”{after}:"
             item = item.find("ul")[yes == (slip == "SWAPPED_BRANCHES")]
+            way.append(item.find("i").text)
         return re.search("Leaf .", "".join(item.itertext()))[0]

@@ -11,7 +11,7 @@ from treestep.export import gift, worksheet
 from treestep.teach.practice import sources
 from treestep.teach.practice.exercise import Skill
 from treestep.teach.practice.sources import Variant
-from treestep.wording import counted
+from treestep.wording import counted, listed
 
 _OWN = "Samples of my table"
 _AT_ONCE = 4  # variants
@@ -39,7 +39,7 @@ def _offer(source: Tree | str, skills: list[Skill], count: int, seed: int) -> No
     if ready or count <= _AT_ONCE or slot.button(f"Make {count} variants", type="primary"):
         made = _variants("homework", source, skills, count, seed)
         with slot.container():
-            _downloads(made, seed, own=not isinstance(source, str))
+            _downloads(made, skills, seed, own=not isinstance(source, str))
 
 
 def _choices() -> tuple[Tree | str, list[Skill], int, int]:
@@ -71,7 +71,7 @@ def _variants(
     return state.keep(name, (source, skills, count, seed), make)
 
 
-def _downloads(made: list[Variant], seed: int, own: bool) -> None:
+def _downloads(made: list[Variant], skills: list[Skill], seed: int, own: bool) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download("Worksheet", f"worksheet-{seed}.html", lambda: worksheet.to_worksheet(made, seed))
         download("Worked key", f"key-{seed}.html", lambda: worksheet.to_key(made, seed))
@@ -79,6 +79,8 @@ def _downloads(made: list[Variant], seed: int, own: bool) -> None:
     notes = ["Open the worksheet and print it: each variant starts a page."]
     notes.append("The same seed gives the same questions.")
     notes += ["The files contain rows of your table."] * own
+    if left_out := [s for s in skills if all(exercise.skill is not s for exercise in made[0])]:
+        notes.append(f"Left out, as your table gives no such question: {listed(left_out)}.")
     if repeats := sources.repeats(made):
         notes.append(f"Among the variants, {counted(repeats, 'question')} came up before.")
     widgets.text(" ".join(notes), "small")

@@ -32,7 +32,8 @@ CRITERIA = {"gini": 60, "entropy": 15, "squared_error": 15}  # seeds
 
 @cache
 def questions(skill):
-    return [(generated(skill, seed, c), c) for c, n in CRITERIA.items() for seed in range(n)]
+    more = 4 if skill is Skill.CLASSIFY else 1  # quick to make, and its special cases are rare
+    return [(generated(skill, seed, c), c) for c, n in CRITERIA.items() for seed in range(n * more)]
 
 
 def answers(exercise, criterion, slip=""):
@@ -78,7 +79,7 @@ def check_key(exercise, criterion):
 def test_each_key_equals_an_independent_calculation(skill):
     for exercise, criterion in questions(skill):
         check_key(exercise, criterion)
-    assert len({exercise.given for exercise, _ in questions(skill)}) == sum(CRITERIA.values())
+    assert len({exercise.given for exercise, _ in questions(skill)}) == len(questions(skill))
 
 
 @pytest.mark.parametrize("skill", [skill for skill in Skill if skill is not Skill.STOP])
@@ -248,6 +249,11 @@ def test_homework_from_a_table():
             check_key(exercise, "gini")
     assert variants(tree, [Skill.BEST], 2, seed=1)[1][0] == made[1][3]
     assert repeats(variants(tree_of([1, 2], "ab"), [Skill.THRESHOLDS], 5, seed=1)) >= 3
+    yes_or_no = tree_of(list("pqpq"), "abab")
+    [[only]] = variants(yes_or_no, [Skill.THRESHOLDS, Skill.IMPURITY], 1, seed=1)
+    assert only.skill is Skill.IMPURITY
+    with pytest.raises(UnfitError):
+        variants(yes_or_no, [Skill.THRESHOLDS], 1, seed=1)
     for skills, count in ([], 1), ([Skill.BEST], 0), ([Skill.BEST], MOST_VARIANTS + 1):
         with pytest.raises(TreestepError):
             variants(tree, skills, count, seed=1)

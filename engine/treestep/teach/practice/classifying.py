@@ -42,8 +42,8 @@ def classify(node: Node, turn: int) -> Exercise:
 
     def option(end: Node) -> Option:
         place = f"Leaf {letters[end.path]}"
-        if end in stays and end.question:
-            place = f"It stays at {givens.named(end.question)}"
+        if end in stays:
+            place = f"It stays at {_where(end, top)}"
         shared = [n for n in asking if path.startswith(n.path) and end.path.startswith(n.path)]
         fork = givens.named(turns[len(shared) - 1].question)
         remark = "" if end.path == path else f"Look again at {fork}."
@@ -58,7 +58,7 @@ def classify(node: Node, turn: int) -> Exercise:
     notes = [f"This is the branch from depth {top.depth} down."] * bool(top.id)
     notes += ["It is cut short here."] * any(not n.is_leaf for n in ends if n not in stays)
     notes += map(givens.order_of, features)
-    notes += [_rule_for_blanks(n, x) for n in asking]
+    notes += [_rule_for_blanks(n, top, x) for n in asking]
     key = ChoiceKey(tuple(map(option, ends)))
     steps = "".join(f"<li>{givens.safe(step)}</li>" for step in turns)
     return Exercise(
@@ -83,6 +83,12 @@ def _walk(node: Node, top: Node) -> Iterator[Node]:
         yield from _walk(child, top)
 
 
+def _where(node: Node, top: Node) -> str:
+    """With the way there, as two branches can ask the same question."""
+    way = ", ".join("yes" if turn == "L" else "no" for turn in node.path[top.depth :])
+    return givens.named(node.question) + f" (after {way})" * bool(way)
+
+
 def _outline(node: Node, top: Node, letters: dict[str, str]) -> str:
     edge = "" if node is top else f"<i>{'yes' if node.path[-1] == 'L' else 'no'}</i> → "
     if _is_end(node, top):
@@ -101,7 +107,8 @@ def _row(top: Node, asking: list[Node], rng: random.Random) -> Floats:
     if met and rng.randrange(3) == 0:
         at, moved = rng.choice(met), x.copy()
         moved[splits.column[at]] = splits.threshold[at]
-        if _route(top, moved).path.startswith(top.path):  # one set by hand can lie outside
+        # Off its own way the row may meet a level or a question that the outline does not settle.
+        if _route(top, moved).path.startswith(_end(top, moved, None)):
             return moved
     return x
 
@@ -117,11 +124,11 @@ def _value(node: Node, x: Floats) -> float:
 
 
 def _answer(node: Node, x: Floats) -> Answer:
-    """Yes, no or stay."""
+    """Yes, no or stay, as read from the outline: a level that is not named answers no."""
     splits = node.tree.nodes.splits
     answer = Answer(splits.answer(np.array([node.id]), np.array([_value(node, x)]))[0])
     if answer is Answer.UNSEEN:
-        return Answer.YES if node.unseen_answer else Answer.NO
+        return Answer.YES if node.unseen_answer and np.isnan(_value(node, x)) else Answer.NO
     return answer
 
 
@@ -135,7 +142,7 @@ def _end(top: Node, x: Floats, slip: Mistake | None) -> str:
             yes = False
         elif answer is Answer.STAY:
             break
-        elif slip is Mistake.STRICTLY_LESS and value == node.tree.nodes.splits.threshold[node.id]:
+        elif slip is Mistake.STRICTLY_LESS and _is_at_threshold(node, value):
             yes = False
         elif slip is Mistake.SWAPPED_BRANCHES:
             yes = not yes
@@ -143,9 +150,16 @@ def _end(top: Node, x: Floats, slip: Mistake | None) -> str:
     return node.path
 
 
-def _rule_for_blanks(node: Node, x: Floats) -> str:
+def _is_at_threshold(node: Node, value: float) -> bool:
+    question = node.question
+    if question is None or np.isnan(value):
+        return False
+    return node.tree.data.feature(question.feature).decode(value) == question.at_most
+
+
+def _rule_for_blanks(node: Node, top: Node, x: Floats) -> str:
     if not np.isnan(_value(node, x)) or not node.question or node.question.blanks == "yes":
         return ""
     if (answer := _answer(node, x)) is Answer.STAY:
         return "Blanks are skipped: a row that cannot answer stays there and gets that prediction."
-    return f"At {givens.named(node.question)} a blank answers {answer.name.lower()}."
+    return f"At {_where(node, top)} a blank answers {answer.name.lower()}."

@@ -35,7 +35,7 @@ def paragraph(text: str) -> str:
     return f"<p>{escape(text)}</p>" if text else ""
 
 
-def named(question: Question) -> str:
+def named(question: Question | None) -> str:
     return f"“{clipped(str(question), _LONGEST)}”"
 
 

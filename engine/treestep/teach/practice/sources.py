@@ -83,7 +83,7 @@ def from_table(tree: Tree, skill: Skill, seed: int | str) -> Exercise:
     if found is None:
         raise UnfitError(
             f"Samples of your table gave no question on “{skill}”. "
-            "Leave that skill out, or use invented tables."
+            "Choose another skill, or use invented tables."
         )
     return found
 
@@ -97,7 +97,8 @@ def variants(
 ) -> list[Variant]:
     """One question a skill in each. `source` is a tree, or the criterion for invented tables.
 
-    Asking for more variants or skills leaves the other questions as they were.
+    A skill that the table gives no question on is left out. A question depends on its seed, variant
+    and skill alone.
     """
     if not skills:
         raise TreestepError("Choose at least one skill.")
@@ -108,12 +109,18 @@ def variants(
         if isinstance(source, str)
         else partial(from_table, source)
     )
-    made = []
+    made: dict[Skill, list[Exercise]] = {skill: [] for skill in Skill if skill in skills}
     for variant in range(count):
-        made.append(tuple(pose(s, f"{seed}.{variant}") for s in Skill if s in skills))
+        for skill in list(made):
+            try:
+                made[skill].append(pose(skill, f"{seed}.{variant}"))
+            except UnfitError:
+                if len(made) == 1:
+                    raise
+                del made[skill]
         if progress:
-            progress(len(made) / count)
-    return made
+            progress((variant + 1) / count)
+    return list(zip(*made.values(), strict=True))
 
 
 def repeats(made: list[Variant]) -> int:
