@@ -5,6 +5,7 @@ follow the dataclasses. docs/format.md describes them. Reading trusts nothing an
 """
 
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -82,7 +83,9 @@ def get(record: Any, name: str, *types: type) -> Any:
 
 
 def is_a(value: object, *types: type) -> bool:
-    """True is no number here, and half of a surrogate pair is no text."""
+    """True and 1e999 are no numbers here, and half of a surrogate pair is no text."""
+    if type(value) is float and not math.isfinite(value):
+        return False
     if type(value) is str and not value.isascii():
         return str in types and value.encode(errors="replace").decode() == value
     return type(value) in types

@@ -100,8 +100,7 @@ def _write_column(column: pd.Series, packed: bool) -> Record:
 
 def _write_level(level: object) -> object:
     """What JSON has no type for becomes the text by which the tree knows it."""
-    plain = type(level) in (str, bool, int) or (type(level) is float and math.isfinite(level))
-    return level if plain else label(level)
+    return level if is_a(level, str, bool, int, float) else label(level)
 
 
 def _read_column(column: Record, rows: int) -> np.ndarray | pd.Categorical:

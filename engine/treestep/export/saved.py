@@ -10,17 +10,18 @@ from treestep.errors import TreestepError
 from treestep.export import format
 from treestep.export.format import Record, from_json, get, to_json
 from treestep.export.format_table import read_table, write_table
-from treestep.tables import Table, check_size
+from treestep.tables import Limits, Table, check_size
 from treestep.work import Recipe, Work
 
 _NAME = "treestep"
+_MOST_GROWTH = 6  # bytes in the file for a byte in memory, as with "false,"
 _MOST_CELLS_VISITED = 1e10
 _LEAST_EFFORT, _MOST_EFFORT = 1_000, 20_000
 
 
 def dump(work: Work) -> bytes:
     """The file. What `load` would refuse is refused here, while the work is still at hand."""
-    check(work)
+    _check_steps(work)
     data = to_json(_record(work) | {"table": write_table(work.table)})
     check_size(len(data), "The saved file")
     return data
@@ -34,7 +35,7 @@ def load(data: bytes, progress: Progress | None = None) -> Work:
 
 def dump_steps(work: Work) -> bytes:
     """The file without its table."""
-    check(work)
+    _check_steps(work)
     return to_json(_record(work))
 
 
@@ -50,6 +51,14 @@ def load_parts(steps: bytes, table: bytes, progress: Progress | None = None) -> 
 
 
 def check(work: Work) -> None:
+    """Raise what `dump` would. Only a file that may come near the limit on size is made."""
+    frame = work.table.frame
+    if _MOST_GROWTH * frame.memory_usage(deep=True).sum() > Limits.current().bytes:
+        dump(work)
+    _check_steps(work)
+
+
+def _check_steps(work: Work) -> None:
     """Refuse work that has too many steps to be opened again."""
     try:
         format.check_effort(format.effort(work.steps, work.setup), _most_effort(work.table))
