@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import treestep.draw
-from pages.shared import state
+from pages.shared import state, storage
 
 TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
 _SHEETS = (
@@ -29,7 +29,12 @@ def route() -> None:
     if st.session_state.get("page") != chosen.title:  # a message belongs to its page
         st.session_state.page = chosen.title
         state.say("")
+    with st.container(key="storage-before"):  # always there, so that the page keeps its place
+        storage.arrive()
+    after = st.container(key="storage-after")
     chosen.run()
+    with after:
+        storage.leave()
 
 
 def page(title: str) -> StreamlitPage:

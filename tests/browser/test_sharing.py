@@ -1,0 +1,236 @@
+"""Links, refreshes, saved files and the replay, as a visitor meets them."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+import driver
+from driver import settle
+
+SCRIPT = "</script><img src=x onerror=alert(1)>"
+PATIENTS = "secret weight,smokes,ill\n" + "".join(
+    f"{60 + 7 * i % 23}.5,{'often' if i % 3 else 'never'},{SCRIPT if i % 4 else 'well'}\n"
+    for i in range(24)
+)
+SLOW = {"timeout": 30_000}
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+    return page
+
+
+def refresh(page):
+    page.reload()
+    settle(page)
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+    settle(page)
+
+
+def go(page, title):
+    page.get_by_role("link", name=title).first.click()
+    settle(page)
+
+
+def said(page):
+    return page.locator(".ts-said")
+
+
+def nodes(page):
+    return page.locator(".ts-tree .node").evaluate_all(
+        "all => all.map(node => [node.ariaLabel, node.ariaCurrent])"
+    )
+
+
+def give(page, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def share(page):
+    page.get_by_role("button", name="Save and export").click()
+    expect(page.get_by_text("Replay: one web page")).to_be_visible(**SLOW)
+    settle(page)
+
+
+def download(page, name, folder):
+    with page.expect_download(timeout=60_000) as started:
+        page.get_by_role("button", name=re.compile(f"{name}$")).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def build_by_hand(page, server, name="patients.csv"):
+    """Upload a table and split its root by the candidate that is not the best."""
+    visit(page, f"{server}/data")
+    give(page, name, PATIENTS.encode())
+    expect(said(page)).to_contain_text(name, **SLOW)
+    go(page, "Build")
+    page.locator("[data-pick='1']").click()
+    settle(page)
+    press(page, "Split this node")
+    expect(said(page)).to_contain_text("by hand")
+    return nodes(page)
+
+
+def restored(page, name):
+    expect(said(page)).to_contain_text(f"Opened “{name}”", **SLOW)
+    settle(page)
+    return nodes(page)
+
+
+def test_the_address_holds_the_very_step_on_every_page(new_page, server):
+    page = visit(new_page(), f"{server}/?v=1&example=moons&size=80&criterion=entropy")
+    entries = page.evaluate("history.length")
+    page.locator("[data-pick='1']").click()
+    settle(page)
+    press(page, "Split this node")
+    press(page, "Grow one level")
+    page.locator(".ts-tree .node").nth(2).click()
+    settle(page)
+    tree, query = nodes(page), urlsplit(page.url).query
+    assert "size=80" in query and ",level&node=" in query
+    assert page.evaluate("history.length") == entries
+    share(page)
+    expect(page.locator(".st-key-sharing code")).to_have_text(page.url)
+    page.keyboard.press("Escape")
+    go(page, "Data")
+    expect(page).to_have_url(f"{server}/data?{query}")
+
+    other = visit(new_page(), page.url)
+    go(other, "Build")
+    assert nodes(other) == tree
+    press(other, "Back")
+    assert len(nodes(other)) == 3
+
+
+def test_a_refresh_keeps_an_upload_that_nobody_else_sees(new_page, server):
+    page = new_page()
+    tree = build_by_hand(page, server)
+    assert urlsplit(page.url).query == ""
+    for _ in range(2):
+        refresh(page)
+        assert restored(page, "patients.csv") == tree
+
+    stranger = visit(new_page(), page.url)
+    share(stranger)
+    assert not re.search("secret|patients", stranger.content())
+
+    second = page.context.new_page()
+    visit(second, server)
+    expect(said(second)).to_contain_text("Penguins")
+    build_by_hand(second, server, "others.csv")
+    press(second, "Grow fully")
+    refresh(page)
+    assert restored(page, "patients.csv") == tree
+
+
+def test_a_link_wins_and_the_upload_stays_until_it_is_forgotten(page, server):
+    tree = build_by_hand(page, server)
+    visit(page, f"{server}/?v=2&example=iris")
+    expect(page).to_have_url(f"{server}/", **SLOW)
+    expect(said(page)).to_contain_text("A newer Treestep")
+    assert nodes(page) == tree
+
+    visit(page, f"{server}/?v=1&example=iris&steps=level")
+    refresh(page)
+    assert len(restored(page, "Iris")) == 3
+    share(page)
+    press(page, "Reopen")
+    assert restored(page, "patients.csv") == tree
+    press(page, "Forget all")
+    expect(page.get_by_role("button", name="Keep it again")).to_be_visible()
+    refresh(page)
+    share(page)
+    assert "patients" not in page.content()
+
+
+def test_work_outlives_the_server_and_a_new_file_wins_in_a_new_tab(page, tmp_path):
+    (file := tmp_path / "given.csv").write_text("a,b\n1,x\n2,y\n3,y\n")
+    port = driver.free_port()
+    line = [driver.TREESTEP, file, "--no-browser", "--port", port]
+    with driver.running(line, port) as server:
+        tree = build_by_hand(page, server)
+    expect(page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
+    with driver.running(line, port):
+        settle(page, timeout=70)
+        press(page, "Grow fully")  # the new server first hears from the page at a click
+        assert restored(page, "patients.csv") == tree
+        expect(said(visit(page.context.new_page(), server))).to_contain_text("given.csv")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        ("own.steps = own.steps.replace('\"version\":1', '\"version\":2')", "A newer Treestep"),
+        ("Date.now = () => new Date().getTime() + 25 * 3600e3", "no longer keeps"),
+    ],
+)
+def test_kept_work_that_cannot_open_is_explained(page, server, damage, message):
+    build_by_hand(page, server)
+    page.add_init_script(
+        f"const own = JSON.parse(sessionStorage['treestep own']); {damage};"
+        "sessionStorage['treestep own'] = JSON.stringify(own)"
+    )
+    refresh(page)
+    expect(said(page)).to_contain_text(message, **SLOW)
+
+
+def test_a_browser_that_cannot_keep_offers_save(page, server, tmp_path):
+    page.add_init_script("indexedDB.open = () => { throw new Error('refused'); }")
+    build_by_hand(page, server)
+    expect(page.get_by_text("a refresh would lose them")).to_be_visible()
+    assert b"secret weight" in download(page, "Save", tmp_path).read_bytes()
+    press(page, "Dismiss")
+    expect(page.get_by_text("a refresh would lose them")).to_be_hidden()
+
+
+def test_save_then_open_and_a_damaged_file_loses_nothing(new_page, server, tmp_path):
+    page = new_page()
+    tree = build_by_hand(page, server)
+    share(page)
+    file = download(page, "Save", tmp_path)
+
+    other = visit(new_page(), server)
+    share(other)
+    give(other, file.name, file.read_bytes())
+    assert restored(other, "patients.csv") == tree
+    share(other)
+    give(other, file.name, file.read_bytes()[:-40])
+    expect(said(other)).to_contain_text("The saved file was not opened", **SLOW)
+    assert nodes(other) == tree
+
+
+def test_the_replay_works_from_disk_with_the_network_off(new_page, server, tmp_path):
+    page = new_page()
+    build_by_hand(page, server)
+    press(page, "Grow fully")
+    share(page)
+    expect(page.get_by_text("contains no data rows")).to_be_visible()
+    file = download(page, "Download replay", tmp_path)
+
+    offline = new_page(offline=True)
+    offline.goto(file.as_uri())
+    expect(offline.locator("footer")).to_contain_text("contains no data rows")
+    offline.get_by_role("button", name="Next").click()
+    expect(offline.get_by_role("status").first).to_contain_text("Step 1 of 2")
+    step = offline.locator(".step:visible")
+    expect(step.locator("[data-node]")).to_have_count(3)
+    expect(step.locator(".ts-sums")).to_contain_text(SCRIPT)
+    expect(step.locator(".ts-ranking")).to_contain_text("in the tree")
+    offline.keyboard.press("PageDown")
+    expect(offline.get_by_role("status").first).to_contain_text("Step 2 of 2")
+    assert offline.locator("img").count() == 0
+
+    regions = offline.locator("#regions .js-fill").first
+    before = regions.get_attribute("d")
+    offline.get_by_role("slider").press("End")
+    expect(offline.locator("output")).not_to_contain_text("max_depth = 1:")
+    expect(regions).not_to_have_attribute("d", before)
+    assert offline.locator("#regions .scatterlayer .point").count() == 0
