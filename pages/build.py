@@ -1,7 +1,6 @@
 """Build: the tree, the candidates at the selected node, and the steps."""
 
 import streamlit as st
-from pages.shared.glossary import glossary_popover
 
 from pages.shared import build_candidates, build_details, state, widgets
 from pages.shared.router import route
@@ -50,7 +49,6 @@ def _toolbar() -> None:
         if widgets.presenting():
             st.toggle("Guess first", key=build_candidates.GUESS_FIRST, persist_state="session")
         else:
-            glossary_popover()
             _save_and_export()
         widgets.present_toggle()
 
