@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.shared import state, storage, widgets
 from treestep.errors import TreestepError
@@ -62,6 +63,8 @@ def _open(key: str) -> None:
     if (file := st.session_state[key]) is None:
         return
     st.session_state["sharing-opened"] = st.session_state.get("sharing-opened", 0) + 1
+    if context := get_script_run_ctx():  # Streamlit would keep the file until the visitor leaves
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
     st.session_state["take home"] = False  # the pop-over would hide the result
     with state.refusals(), state.progress("Replaying the steps") as report:
         work = saved.load(file.getvalue(), report)

@@ -55,7 +55,7 @@ def arrive() -> None:
             new.opening = partial(link.load, query)
         st.session_state.keeping = new
     keeping = _keeping()
-    if keeping.opening and not state.visit().said.startswith("Stopped"):
+    if keeping.opening and not state.stopped():
         with state.refusals(), state.progress("Replaying the steps") as report:
             _present(keeping.opening(report))
     keeping.opening = None

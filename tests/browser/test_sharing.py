@@ -191,6 +191,16 @@ def test_a_browser_that_cannot_keep_offers_save(page, server, tmp_path):
     expect(page.get_by_text("a refresh would lose them")).to_be_hidden()
 
 
+def test_work_that_outgrows_the_address_is_still_kept(page, server):
+    visit(page, f"{server}/?v=1&example=xor4&steps={'level,' * 661}level")
+    press(page, "Split this node")  # nothing gains at the root, so the levels grew nothing
+    expect(page.get_by_text("too many steps for a link")).to_be_visible()
+    expect(page).to_have_url(f"{server}/")
+    tree = nodes(page)
+    refresh(page)
+    assert restored(page, "XOR on four rows") == tree
+
+
 def test_save_then_open_and_a_damaged_file_loses_nothing(new_page, server, tmp_path):
     page = new_page()
     tree = build_by_hand(page, server)

@@ -145,6 +145,14 @@ def test_what_could_not_be_opened_is_not_saved(monkeypatch):
         saved.check(work)
 
 
+@pytest.mark.parametrize("rows", [9, 11])
+def test_packed_values_must_fill_their_column_exactly(rows, monkeypatch):
+    monkeypatch.setattr(format_table, "_MOST_CELLS_LISTED", 0)
+    data = saved.dump(saved.load(FILE)).replace(b'"rows":10', b'"rows":%d' % rows)
+    with pytest.raises(TreestepError, match="column born"):
+        saved.load(data)
+
+
 def test_only_an_unchanged_example_gets_a_link():
     record = json.loads(saved.dump(Work.example(Recipe("weights"))))
     record["table"]["columns"][0]["values"][0] += 1
