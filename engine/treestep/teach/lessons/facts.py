@@ -1,0 +1,213 @@
+"""All that a lesson's placeholders can name. `{split.yes.n}` is `Facts.split.yes.n`.
+
+A whole number prints as a count, any other as an impurity, and with `:%` as a percentage.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from treestep.cart.features import label
+from treestep.cart.model import Model
+from treestep.cart.node import Node
+from treestep.cart.question import Question
+from treestep.cart.settings import in_rows
+from treestep.cart.summary import Summary
+from treestep.cart.validation import DepthCurve
+from treestep.teach import arithmetic, narration
+from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
+from treestep.teach.lessons.scene import Scene, best_of, path_of
+from treestep.teach.route import Route
+
+T = TypeVar("T")
+
+
+class Lookup(Generic[T]):
+    """Lets a placeholder pass an argument, in square brackets."""
+
+    def __init__(self, find: Callable[..., T]) -> None:
+        self._find = find
+
+    def __getitem__(self, key: str | int) -> T:
+        return self._find(key)
+
+
+class Group:
+    """Some rows: a node's, or those on one side of a question."""
+
+    def __init__(self, tree: Model, summary: Summary) -> None:
+        self.summary, self.n, self.impurity = summary, summary.n_rows, summary.impurity
+        self.working = str(arithmetic.impurity_line(tree, summary))
+        if tree.data.regression:
+            self.mean = summary.value[0]
+            return
+        self.count = dict(zip(tree.data.labels, map(round, summary.value), strict=True))
+        self.share = {name: n / summary.n for name, n in self.count.items()}
+        self.squares = sum(p * p for p in self.share.values())
+        self.predicts = tree.data.labels[summary.majority]
+
+
+class Asked:
+    """One question tried at one node."""
+
+    def __init__(self, node: Node, question: Question) -> None:
+        self.trial = trial = node.trial(question)
+        self.question, self.feature = trial.question, question.feature
+        self.yes, self.no, self.known = (
+            Group(node.tree, part) for part in (trial.yes, trial.no, trial.known)
+        )
+        self.weighted, self.gain, self.improve = trial.weighted_impurity, trial.gain, trial.improve
+        self.blanks = round(trial.n_blank)
+        self.threshold = "" if question.at_most is None else label(question.at_most)
+        self.plain_average = (self.yes.impurity + self.no.impurity) / 2  # a common slip
+        self.smaller_side = min(self.yes.n, self.no.n)
+
+
+class At(Group):
+    """A node. `by[feature]` is a feature's best question, and `cuts[feature]` all of them."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.tree, node.summary)
+        self.node, self.question, self.is_leaf = node, node.question, node.is_leaf
+        self.why = narration.because(node.tree, node.stop) if node.stop else ""
+        self.stop = str(node.stop or "none")
+        self.by = Lookup(lambda feature: Asked(node, best_of(node, feature)))
+        self.cuts = Lookup(self._cuts)
+        self.sorted = Lookup(self._sorted)
+
+    @property
+    def best(self) -> Asked:
+        return Asked(self.node, self.node.ranking()[0].question)
+
+    @property
+    def n_candidates(self) -> int:
+        return len(self.node.ranking(every=True))
+
+    @property
+    def n_allowed(self) -> int:
+        return sum(not c.forbidden_by for c in self.node.ranking(every=True))
+
+    def _cuts(self, feature: str) -> list[Asked]:
+        column, thresholds = self.node.tree.data.feature(feature), self.node.scan(feature).threshold
+        return [Asked(self.node, Question(feature, column.decode(t))) for t in thresholds]
+
+    def _sorted(self, feature: str) -> list[str]:
+        data = self.node.tree.data
+        values = np.unique(data.values[data.column(feature), self.node.rows])
+        return [label(data.feature(feature).decode(value)) for value in values]
+
+
+class Valleys:
+    """The shape of the curve of scores along one feature."""
+
+    def __init__(self, scores: np.ndarray) -> None:
+        self.n_cuts, self.lowest = len(scores), float(scores.min())
+        walled = np.pad(scores, 1, constant_values=np.inf)
+        self.n = int(((scores < walled[:-2]) & (scores < walled[2:])).sum())
+        while len(scores) > 1:  # binary search: keep the half towards which the middle slopes down
+            half = (len(scores) + 1) // 2
+            scores = scores[half:] if scores[half] < scores[half - 1] else scores[:half]
+        self.bisected = float(scores[0])
+
+
+class Facts:
+    """The facts of one scene. `before` holds those of the same step before its answer."""
+
+    def __init__(self, scene: Scene, before: "Facts | None" = None) -> None:
+        self.scene, self.before = scene, before or self
+        self.work = scene.work()
+        self.tree = tree = self.work.tree
+        self.settings = tree.settings
+        self.at = Lookup(lambda name: At(tree.node(path_of(name))))
+        self.node = self.at[scene.node]
+        self.levels = Lookup(lambda name: len(tree.data.feature(name).levels))
+
+    @cached_property
+    def split(self) -> Asked:
+        """The question that the scene looks at."""
+        node, feature, cut = self.node, self.scene.feature, self.scene.cut
+        if feature is None:
+            return node.best
+        return node.by[feature] if cut is None else node.cuts[feature][cut]
+
+    @property
+    def valleys(self) -> Valleys:
+        return Valleys(self.node.node.scan(self.split.feature).weighted_impurity)
+
+    @property
+    def smallest_leaf(self) -> int:
+        return min(leaf.summary.n_rows for leaf in self.tree.leaves())
+
+    @property
+    def least_leaf(self) -> int:
+        """The fewest rows that `min_weight_fraction_leaf` allows."""
+        return in_rows(self.settings.min_weight_fraction_leaf, self.node.n)
+
+    @property
+    def blank(self) -> Group:
+        """The rows that have no value for the scene's feature."""
+        asks = Question(self.split.feature)
+        return Asked(self.tree.restart(missing="best_side").node(), asks).yes
+
+    @property
+    def giant(self) -> float:
+        """The prediction for the scene's row with every feature doubled."""
+        return float(self.tree.predict(2 * self.work.table.frame.iloc[[self.scene.row]])[0])
+
+    @property
+    def row(self) -> dict[str, str]:
+        """The values of the scene's row, by column."""
+        values = self.work.table.frame.iloc[self.scene.row]
+        return {str(name): label(value) for name, value in values.items()}
+
+    @cached_property
+    def route(self) -> Route:
+        return self.tree.follow(self.work.table.frame.iloc[self.scene.row])
+
+    @property
+    def end(self) -> At:
+        """Where the scene's row ends."""
+        return At(self.route.end)
+
+    @cached_property
+    def curve(self) -> DepthCurve:
+        return self.tree.cross_validate()
+
+    @property
+    def cv(self) -> dict[int, float]:
+        """The cross-validated score, by depth."""
+        return dict(zip(self.curve.depths, self.curve.frame["cv_score"], strict=True))
+
+    @cached_property
+    def contest(self) -> greedy.Contest:
+        return greedy.contest(self.tree)
+
+    @cached_property
+    def turned(self) -> rotation.Rotation:
+        """The same points, turned by half a right angle."""
+        x, y = self.tree.features
+        return rotation.rotate(self.tree, x, y, angles=(45,))
+
+    @cached_property
+    def change(self) -> sensitivity.Change:
+        """The tree without the one row that matters most."""
+        start = sensitivity.unchanged(self.tree, self.tree.depth)
+        return start.then(sensitivity.most_telling(start))
+
+    @property
+    def changed_root(self) -> At:
+        return At(Node(self.change.after, 0))
+
+    @cached_property
+    def forest(self) -> averaging.Forest:
+        return averaging.grow_forest(self.tree, n_trees=25)
+
+    @property
+    def n_trees(self) -> int:
+        return len(self.forest.trees)
+
+    @property
+    def forest_score(self) -> float:
+        return self.forest.scores[-1]

@@ -1,0 +1,114 @@
+"""The lessons, read from texts/NN-key.toml in the order of their numbers."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from treestep.teach.answers import matches
+from treestep.teach.lessons.facts import Facts
+from treestep.teach.lessons.prose import fill, holds, value_of
+from treestep.teach.lessons.scene import Scene
+
+TEXTS = Path(__file__).with_name("texts")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An answer to pick, or a wrong number to recognise, with what to reply if it is wrong."""
+
+    say: str
+    when: str = ""  # the claim that makes it right; by default, that it is the step's `answer`
+    reply: str = ""
+
+
+class Response(NamedTuple):
+    right: bool
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The fields are the keys of a step in a lesson's file. Without choices, the guess is typed."""
+
+    title: str
+    text: str
+    ask: str
+    reveal: str
+    before: Scene
+    after: Scene
+    answer: str = ""
+    choices: list[Choice] = field(default_factory=list)
+    slips: list[Choice] = field(default_factory=list)
+    hint: str = ""  # the reply to any other wrong number
+    correction: str = ""  # of a lecture's mistake
+    faq: str = ""  # the question under which the index lists this step
+    claims: list[str] = field(default_factory=list)  # what the prose takes for granted
+    quoted: list[str] = field(default_factory=list)  # numbers in the text that are a lecturer's
+
+    @cached_property
+    def facts(self) -> Facts:
+        """What placeholders name: the scene after the answer. It is the same for all visitors."""
+        return Facts(self.after, Facts(self.before))
+
+    def showing(self, revealed: bool) -> Facts:
+        return self.facts if revealed else self.facts.before
+
+    def fill(self, text: str) -> str:
+        return fill(text, self.facts)
+
+    def is_right(self, choice: Choice) -> bool:
+        if choice.when:
+            return holds(choice.when, self.facts)
+        return bool(self.answer) and self.fill(choice.say) == self.fill(self.answer)
+
+    @property
+    def solution(self) -> str:
+        right = [self.fill(choice.say) for choice in self.choices if self.is_right(choice)]
+        return " or ".join(right) if self.choices else self.fill(self.answer)
+
+    def respond(self, guess: Choice | str | None) -> Response:
+        """To a choice, a typed number, or no guess. Text that is no number is refused."""
+        if guess is None:
+            return Response(False, f"Answer: {self.solution}.")
+        if self.is_right(guess) if isinstance(guess, Choice) else self._is(guess, self.answer):
+            return Response(True, f"Right: {self.solution}.")
+        if isinstance(guess, Choice):
+            said = f"Not “{self.fill(guess.say)}”. {self.fill(guess.reply)}"
+            return Response(False, f"{said.strip()} Answer: {self.solution}.")
+        reply = next((slip.reply for slip in self.slips if self._is(guess, slip.say)), self.hint)
+        return Response(False, f"Not yet. {self.fill(reply)}")
+
+    def _is(self, typed: str, placeholder: str) -> bool:
+        return matches(typed, float(value_of(placeholder, self.facts)))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    key: str
+    title: str
+    steps: list[Step]
+
+
+def read_lesson(path: Path) -> Lesson:
+    data = tomllib.loads(path.read_text(encoding="utf-8"))
+    steps = [_step(step, data.get("scene", {})) for step in data["step"]]
+    return Lesson(path.stem.partition("-")[2], data["title"], steps)
+
+
+def _step(data: dict[str, Any], scene: dict[str, Any]) -> Step:
+    """`before` changes the lesson's scene, and `after` changes that."""
+    before = scene | data.get("before", {})
+    after = before | data.get("after", {})
+    parts: dict[str, Any] = {
+        name: [Choice(c) if isinstance(c, str) else Choice(**c) for c in data.get(name, [])]
+        for name in ("choices", "slips")
+    }
+    parts |= {"before": Scene(**before), "after": Scene(**after)}
+    return Step(**data | parts)
+
+
+@cache
+def lessons() -> dict[str, Lesson]:
+    return {lesson.key: lesson for lesson in map(read_lesson, sorted(TEXTS.glob("*.toml")))}

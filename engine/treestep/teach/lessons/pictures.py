@@ -1,0 +1,163 @@
+"""The pictures that a scene can name. Several hold back a score, so that it can be guessed."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from treestep.cart.impurity import CRITERIA
+from treestep.cart.model import Model
+from treestep.cart.summary import Summary
+from treestep.draw import palette, plane
+from treestep.draw.axes import axis_layout, figure
+from treestep.draw.curves import curve_figure, curve_verdict
+from treestep.draw.experiment_averaging import forest_figure, key
+from treestep.draw.experiment_plane import Slice
+from treestep.draw.marks import Plane
+from treestep.draw.ranking import legend_html, ranking_html
+from treestep.draw.scan import scan_figure
+from treestep.teach import arithmetic
+from treestep.teach.lessons.facts import Asked, Facts
+from treestep.wording import IMPURITY_NAMES, counted
+
+_HEIGHT = 400  # a page may stretch it
+
+
+class Diagram(NamedTuple):
+    tree: Model
+    selected: str | None = None
+    trail: bool = False
+    sklearn: bool = False
+
+
+class Chart(NamedTuple):
+    figure: go.Figure
+    alt: str
+    caption: str = ""
+    legend: str = ""  # HTML
+
+
+Picture = Diagram | Chart | pd.DataFrame | str  # text is HTML
+
+
+@lru_cache(maxsize=256)
+def pictures(facts: Facts) -> list[Picture]:
+    return [_PICTURES[name](facts) for name in facts.scene.pictures]
+
+
+def _tally(tree: Model, group: Summary, title: str) -> str:
+    """A group's classes, without its impurity."""
+    classes = "".join(
+        f'<span class="ts-class">{palette.glyph_html(i)} <b>{n:g}</b> {escape(name)}</span> '
+        for i, (n, name) in enumerate(zip(group.value, tree.data.labels, strict=True))
+    )
+    size = f"<b>{title}</b>: {counted(group.n, 'row')}"
+    return f'<div class="ts-group"><p>{size}</p><p>{classes}</p></div>'
+
+
+def _sides(f: Facts, asked: Asked, group: Callable[[Model, Summary, str], str]) -> str:
+    sides = group(f.tree, asked.trial.yes, "Yes") + group(f.tree, asked.trial.no, "No")
+    return (
+        f'<div class="ts-sums"><p class="ts-asked">{escape(str(asked.question))}?</p>'
+        f'<div class="ts-children">{sides}</div></div>'
+    )
+
+
+def _all_counts(f: Facts) -> str:
+    """In the table's order, which gives nothing away."""
+    usable = {candidate.question.feature for candidate in f.node.node.ranking()}
+    return "".join(_sides(f, f.node.by[name], _tally) for name in f.tree.features if name in usable)
+
+
+def _own(f: Facts, group: Callable[[Model, Summary, str], str]) -> str:
+    return f'<div class="ts-sums">{group(f.tree, f.node.summary, "This node")}</div>'
+
+
+def _rows(f: Facts) -> pd.DataFrame:
+    rows = f.node.node.table()
+    return rows.sort_values(f.scene.feature, kind="stable") if f.scene.feature else rows
+
+
+def _axes(tree: Model) -> tuple[str, str | None]:
+    x, *others = tree.features
+    return x, others[0] if others else None
+
+
+def _points(f: Facts) -> Chart:
+    view = Plane.of(f.tree, *_axes(f.tree))
+    return Chart(figure(view.points(), _HEIGHT, **view.layout()), "The rows as points.")
+
+
+def _regions(tree: Model) -> Chart:
+    drawn = plane.regions_figure(tree, *_axes(tree))
+    rings = (
+        "" if tree.data.regression or tree.train_score == 1 else "Ringed points are misclassified. "
+    )
+    return Chart(drawn, plane.describe(tree, *_axes(tree)), rings + plane.caption(drawn))
+
+
+def _scan(f: Facts) -> Chart:
+    drawn = scan_figure(f.node.node, f.split.question)
+    said = "The rows, above the score of every threshold. The dotted line is the unsplit node's."
+    return Chart(drawn, said, said, legend_html(f.tree))
+
+
+def _depth_curve(f: Facts) -> Chart:
+    return Chart(curve_figure(f.tree, f.curve), " ".join(curve_verdict(f.tree, f.curve)))
+
+
+def _impurity_curves(f: Facts) -> Chart:
+    """Gini, and entropy if the scene uses it, for every mix of two classes."""
+    share = np.linspace(0, 1, 101)
+    traces = [
+        {
+            "type": "scatter",
+            "name": IMPURITY_NAMES[name],
+            "x": share,
+            "y": CRITERIA[name](np.array([share, 1 - share]), np.ones_like(share)),
+            "line": {"color": palette.ACCENT, "width": 3, "dash": dash},
+        }
+        for name, dash in ({f.settings.criterion: "dash"} | {"gini": "solid"}).items()
+    ]
+    across = axis_layout("Share of the rows in one of two classes", tickformat=".0%")
+    up = axis_layout("Impurity", hoverformat=".3f")
+    drawn = figure(traces, _HEIGHT, xaxis=across, yaxis=up, showlegend=True)
+    return Chart(drawn, "Impurity is an arch: zero at either end, and highest at an even mix.")
+
+
+def _forest(f: Facts) -> Chart:
+    forest = f.forest
+    view = Slice.through([forest.single, *forest.trees], *_axes(f.tree))
+    drawn = forest_figure(forest, f.n_trees, view, [view.leaves(tree) for tree in forest.trees])
+    return Chart(drawn, forest.verdict(f.n_trees), " ".join(key(forest)), legend_html(f.tree))
+
+
+_PICTURES: dict[str, Callable[[Facts], Picture]] = {
+    "tree": lambda f: Diagram(f.tree),
+    "selected": lambda f: Diagram(f.tree, f.work.selected),
+    "route": lambda f: Diagram(f.tree, f.route.path, trail=True),
+    "sklearn": lambda f: Diagram(f.tree, f.work.selected, sklearn=True),
+    "rows": _rows,
+    "node counts": lambda f: _own(f, _tally),
+    "node impurity": lambda f: _own(f, arithmetic.group_html),
+    "counts": lambda f: _sides(f, f.split, _tally),
+    "all counts": _all_counts,
+    "all cuts": lambda f: "".join(_sides(f, cut, _tally) for cut in f.node.cuts[f.split.feature]),
+    "impurities": lambda f: _sides(f, f.split, arithmetic.group_html),
+    "arithmetic": lambda f: arithmetic.as_html(f.tree, f.split.trial),
+    "ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking()),
+    "full ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking(every=True)),
+    "scan": _scan,
+    "points": _points,
+    "regions": lambda f: _regions(f.tree),
+    "depth curve": _depth_curve,
+    "impurity curves": _impurity_curves,
+    "best of depth two": lambda f: _regions(f.contest.best),
+    "turned": lambda f: _regions(f.turned.trees[0]),
+    "one row fewer": lambda f: _regions(f.change.after),
+    "forest": _forest,
+}

@@ -1,0 +1,183 @@
+import re
+from dataclasses import asdict
+from urllib.parse import parse_qsl
+
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from treestep.errors import TreestepError
+from treestep.export import link
+from treestep.teach.lessons import glossary, pictures
+from treestep.teach.lessons.lesson import lessons, read_lesson
+from treestep.teach.lessons.place import Place, questions
+from treestep.teach.lessons.prose import as_html, holds, value_of
+
+STEPS = {
+    f"{key} {number}": step
+    for key, lesson in lessons().items()
+    for number, step in enumerate(lesson.steps, 1)
+}
+every_step = pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
+
+
+def texts(step):
+    answers = [text for c in step.choices for text in (c.say, c.reply)]
+    slips = [slip.reply for slip in step.slips]
+    return [step.text, step.ask, step.reveal, step.correction, step.hint, *answers, *slips]
+
+
+def read(name):
+    return " ".join(STEPS[name].fill(text) for text in [*texts(STEPS[name]), STEPS[name].answer])
+
+
+@every_step
+def test_every_placeholder_is_filled_and_every_term_defined(step):
+    html = "".join(as_html(step.fill(text)) for text in texts(step))
+    assert not re.search(r"[{}*`]|None|\bnan\b|object at|np\.", html)
+
+
+@every_step
+def test_no_computed_number_is_typed(step):
+    """Formulas need 0, 1 and 2. Any other number is a placeholder, or a lecturer's."""
+    typed = re.sub(r"\{.*?\}", "", " ".join([*texts(step), step.answer]))
+    assert set(re.findall(r"\d+(?:\.\d+)?", typed)) <= {"0", "1", "2", *step.quoted}
+    assert "{" in step.answer + "".join(choice.when for choice in step.choices)
+
+
+@every_step
+def test_what_the_prose_claims_is_true(step):
+    assert [claim for claim in step.claims if not holds(claim, step.facts)] == []
+
+
+@every_step
+def test_one_answer_is_right_and_each_slip_gets_its_own_reply(step):
+    if step.choices:
+        [right] = [choice for choice in step.choices if step.respond(choice).right]
+        assert not right.reply, "The author took this choice to be wrong."
+        return
+    assert step.respond(step.solution).right
+    assert step.respond("987654") == (False, f"Not yet. {step.fill(step.hint)}")
+    for slip in step.slips:
+        response = step.respond(str(value_of(slip.say, step.facts)))
+        assert response == (False, f"Not yet. {step.fill(slip.reply)}")
+
+
+@every_step
+def test_pictures_draw_and_hold_back_a_computed_score(step):
+    before, after = (pictures.pictures(step.showing(shown)) for shown in (False, True))
+    assert before and after
+    if re.fullmatch(r"\d+\.\d{2,}", step.solution):
+        assert not any(step.solution in html for html in before if isinstance(html, str))
+
+
+@every_step
+def test_build_can_carry_on_from_each_scene(step):
+    for work in step.showing(False).work, step.showing(True).work:
+        again = link.load(dict(parse_qsl(link.dump(work), keep_blank_values=True)))
+        assert again.tree.to_rules() == work.tree.to_rules()
+        assert asdict(again.setup) == asdict(work.setup)
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("gini 2", "144 105 39 0.395 0.336"),
+        ("gini 5", "144 159 0.364"),
+        ("heart 1", "303 0.360 0.364 0.381"),
+        ("heart 2", "164 0.290 0.300"),
+        ("heart 3", "49 0.321"),
+        ("heart 4", "115 13 0.201 0.193 0.29"),
+        ("numbers 1", "155 180 167.5 185 205 222.5"),
+        ("numbers 2", "167.5 0.300"),
+        ("numbers 3", "205 0.267"),
+        ("choices 1", "3"),
+        ("choices 3", "3"),
+        ("blanks 1", "297 6 164 133"),
+        ("blanks 2", "40.68 40.13 34.51"),
+        ("blanks 4", "2 4"),
+        ("depth 5", "1 11"),
+    ],
+)
+def test_the_numbers_are_those_of_the_lectures(name, numbers):
+    assert set(numbers.split()) <= set(re.findall(r"\d+(?:\.\d+)?", read(name)))
+
+
+def test_the_three_mistakes_are_corrected():
+    gini, search, tie = (step.correction for step in STEPS.values() if step.correction)
+    assert "0.29" in gini and "binary search" in search and "coin flip" in tie
+
+
+def test_the_index_answers_what_students_ask():
+    topics = "another tree|same class|hand-computed|“yes”|thresholds|twice|XOR|improve"
+    for topic in topics.split("|"):
+        [place] = [place for question, place in questions().items() if topic in question]
+        assert place.revealed
+
+
+def test_what_is_said_of_scikit_learn_is_true():
+    def fitted(name, seed=0):
+        tree = STEPS[name].facts.tree
+        frame = tree.data.frame
+        model = DecisionTreeClassifier(random_state=seed)
+        return model.fit(frame[tree.features], frame[tree.data.target])
+
+    assert {fitted("cart 4", seed).tree_.feature[0] for seed in range(10)} == {0, 1}
+    assert fitted("weaknesses 3").get_n_leaves() == 4
+    tied = [DecisionTreeClassifier(random_state=s).fit([[0], [0]], ["b", "a"]) for s in range(9)]
+    assert {model.predict([[0]])[0] for model in tied} == {"a"}
+
+
+def test_pruning_first_removes_the_split_that_the_lecture_left_out():
+    tree = STEPS["heart 6"].facts.before.tree
+    assert tree.nodes.path(tree.pruning_path().node[1]) == "LR"
+
+
+def test_a_false_claim_is_caught():
+    facts = STEPS["heart 4"].facts
+    assert holds("0.19 < {split.weighted} < {node.impurity}", facts)
+    assert not holds("0.19 < {split.weighted} = 0.29", facts)
+    with pytest.raises(ValueError, match="compares nothing"):
+        holds("{split.weighted}<1", facts)
+
+
+def test_a_guess_may_be_typed_in_many_ways():
+    step = STEPS["numbers 2"]
+    assert all(step.respond(text).right for text in ("0.3", "0,30", "30%", "3/10"))
+    with pytest.raises(TreestepError, match="Type one number"):
+        step.respond("dunno")
+
+
+def test_forward_reveals_then_moves_on_and_back_retraces_it():
+    way = [Place.named()]
+    while ahead := way[-1].forward():
+        assert ahead.back() == way[-1]
+        way.append(ahead)
+    assert [place.step for place in way[::2]] == list(STEPS.values())
+    assert [place.revealed for place in way] == [False, True] * len(STEPS)
+    assert way[0].back() is None
+
+
+@pytest.mark.parametrize("number", [None, "", "0", "-1", "99", "2.0", "²", "9" * 5000])
+def test_a_bad_address_falls_back(number):
+    assert Place.named("heart", number) == Place("heart", 1)
+    assert Place.named("<nothing>", number) == Place("reading", 1)
+
+
+def test_a_file_is_a_whole_lesson(tmp_path):
+    path = tmp_path / "12-tennis.toml"
+    path.write_text(
+        'title = "Tennis"\nscene = { example = "tennis", pictures = ["rows"] }\n[[step]]\n'
+        'title = "Root"\ntext = "{node.n} days."\nask = "Gini?"\nanswer = "{node.impurity}"\n'
+        'reveal = "Ask {split.question}."\nafter = { pictures = ["ranking"] }'
+    )
+    lesson = read_lesson(path)
+    [step] = lesson.steps
+    assert (lesson.key, step.fill(step.text)) == ("tennis", "14 days.")
+    assert step.respond("90/196").right
+    assert "outlook = overcast" in pictures.pictures(step.facts)[0]
+
+
+def test_terms_are_defined_in_any_form_and_text_is_escaped():
+    assert glossary.define("Leaves") == glossary.define("leaf")
+    assert glossary.define("leaf") in glossary.glossary_html()
+    assert as_html("a <b> `x`") == "<p>a &lt;b&gt; <code>x</code></p>"
