@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.shared import build_candidates, build_details, state, widgets
+from pages.shared.glossary import glossary_popover
 from pages.shared.router import route
 from pages.shared.settings import settings_popover
 from treestep.teach import narration
@@ -49,6 +50,7 @@ def _toolbar() -> None:
         if widgets.presenting():
             st.toggle("Guess first", key=build_candidates.GUESS_FIRST, persist_state="session")
         else:
+            glossary_popover()
             _save_and_export()
         widgets.present_toggle()
 

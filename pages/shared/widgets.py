@@ -52,9 +52,12 @@ def bound(
     widget(label, key=key, on_change=changed, **options)
 
 
-def tree_picture(tree: Model, selected: str | None = None, trail: bool = False) -> dict[str, Any]:
-    """What tree_view.js shows."""
-    dot = diagram.to_dot(tree, selected, trail=trail, sklearn=state.visit().sklearn_labels)
+def tree_picture(
+    tree: Model, selected: str | None = None, trail: bool = False, sklearn: bool | None = None
+) -> dict[str, Any]:
+    """What tree_view.js shows. Nodes are labelled as the visitor chose, unless `sklearn` says."""
+    sklearn = state.visit().sklearn_labels if sklearn is None else sklearn
+    dot = diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn)
     shown = diagram.shown_nodes(tree, tree.nodes.find(selected or ""), diagram.MOST_NODES)
     return {
         "svg": diagram.to_svg(dot),
@@ -70,6 +73,7 @@ def tree_view(
     on_select: Callable[[str], None] | None = None,
     *,
     trail: bool = False,
+    sklearn: bool | None = None,
     height: str = "26rem",
     hint: str = "",
 ) -> None:
@@ -81,8 +85,8 @@ def tree_view(
         if on_select and isinstance(node, int) and 0 <= node < len(tree.nodes):
             on_select(tree.nodes.path(node))
 
-    inputs = (tree, selected, trail, state.visit().sklearn_labels)
-    data = state.keep(key, inputs, lambda: tree_picture(tree, selected, trail))
+    inputs = (tree, selected, trail, sklearn, state.visit().sklearn_labels)
+    data = state.keep(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))
     data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
     component("tree_view", key=key, data=data, on_picked_change=picked)
 
