@@ -73,7 +73,8 @@ def forget_refused() -> None:
 def open_file(name: str, content: bytes) -> None:
     if name.lower().endswith(".json"):
         forget_refused()
-        open_work(saved.load(content))
+        with state.progress("Replaying the steps") as report:
+            open_work(saved.load(content, report))
     else:
         open_source(Source(name, content))
 

@@ -75,7 +75,7 @@ class Bench:
         name, inputs = f"experiment: {doing} {self.is_example}", (self.table, inputs)
 
         def run() -> T:
-            if state.visit().said.startswith("Stopped"):
+            if state.stopped():
                 raise _StoppedError
             with state.progress(doing) as report:
                 return compute(report)
