@@ -93,7 +93,7 @@ def test_build_can_carry_on_from_each_scene(step):
         ("choices 1", "3"),
         ("choices 3", "3"),
         ("blanks 1", "297 6 164 133"),
-        ("blanks 2", "40.68 40.13 34.51"),
+        ("blanks 3", "40.68 40.13 34.51"),
         ("blanks 4", "2 4"),
         ("depth 5", "1 11"),
     ],

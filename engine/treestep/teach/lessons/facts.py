@@ -16,7 +16,6 @@ from treestep.cart.question import Question
 from treestep.cart.settings import in_rows
 from treestep.cart.summary import Summary
 from treestep.cart.validation import DepthCurve
-from treestep.teach import arithmetic, narration
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
 from treestep.teach.lessons.scene import Scene, best_of, path_of
 from treestep.teach.route import Route
@@ -39,7 +38,6 @@ class Group:
 
     def __init__(self, tree: Model, summary: Summary) -> None:
         self.summary, self.n, self.impurity = summary, summary.n_rows, summary.impurity
-        self.working = str(arithmetic.impurity_line(tree, summary))
         if tree.data.regression:
             self.mean = summary.value[0]
             return
@@ -71,7 +69,6 @@ class At(Group):
     def __init__(self, node: Node) -> None:
         super().__init__(node.tree, node.summary)
         self.node, self.question, self.is_leaf = node, node.question, node.is_leaf
-        self.why = narration.because(node.tree, node.stop) if node.stop else ""
         self.stop = str(node.stop or "none")
         self.by = Lookup(lambda feature: Asked(node, best_of(node, feature)))
         self.cuts = Lookup(self._cuts)
@@ -80,6 +77,10 @@ class At(Group):
     @property
     def best(self) -> Asked:
         return Asked(self.node, self.node.ranking()[0].question)
+
+    @property
+    def worst(self) -> Asked:
+        return Asked(self.node, self.node.ranking(every=True)[-1].question)
 
     @property
     def n_candidates(self) -> int:

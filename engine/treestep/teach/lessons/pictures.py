@@ -56,7 +56,22 @@ def _tally(tree: Model, group: Summary, title: str) -> str:
         for i, (n, name) in enumerate(zip(group.value, tree.data.labels, strict=True))
     )
     size = f"<b>{title}</b>: {counted(group.n, 'row')}"
-    return f'<div class="ts-group"><p>{size}</p><p>{classes}</p></div>'
+    bar = "".join(
+        f'<span style="flex:{n:g};background:{palette.colour(i)}"></span>'
+        for i, n in enumerate(group.value)
+    )
+    return (
+        f'<div class="ts-group"><p>{size}</p><p>{escape(tree.data.target)}: {classes}</p>'
+        f'<div class="ts-mix">{bar}</div></div>'
+    )
+
+
+def _dots(tree: Model, group: Summary, title: str) -> str:
+    """A marker a row, shuffled, so that a mix looks mixed."""
+    classes = np.repeat(range(len(group.value)), np.array(group.value, dtype=int))
+    dots = " ".join(map(palette.glyph_html, np.random.RandomState(0).permutation(classes)))
+    said = escape(f"{title}: {arithmetic.make_up(tree, group)}")
+    return f'<div class="ts-dots" role="img" aria-label="{said}">{dots}</div>'
 
 
 def _sides(f: Facts, asked: Asked, group: Callable[[Model, Summary, str], str]) -> str:
@@ -65,6 +80,16 @@ def _sides(f: Facts, asked: Asked, group: Callable[[Model, Summary, str], str]) 
         f'<div class="ts-sums"><p class="ts-asked">{escape(str(asked.question))}?</p>'
         f'<div class="ts-children">{sides}</div></div>'
     )
+
+
+def _working(f: Facts) -> str:
+    """The arithmetic without its remarks, which would give away later steps."""
+    trial = f.split.trial
+    lines = arithmetic.weighted_line(f.tree, trial), arithmetic.gain_line(trial)
+    totals = "".join(
+        f"<p>{line.name} = {line.working} = <b>{line.result}</b></p>" for line in lines
+    )
+    return f'{_sides(f, f.split, arithmetic.group_html)}<div class="ts-sums">{totals}</div>'
 
 
 def _all_counts(f: Facts) -> str:
@@ -94,10 +119,7 @@ def _points(f: Facts) -> Chart:
 
 def _regions(tree: Model) -> Chart:
     drawn = plane.regions_figure(tree, *_axes(tree))
-    rings = (
-        "" if tree.data.regression or tree.train_score == 1 else "Ringed points are misclassified. "
-    )
-    return Chart(drawn, plane.describe(tree, *_axes(tree)), rings + plane.caption(drawn))
+    return Chart(drawn, plane.describe(tree, *_axes(tree)), plane.caption(drawn))
 
 
 def _scan(f: Facts) -> Chart:
@@ -148,6 +170,9 @@ _PICTURES: dict[str, Callable[[Facts], Picture]] = {
     "all counts": _all_counts,
     "all cuts": lambda f: "".join(_sides(f, cut, _tally) for cut in f.node.cuts[f.split.feature]),
     "impurities": lambda f: _sides(f, f.split, arithmetic.group_html),
+    "dots": lambda f: _sides(f, f.split, _dots),
+    "node dots": lambda f: _own(f, _dots),
+    "working": _working,
     "arithmetic": lambda f: arithmetic.as_html(f.tree, f.split.trial),
     "ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking()),
     "full ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking(every=True)),

@@ -1,0 +1,111 @@
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from driver import settle
+from treestep.teach.lessons.place import Place
+
+
+def visit(page, server, query=""):
+    page.goto(f"{server}/lessons{query}")
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
+def heading(page):
+    return page.locator(".ts-lesson h2")
+
+
+def address(page):
+    return parse_qs(urlsplit(page.url).query)
+
+
+def test_a_clicker_walks_every_lesson_to_its_end(page, server):
+    visit(page, server)
+    button = page.locator(".st-key-lesson-forward button")
+    place, box = Place.named(), button.bounding_box()
+    while place := place.forward():
+        page.keyboard.press("ArrowRight" if place.revealed else "PageDown")
+        if place.revealed:
+            expect(page.locator(".ts-response")).to_have_text(f"Answer: {place.step.solution}.")
+        else:
+            expect(heading(page)).to_have_text(place.step.title)
+        settle(page, quiet=0)
+        assert not page.get_by_test_id("stException").count()
+    expect(page.get_by_role("link", name="Try Practice next")).to_be_visible()
+    assert button.bounding_box() == box
+    page.keyboard.press("PageUp")
+    expect(button).to_have_text("Show the answer")
+    settle(page)
+    page.keyboard.press("ArrowLeft")
+    expect(heading(page)).to_have_text("Walk down as before")
+
+
+def test_guesses_get_a_response(page, server):
+    visit(page, server, "?lesson=numbers&step=2")
+    expect(page.locator(".st-key-lesson-panes")).not_to_contain_text("0.300")
+    guess = page.get_by_role("textbox", name="Your guess")
+    for typed, reply in ("?", "Type one number"), ("0.1875", "plain average"), ("3/10", "Right"):
+        guess.fill(typed)
+        guess.press("Enter")
+        expect(page.locator(".ts-response")).to_contain_text(reply)
+        settle(page)
+    expect(page.locator(".st-key-lesson-pictures")).to_contain_text("0.300")
+    press(page, "Next")
+    press(page, "167.5")
+    expect(page.locator(".ts-response")).to_contain_text("runner-up. Answer: 205")
+
+
+def test_one_step_labels_its_nodes_as_scikit_learn_does(page, server):
+    visit(page, server, "?lesson=cart&step=2")
+    expect(page.locator(".ts-tree")).to_contain_text("value = [0, 49, 5]")
+    press(page, "Carry on from here in Build")
+    expect(page.locator(".ts-tree")).to_contain_text("54 rows")
+
+
+def test_carry_on_in_build_and_come_back(page, server):
+    visit(page, server, "?lesson=heart&step=4")
+    press(page, "Carry on from here in Build")
+    expect(page.locator(".ts-ranking")).to_contain_text("0.193")
+    expect(page.locator(".ts-said")).to_contain_text("From the lesson")
+    press(page, "Back")
+    expect(page.locator(".ts-ranking")).to_contain_text("flipper length")
+    page.get_by_role("link", name="Lessons").click()
+    expect(heading(page)).to_have_text("A close call")
+    settle(page)
+    assert (address(page)["lesson"], address(page)["step"]) == (["heart"], ["4"])
+
+
+def test_the_index_the_glossary_and_the_address(page, server):
+    visit(page, server, "?lesson=nothing&step=x&other=kept")
+    expect(heading(page)).to_have_text("Questions, then an answer")
+    page.locator("dfn").nth(1).focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("where every row starts")
+    page.get_by_role("button", name="Common questions").click()
+    press(page, "Why does XOR fail?")
+    expect(page.locator(".st-key-lesson-guess")).to_contain_text("A tree can express XOR")
+    page.reload()
+    expect(heading(page)).to_have_text("The extreme case")
+    assert address(page)["other"] == ["kept"]
+    page.get_by_role("button", name="Glossary").click()
+    expect(page.locator(".ts-glossary")).to_contain_text("Mean squared error")
+
+
+def test_the_browsers_back_retraces_the_steps_and_then_leaves(page, server):
+    page.goto(server)
+    settle(page)
+    page.get_by_role("link", name="Lessons").click()
+    page.get_by_role("button", name="1. Reading a tree").click()
+    press(page, "6. Blanks")
+    expect(heading(page)).to_have_text("Skip what you don't know")
+    page.go_back()
+    expect(heading(page)).to_have_text("Questions, then an answer")
+    for _ in range(2):
+        settle(page)
+        if "/lessons" in page.url:
+            page.go_back()
+    expect(page.get_by_role("button", name="Split this node")).to_be_visible()
