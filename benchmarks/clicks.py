@@ -53,6 +53,7 @@ def streamlit(script: Path, **env: str) -> AbstractContextManager[str]:
     line = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
     line += ["--server.address=127.0.0.1", "--server.headless=true"]
     line += ["--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
+    line += ["--logger.level=warning"]
     return driver.running(line, port, env=env, cwd=tempfile.gettempdir())
 
 

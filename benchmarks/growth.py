@@ -60,7 +60,7 @@ def peer(criterion: str = "gini") -> Any:
 
 
 def grow(work: str, frame: pd.DataFrame, criterion: str = "gini") -> Row:
-    X = pd.get_dummies(frame.drop(columns="y")).to_numpy(np.float32)
+    X = pd.get_dummies(frame.drop(columns="y")).to_numpy(np.float32, copy=True)
     times = race(
         lambda: treestep.Tree(frame, "y", criterion=criterion).grow(),
         lambda: peer(criterion).fit(X, frame.y),

@@ -154,3 +154,9 @@ def test_level_by_level_reaches_the_trimmed_tree(options, stop):
         assert tree.depth == depth
     assert [n.question for n in tree.walk()] == [n.question for n in whole.walk()]
     assert {leaf.stop for leaf in tree.leaves()} - {Stop.PURE} == {stop}
+
+
+def test_same_tree_where_squared_counts_outgrow_32_bits():
+    X, y = table(8, "gini", 150_000)
+    tree = Tree(X.assign(y=y), "y", max_depth=4).grow()
+    assert (tree.predict(X) == peer("gini", max_depth=4).fit(X, y).predict(X)).all()

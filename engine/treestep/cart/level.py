@@ -63,8 +63,11 @@ class Level:
 
         self.scale = np.ones(self.size)  # a weight of 1, in each node's sums
         self.unit = nodes.impurity if data.regression else self.scale  # a score of 1, as impurity
-        self.amounts: Ints | None = None  # [row, (weight, then weight·y and weight·y²)]
+        self.amounts: Ints = np.empty((0, len(data.y)), int)  # weight, weight·y, weight·y² a row
+        small = nodes.n_rows.max() ** 2 < 2**31  # then even squared counts fit in half the bytes
+        self.dtype: Any = np.int32 if small else np.float64  # of `Sums.target`
         if data.weighted or data.regression:
+            self.dtype = np.float64
             self.scale = np.ldexp(1.0, 50 - np.frexp(nodes.n)[1])
             self.amounts = self._amounts()
         self.totals = self.tally(rows, self.node, self.size)
@@ -108,27 +111,29 @@ class Level:
         return amounts
 
     def of_rows(self, rows: Ints) -> list[Ints]:
-        """What each row adds to the sums: to `target` and, unless that is 1, to `n`."""
-        if self.amounts is not None and self.data.regression:
-            amounts = self.amounts.take(rows, axis=1)
-            return [amounts[1:], amounts[0]]
+        """What each row adds to the sums: to `target` and, if rows have weights, to `n`."""
+        rows = rows.astype(np.intp)
+        weight = [self.amounts[0].take(rows)] if self.data.weighted else []
+        if self.data.regression:
+            return [self.amounts[1:].take(rows, axis=1, mode="wrap"), *weight]
         classes = np.arange(len(self.data.classes), dtype=np.int8)
         is_class = np.equal.outer(classes, self.data.y.take(rows))
-        if self.amounts is None:
-            return [is_class.astype(np.int32)]
-        weight = self.amounts[0].take(rows)
-        return [is_class * weight, weight]
+        return [is_class * weight[0], *weight] if weight else [is_class.astype(np.int32)]
+
+    def weight_of(self, rows: Floats, node: Ints) -> Floats:
+        """The `n` of so many rows without weights."""
+        return rows * self.scale.take(node) if self.data.regression else rows
 
     def tally(self, rows: Ints, group: Ints, n_groups: int) -> Sums:
         """The sums of each group of `rows`."""
         count = np.bincount(group, minlength=n_groups).astype(float)
-        amounts = [None] if self.amounts is None else list(self.amounts.take(rows, axis=1))
-        n = count if self.amounts is None else np.bincount(group, amounts[0], n_groups)
+        weight, *amounts = [amount.take(rows) for amount in self.amounts] or [None]
+        n = count if weight is None else np.bincount(group, weight, n_groups)
         if self.data.regression:
-            return Sums(count, n, np.array([np.bincount(group, a, n_groups) for a in amounts[1:]]))
+            return Sums(count, n, np.array([np.bincount(group, a, n_groups) for a in amounts]))
         k = len(self.data.classes)
         cell = self.data.y.take(rows).astype(np.intp) * n_groups + group
-        counts = np.bincount(cell, amounts[0], k * n_groups).astype(float)
+        counts = np.bincount(cell, weight, k * n_groups).astype(self.dtype)
         return Sums(count, n, counts.reshape(k, n_groups))
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.cart.arrays import Floats, Ints, each, run_starts
+from treestep.cart.arrays import Floats, Ints, each
 from treestep.cart.cuts import cells_of, score
 from treestep.cart.impurity import TIE
 from treestep.cart.level import Level, enough_decrease
@@ -45,8 +45,10 @@ def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
     best = np.zeros(level.size)
     np.maximum.at(best, all_.node, all_.gain)
     tied = np.flatnonzero(all_.gain >= best[all_.node] - TIE)
-    tied = tied[np.lexsort((all_.cut[tied], all_.column[tied], all_.node[tied]))]
-    won = tied[run_starts(all_.node[tied])]
+    place = all_.column[tied] * 2**32 + all_.cut[tied]
+    first = np.full(level.size, 2**62)
+    np.minimum.at(first, all_.node[tied], place)
+    won = tied[place == first[all_.node[tied]]]
 
     improve = all_.gain * (level.unit * level.nodes.n)[all_.node]
     won = won[enough_decrease(level.data, level.settings, improve[won])]

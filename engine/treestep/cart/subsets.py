@@ -132,6 +132,6 @@ def _line_up(level: Level, levels: Sums, case: Ints) -> Floats:
 
 
 def _spread(values: Floats, places: Ints, length: int) -> Floats:
-    spread = np.zeros((*values.shape[:-1], length))
+    spread = np.zeros((*values.shape[:-1], length), values.dtype)
     spread[..., places] = values
     return spread

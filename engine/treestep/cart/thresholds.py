@@ -33,10 +33,10 @@ class Thresholds:
                 cut = picked - lane * len(cut) + tile.start
                 running = [s.reshape(*s.shape[:-2], 1, -1).take(picked, axis=-1) for s in running]
             node, rows = level.node.take(cut), level.rows_so_far.take(cut[None])
-            target, *n = (sums.astype(float) for sums in running)
+            target, *weights = (sums.astype(level.dtype, copy=False) for sums in running)
+            n = weights[0] if weights else level.weight_of(rows, node)
             blank = blanks and blanks.take(np.atleast_2d(lane * level.size + node))
-            left = Sums(rows, n[0] if n else rows, target)
-            yield Cuts(node, lane, cut, left, blank, None if few else real)
+            yield Cuts(node, lane, cut, Sums(rows, n, target), blank, None if few else real)
 
     def _running_sums(self) -> Iterator[tuple[slice, list[Ints]]]:
         """The left child of every cut: walk along the sorted rows and keep count."""
@@ -52,7 +52,8 @@ class Thresholds:
                 total = totals[i][..., None, ended].astype(sums.dtype)
                 sums[..., level.ends[ended] - tile.start] -= total
                 sums[..., 0] += carried[i]
-                carried[i] = sums.cumsum(axis=-1, dtype=sums.dtype, out=sums)[..., -1]
+                running[i] = _cumsum(sums)
+                carried[i] = running[i][..., -1]
             yield tile, running
 
     def _value_changes(self, tile: slice) -> Bools:
@@ -84,3 +85,10 @@ class Thresholds:
         missing = np.isnan(high)
         threshold[missing] = -np.inf
         return Splits.of(data, column, threshold, np.where(missing, Answer.YES, blank)), missing
+
+
+def _cumsum(amounts: Ints) -> Ints:
+    """Along the last axis, but as one flat pass: only then does NumPy let other threads run."""
+    lines = amounts.reshape(-1, amounts.shape[-1])
+    lines[1:, 0] -= lines[:-1].sum(axis=1, dtype=lines.dtype)
+    return lines.cumsum(dtype=lines.dtype).reshape(amounts.shape)
