@@ -156,8 +156,6 @@ def measure_memory(seed: int) -> Iterator[Row]:
 
         peak = max([await one() for _ in range(8)])
         await asyncio.sleep(150)  # Streamlit keeps a session for two minutes, in case they return
-        async with visit(url):
-            await asyncio.sleep(15)
         return megabytes(pid), peak
 
     with driver.serve() as url:

@@ -14,8 +14,8 @@ from sklearn.datasets import make_classification
 from sklearn.model_selection import StratifiedKFold, validation_curve
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-import treestep
 from timing import Row, race, seconds
+from treestep import Tree, depth_curve
 
 # rpart goes no deeper than 30 levels, so both sides stop there.
 RPART = """
@@ -62,7 +62,7 @@ def peer(criterion: str = "gini") -> Any:
 def grow(work: str, frame: pd.DataFrame, criterion: str = "gini") -> Row:
     X = pd.get_dummies(frame.drop(columns="y")).to_numpy(np.float32, copy=True)
     times = race(
-        lambda: treestep.Tree(frame, "y", criterion=criterion).grow(),
+        lambda: Tree(frame, "y", criterion=criterion).grow(),
         lambda: peer(criterion).fit(X, frame.y),
     )
     return f"Grow, {work}", "scikit-learn", *times
@@ -76,7 +76,7 @@ def beside_rpart(work: str, frame: pd.DataFrame) -> Iterator[Row]:
         frame.to_numpy(float).T.tofile(path := Path(folder) / "table")
         (script := Path(folder) / "fit.R").write_text(RPART)
         theirs = float(subprocess.check_output(["Rscript", script, path, str(len(frame))]))
-    ours = seconds(treestep.Tree(frame, "y", max_depth=30).grow)
+    ours = seconds(Tree(frame, "y", max_depth=30).grow)
     yield f"Grow to depth 30, {work}", "rpart", ours, theirs
 
 
@@ -111,14 +111,14 @@ def depths(frame: pd.DataFrame) -> Row:
     X, folds = frame.drop(columns="y"), StratifiedKFold(5, shuffle=True, random_state=0)
     grid = {"param_name": "max_depth", "param_range": range(1, 12), "cv": folds}
     times = race(
-        lambda: treestep.depth_curve(frame, "y"),
+        lambda: depth_curve(frame, "y"),
         lambda: validation_curve(peer(), X, frame.y, **grid),
     )
     return f"Depths 1 to 11, 5 folds, {len(frame):,} rows", "validation_curve", *times
 
 
 def predict(frame: pd.DataFrame, new: pd.DataFrame) -> Row:
-    ours, theirs = treestep.Tree(frame, "y").grow(), peer().fit(frame.drop(columns="y"), frame.y)
+    ours, theirs = Tree(frame, "y").grow(), peer().fit(frame.drop(columns="y"), frame.y)
     times = race(lambda: ours.predict(new), lambda: theirs.predict(new))
     return f"Predict {len(new):,} rows", "scikit-learn", *times
 
@@ -128,7 +128,7 @@ def measure_memory(seed: int) -> Iterator[Row]:
     for rows in 100_000, 1_000_000:
         frame = table(seed, rows, 5)
         tracemalloc.start()
-        treestep.Tree(frame, "y").grow()
+        Tree(frame, "y").grow()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         yield (

@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import treestep.draw
-from pages.shared import state, storage
+from pages.shared import state, storage, sweeper
 
 TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
 _SHEETS = (
@@ -24,6 +24,7 @@ _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEET
 
 def route() -> None:
     st.set_page_config("Treestep", "🌳", layout="wide")
+    sweeper.start()
     chosen = st.navigation([page(title) for title in TITLES], position="top")
     st.html(_STYLE)
     if st.session_state.get("page") != chosen.title:  # a message belongs to its page
