@@ -54,8 +54,20 @@ def _settings() -> None:
             options = {"step": 0.01, "format": "%g"} | options | {"min_value": 0.0}
         empty = {"value": None} if "placeholder" in options else {}
         _setting(partial(column.number_input, **empty), name, name, help=meaning, **options)
+    with columns[-1]:
+        held_out_input()
     widgets.bound(
-        columns[-1].number_input,
+        st.toggle,
+        "Label nodes as scikit-learn does",
+        state.visit().sklearn_labels,
+        lambda on: setattr(state.visit(), "sklearn_labels", on),
+    )
+
+
+def held_out_input(**options: Any) -> None:
+    setup = state.current().setup
+    widgets.bound(
+        st.number_input,
         "Held-out rows, %",
         round(100 * setup.held_out),
         lambda share: state.change(replace(setup, held_out=share / 100)),
@@ -63,12 +75,7 @@ def _settings() -> None:
         max_value=90,
         step=5,
         help="No split sees these rows, so their score shows how the tree does on new data.",
-    )
-    widgets.bound(
-        st.toggle,
-        "Label nodes as scikit-learn does",
-        state.visit().sklearn_labels,
-        lambda on: setattr(state.visit(), "sklearn_labels", on),
+        **options,
     )
 
 

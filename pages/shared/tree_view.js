@@ -1,6 +1,7 @@
 // Shows a tree's SVG at a size that can be read, scrolled to the selected node. Drag or scroll to
 // pan. Up and Down move between nodes; Enter selects one.
-const LEGIBLE = 0.88; // the least scale chosen unasked: the picture's smallest text is then 11 px
+const LEGIBLE = 0.77; // the least scale at which the whole tree is shown unasked: text of 10 px
+const PANNING = 0.92; // the scale of a tree that is too large for that
 
 export default function ({ data, parentElement, setTriggerValue }) {
   let view = parentElement.querySelector(".ts-view");
@@ -41,7 +42,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const fit = () => Math.min((pane.offsetWidth - 8) / width, (pane.offsetHeight - 8) / height);
   const type = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
   const scale = () => {
-    const unasked = Math.min(Math.max(fit(), LEGIBLE * type()), 1.35 * type());
+    const unasked = fit() < LEGIBLE ? PANNING * type() : Math.min(fit(), 1.35 * type());
     return view.zoom === "fit" ? Math.min(fit(), unasked) : (view.zoom ?? unasked);
   };
   const reveal = (node) => {
