@@ -73,13 +73,14 @@ def _controls(practice: Practice) -> None:
         value, set = getattr(practice, name), partial(setattr, practice, name)
         widgets.bound(st.selectbox, label, value, set, options=options, width=width)
 
-    with st.container(horizontal=True, key="practice-controls"):
+    with st.container(horizontal=True, key="practice-controls", vertical_alignment="bottom"):
         choice("Skill", "skill", list(Skill), 200)
         choice("From", "source", [*INVENTED, _OWN], 250)
         if practice.source == _OWN:
             _node_choice()
-        limits = {"min_value": 1, "max_value": _LAST, "width": 130}
+        limits = {"min_value": 1, "max_value": _LAST, "width": 160}
         widgets.bound(st.number_input, "Question", practice.number, practice.go_to, **limits)
+        widgets.present_toggle()
 
 
 def _node_choice() -> None:

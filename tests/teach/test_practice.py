@@ -125,6 +125,29 @@ def test_rounding_on_the_way_is_right(decimals):
         assert not exercise.key.mark(f"{exercise.key.right.value + 0.04:.3f}").right
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "right", "wrong"),
+    [(5, 3, "0.47 0.469 0.46 0.459", "0.45 0.458 0.48"), (57, 2, "0.065 0.07 0.06", "0.05 0.08")],
+)
+def test_allowances_for_rounding_do_not_add_up(a, b, right, wrong):
+    key = from_node(tree_of([0] * (a + b), "a" * a + "b" * b).node(), Skill.IMPURITY).key
+    assert [text for text in f"{right} {wrong}".split() if key.mark(text).right] == right.split()
+
+
+@pytest.mark.parametrize("skill", [Skill.IMPURITY, Skill.WEIGHTED])
+def test_no_gini_far_from_the_key_is_right(skill):
+    for exercise, _ in questions(skill)[:20]:
+        key = exercise.key
+        passing = [n / 1000 for n in range(700) if key.mark(f"{n / 1000}").right]
+        assert max(abs(x - key.right.value) for x in passing) <= 0.012
+
+
+def test_rows_say_which_column_is_predicted():
+    assert (
+        "to predict is “y”" in from_node(tree_of(list("aab"), "abb").node(), Skill.IMPURITY).given
+    )
+
+
 def tree_of(x, y, **options):
     return Tree(pd.DataFrame({"x": x, "y": list(y)}), "y", **options)
 

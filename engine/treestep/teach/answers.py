@@ -51,6 +51,12 @@ def matches(text: str, value: float) -> bool:
     return any(_rounds_to(value, typed) for typed in readings(text))
 
 
+def is_rounding(text: str, value: float) -> bool:
+    """Stricter: whether `text` is `value` rounded properly, at `last_place(value)` or later."""
+    places = [last_place(value) / 10**more for more in range(5)]
+    return any(_is_rounded_at(place, value, x) for x in readings(text) for place in places)
+
+
 def readings(text: str) -> list[float]:
     """The number typed. "1,234" has two readings."""
     number = parse_number(text)
@@ -74,9 +80,16 @@ def _rounds_to(value: float, typed: float) -> bool:
         return False
     if error <= place * (0.1 + _NOISE):
         return True
-    stops_at_place = abs(typed / place - round(typed / place)) < _NOISE
     cut_off = abs(typed) < abs(value) and error < place * (1 - _NOISE)
-    return stops_at_place and (cut_off or error <= place * (0.5 + _NOISE))
+    return (cut_off and _stops_at(place, typed)) or _is_rounded_at(place, value, typed)
+
+
+def _is_rounded_at(place: float, value: float, typed: float) -> bool:
+    return abs(typed - value) <= place * 0.500001 and _stops_at(place, typed)
+
+
+def _stops_at(place: float, typed: float) -> bool:
+    return abs(typed / place - round(typed / place)) < 1e-6
 
 
 def _decimal(text: str) -> float:

@@ -10,7 +10,6 @@ from functools import lru_cache
 from itertools import product
 
 from treestep.cart.summary import Summary
-from treestep.teach.answers import last_place
 from treestep.teach.practice.exercise import Result
 from treestep.teach.practice.mistakes import Mistake
 
@@ -41,7 +40,7 @@ _HABITS = [Habit(*kept) for d in (2, 3) for kept in product((d, _ALL), repeat=5)
 def result(work: Callable[[Habit], float], exact: float | None = None) -> Result:
     """Rounding that wrecks the result, as two decimals do to tiny numbers, is not sensible."""
     value = work(EXACT) if exact is None else exact
-    most = max(3 * last_place(value), 0.02 * abs(value)) if value else 0
+    most = Result(value).leeway
     rounded = {x for x in map(work, _HABITS) if 0 < abs(x - value) <= most}
     return Result(value, tuple(sorted(rounded)))
 

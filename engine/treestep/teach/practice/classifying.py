@@ -64,9 +64,10 @@ def classify(node: Node, turn: int) -> Exercise:
     return Exercise(
         Skill.CLASSIFY,
         f'<ul class="ts-outline">{_outline(top, top, letters)}</ul>'
+        + givens.paragraph("The row to classify:")
         + givens.grid((f.name for f in features), [cells])
         + givens.paragraph(" ".join(filter(None, dict.fromkeys(notes)))),
-        f"Where does this row end, and what is predicted for its “{tree.data.target}”?",
+        f"Where does the row end, and what is predicted for its “{tree.data.target}”?",
         key,
         f"Answer one question at a time with the row's own values. The first: {turns[0]}",
         f"<ol>{steps}</ol>",

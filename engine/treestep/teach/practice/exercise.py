@@ -6,7 +6,7 @@ from itertools import combinations
 
 from treestep.cart.features import label
 from treestep.errors import TreestepError
-from treestep.teach.answers import last_place, matches, parse_numbers, readings
+from treestep.teach.answers import is_rounding, last_place, matches, parse_numbers, readings
 from treestep.teach.practice.mistakes import Mistake, diagnosis
 from treestep.wording import counted, number
 
@@ -41,15 +41,27 @@ class Result:
     rounded: tuple[float, ...] = ()
 
     def is_typed(self, text: str) -> bool:
-        return any(matches(text, value) for value in (self.value, *self.rounded))
+        if matches(text, self.value):
+            return True
+        near = any(abs(x - self.value) <= self.leeway for x in readings(text))
+        return near and any(is_rounding(text, value) for value in self.rounded)
+
+    @property
+    def leeway(self) -> float:
+        """How far rounding on the way may carry an answer: for a Gini, 0.012 at the most."""
+        size = abs(self.value)
+        return max(min(1.2 * last_place(size), 0.1 * size), 0.01 * size)
 
     @property
     def span(self) -> tuple[float, float]:
         """All that can pass for this result lies in here."""
-        values = self.value, *self.rounded
-        place = last_place(self.value) if self.value else 0.0
-        ends = [end for v in values for end in (v - place / 2, v + place / 2)]
-        ends += [int(v / place + 1e-9) * place for v in values if place]  # cut off, not rounded
+        value, place = self.value, last_place(self.value)
+        if not value:
+            return 0.0, 0.0
+        ends = [end for v in self.rounded for end in (v - place / 2, v + place / 2)]
+        ends = [min(max(end, value - self.leeway), value + self.leeway) for end in ends]
+        cut_off = int(value / place + 1e-9) * place
+        ends += [value - place / 2, value + place / 2, cut_off]
         return min(ends), max(ends)
 
 
@@ -72,21 +84,15 @@ class NumberKey:
 
         # Where a mistake lands next to the key, the digits typed decide between them.
         nearer = any(distance(r) < distance(self.right) * (1 - 1e-6) - 1e-12 for _, r in found)
-        if self._gives(text, self.right) and (not nearer or self._is_rounded_key(typed)):
+        if self._gives(text, self.right) and (not nearer or is_rounding(text, self.right.value)):
             return _right(f"It is {self}.", mistakes)
         close = distance(self.right) <= 0.12 * self.right.value and not self.whole
-        return _wrong(mistakes, close * "It is near: check your sums, and keep three digits.")
+        return _wrong(
+            mistakes, close * "It is near: check your sums, and keep three digits in each."
+        )
 
     def _gives(self, text: str, result: Result) -> bool:
         return result.value in readings(text) if self.whole else result.is_typed(text)
-
-    def _is_rounded_key(self, typed: list[float]) -> bool:
-        value, coarsest = self.right.value, last_place(self.right.value)
-        return any(
-            abs(x / place - round(x / place)) < 1e-6 and abs(x - value) <= place * 0.500001
-            for x in typed
-            for place in (coarsest, coarsest / 10, coarsest / 100)
-        )
 
     @property
     def apart(self) -> bool:

@@ -55,8 +55,10 @@ def rows_of(node: Node, features: Iterable[str]) -> str:
     names = [*dict.fromkeys(features), data.target, *filter(None, [data.weight_column])]
     columns = [data.frame[name].iloc[node.rows] for name in names]
     cells = ([BLANK if pd.isna(x) else label(x) for x in row] for row in zip(*columns, strict=True))
-    weights = f"Each row counts as many times as “{data.weight_column}” says."
-    return grid(names, cells) + paragraph(weights if data.weight_column else "")
+    note = f"The column to predict is “{data.target}”."
+    if data.weight_column:
+        note += f" Each row counts as many times as “{data.weight_column}” says."
+    return paragraph(note) + grid(names, cells)
 
 
 def evidence(node: Node, trials: Sequence[Trial] = ()) -> str:

@@ -125,14 +125,14 @@ def best_split(node: Node, turn: int) -> Exercise:
     winner = best.index(True)
     margin = min((s for s, won in zip(scores, best, strict=True) if not won), default=0.0)
     close = margin - scores[winner] < 2 * last_place(scores[winner])
-    rule = "the most rows known × gain" if skipping else f"the lowest weighted {name}"
+    rule = "the one with the most rows known × gain" if skipping else "the lowest"
     return Exercise(
         Skill.BEST,
         givens.evidence(node, trials),
         "Which of these questions is the best split?"
         + skipping * " With blanks, the best has the most rows known × gain.",
         ChoiceKey(options, close),
-        f"Work out the weighted {name} of each question, and take the one with {rule}."
+        f"Work out the weighted {name} of each question, and take {rule}."
         + skipping * f" The gain is the {name} of the rows known, less the weighted {name}.",
         _comparison(node, trials, best, skipping),
     )
