@@ -44,7 +44,7 @@ def _toolbar(place: Place) -> None:
             st.switch_page(page("Build"))
         st.space("stretch")
         if not widgets.presenting():
-            _index()
+            _menu("Common questions", "lesson-index", questions())
         glossary_popover()
         widgets.present_toggle()
 
@@ -61,10 +61,6 @@ def _lesson_menu(place: Place) -> None:
     """Buttons in a pop-over: a select box would keep the focus, and with it the arrow keys."""
     titles = {key: f"{n}\\. {lesson.title}" for n, (key, lesson) in enumerate(lessons().items(), 1)}
     _menu(titles[place.key], "lesson-menu", {title: Place(key) for key, title in titles.items()})
-
-
-def _index() -> None:
-    _menu("Common questions", "lesson-index", questions())
 
 
 def _menu(label: str, key: str, places: dict[str, Place]) -> None:

@@ -96,5 +96,3 @@ def _picture(picture: drawn.Picture, key: str) -> None:
                 st.html(f'{legend}<p class="ts-text ts-small">{escape(caption)}</p>')
         case str(html):
             st.html(html)
-        case rows:
-            st.dataframe(rows, height="content", row_height=32)

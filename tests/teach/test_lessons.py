@@ -1,5 +1,6 @@
 import re
 from dataclasses import asdict
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
@@ -147,6 +148,26 @@ def test_a_guess_may_be_typed_in_many_ways():
         step.respond("dunno")
 
 
+def test_a_slip_next_to_the_answer_is_not_taken_for_it():
+    step = STEPS["gini 5"]  # weighted 0.3641, plain average 0.3656
+    assert all(step.respond(text).right for text in ("0.36", "0.364"))
+    assert all("plain average" in step.respond(text).text for text in ("0.365", "0.3655", "0.366"))
+
+
+@every_step
+def test_no_title_gives_its_answer_away(step):
+    telling = set(re.findall(r"\w{3,}", step.solution.lower())) - {"the", "for", "split"}
+    assert not telling & set(step.title.lower().split())
+
+
+def test_the_marked_point_is_the_one_removed():
+    before, after = (STEPS["weaknesses 5"].showing(shown) for shown in (False, True))
+    [gone] = set(before.tree.data.rows) - set(after.change.after.data.rows)
+    for facts in before, after:
+        [mark] = pictures.pictures(facts)[0].figure.layout.annotations
+        assert [mark.x, mark.y] == facts.tree.data.frame[["x1", "x2"]].iloc[gone].tolist()
+
+
 def test_forward_reveals_then_moves_on_and_back_retraces_it():
     way = [Place.named()]
     while ahead := way[-1].forward():
@@ -163,18 +184,19 @@ def test_a_bad_address_falls_back(number):
     assert Place.named("<nothing>", number) == Place("reading", 1)
 
 
-def test_a_file_is_a_whole_lesson(tmp_path):
+def test_the_manuals_example_is_a_whole_lesson(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+    assert all(f". {lesson.title} | `{key}` |" in manual for key, lesson in lessons().items())
     path = tmp_path / "12-tennis.toml"
-    path.write_text(
-        'title = "Tennis"\nscene = { example = "tennis", pictures = ["rows"] }\n[[step]]\n'
-        'title = "Root"\ntext = "{node.n} days."\nask = "Gini?"\nanswer = "{node.impurity}"\n'
-        'reveal = "Ask {split.question}."\nafter = { pictures = ["ranking"] }'
-    )
+    path.write_text(re.search(r"```toml(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
     lesson = read_lesson(path)
     [step] = lesson.steps
-    assert (lesson.key, step.fill(step.text)) == ("tennis", "14 days.")
+    assert lesson.key == "tennis" and "14 days" in step.fill(step.text)
+    test_every_placeholder_is_filled_and_every_term_defined(step)
+    test_what_the_prose_claims_is_true(step)
+    test_one_answer_is_right_and_each_slip_gets_its_own_reply(step)
     assert step.respond("90/196").right
-    assert "outlook = overcast" in pictures.pictures(step.facts)[0]
+    assert "outlook = overcast" in pictures.pictures(step.facts)[1]
 
 
 def test_terms_are_defined_in_any_form_and_text_is_escaped():

@@ -192,10 +192,13 @@ class Facts:
         return rotation.rotate(self.tree, x, y, angles=(45,))
 
     @cached_property
+    def telling(self) -> sensitivity.Remove:
+        """The removal of the one row that matters most."""
+        return sensitivity.most_telling(sensitivity.unchanged(self.tree, self.tree.depth))
+
+    @cached_property
     def change(self) -> sensitivity.Change:
-        """The tree without the one row that matters most."""
-        start = sensitivity.unchanged(self.tree, self.tree.depth)
-        return start.then(sensitivity.most_telling(start))
+        return sensitivity.unchanged(self.tree, self.tree.depth).then(self.telling)
 
     @property
     def changed_root(self) -> At:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from treestep.teach.answers import matches
+from treestep.teach.answers import matches, parse_number
 from treestep.teach.lessons.facts import Facts
 from treestep.teach.lessons.prose import fill, holds, value_of
 from treestep.teach.lessons.scene import Scene
@@ -72,16 +72,22 @@ class Step:
         """To a choice, a typed number, or no guess. Text that is no number is refused."""
         if guess is None:
             return Response(False, f"Answer: {self.solution}.")
-        if self.is_right(guess) if isinstance(guess, Choice) else self._is(guess, self.answer):
+        choice = guess if isinstance(guess, Choice) else self._meant(guess)
+        if self.is_right(choice):
             return Response(True, f"Right: {self.solution}.")
         if isinstance(guess, Choice):
             said = f"Not “{self.fill(guess.say)}”. {self.fill(guess.reply)}"
             return Response(False, f"{said.strip()} Answer: {self.solution}.")
-        reply = next((slip.reply for slip in self.slips if self._is(guess, slip.say)), self.hint)
-        return Response(False, f"Not yet. {self.fill(reply)}")
+        return Response(False, f"Not yet. {self.fill(choice.reply)}")
 
-    def _is(self, typed: str, placeholder: str) -> bool:
-        return matches(typed, float(value_of(placeholder, self.facts)))
+    def _meant(self, typed: str) -> Choice:
+        """The answer or a slip. Of two that the number could pass for, the nearer."""
+        values = {c: float(value_of(c.say, self.facts)) for c in (Choice(self.answer), *self.slips)}
+        return min(
+            (choice for choice, value in values.items() if matches(typed, value)),
+            key=lambda choice: abs(values[choice] - parse_number(typed)),
+            default=Choice("", reply=self.hint),
+        )
 
 
 @dataclass(frozen=True, eq=False)

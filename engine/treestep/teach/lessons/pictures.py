@@ -6,9 +6,9 @@ from html import escape
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
+from treestep.cart.features import label
 from treestep.cart.impurity import CRITERIA
 from treestep.cart.model import Model
 from treestep.cart.summary import Summary
@@ -41,7 +41,7 @@ class Chart(NamedTuple):
     legend: str = ""  # HTML
 
 
-Picture = Diagram | Chart | pd.DataFrame | str  # text is HTML
+Picture = Diagram | Chart | str  # text is HTML
 
 
 @lru_cache(maxsize=256)
@@ -102,9 +102,11 @@ def _own(f: Facts, group: Callable[[Model, Summary, str], str]) -> str:
     return f'<div class="ts-sums">{group(f.tree, f.node.summary, "This node")}</div>'
 
 
-def _rows(f: Facts) -> pd.DataFrame:
-    rows = f.node.node.table()
-    return rows.sort_values(f.scene.feature, kind="stable") if f.scene.feature else rows
+def _rows(f: Facts) -> str:
+    rows = f.node.node.table()[[*f.tree.features, f.tree.data.target]]
+    if f.scene.feature:
+        rows = rows.sort_values(f.scene.feature, kind="stable")
+    return rows.astype(object).map(label).to_html(index=False, border=0, classes="ts-lesson-rows")
 
 
 def _axes(tree: Model) -> tuple[str, str | None]:
@@ -122,9 +124,19 @@ def _regions(tree: Model) -> Chart:
     return Chart(drawn, plane.describe(tree, *_axes(tree)), plane.caption(drawn))
 
 
+def _marking_removal(f: Facts, tree: Model) -> Chart:
+    """The regions, with an arrow to the row that matters most."""
+    chart = _regions(tree)
+    x, y = f.work.table.frame[f.tree.features].iloc[f.telling.row]
+    ink = {"arrowcolor": palette.ACCENT, "bgcolor": palette.ACCENT, "font_color": "white"}
+    text = "this point" if tree is f.tree else "removed"
+    chart.figure.add_annotation(x=x, y=y, text=text, arrowhead=2, standoff=8, ax=60, ay=0, **ink)
+    return chart
+
+
 def _scan(f: Facts) -> Chart:
     drawn = scan_figure(f.node.node, f.split.question)
-    said = "The rows, above the score of every threshold. The dotted line is the unsplit node's."
+    said = "Top: the rows. Bottom: each threshold's score, and a dotted line for no split."
     return Chart(drawn, said, said, legend_html(f.tree))
 
 
@@ -132,8 +144,8 @@ def _depth_curve(f: Facts) -> Chart:
     return Chart(curve_figure(f.tree, f.curve), " ".join(curve_verdict(f.tree, f.curve)))
 
 
-def _impurity_curves(f: Facts) -> Chart:
-    """Gini, and entropy if the scene uses it, for every mix of two classes."""
+def _impurity_curves(*criteria: str) -> Chart:
+    """For every mix of two classes."""
     share = np.linspace(0, 1, 101)
     traces = [
         {
@@ -143,7 +155,7 @@ def _impurity_curves(f: Facts) -> Chart:
             "y": CRITERIA[name](np.array([share, 1 - share]), np.ones_like(share)),
             "line": {"color": palette.ACCENT, "width": 3, "dash": dash},
         }
-        for name, dash in ({f.settings.criterion: "dash"} | {"gini": "solid"}).items()
+        for name, dash in zip(criteria, ("solid", "dash"), strict=False)
     ]
     across = axis_layout("Share of the rows in one of two classes", tickformat=".0%")
     up = axis_layout("Impurity", hoverformat=".3f")
@@ -180,9 +192,11 @@ _PICTURES: dict[str, Callable[[Facts], Picture]] = {
     "points": _points,
     "regions": lambda f: _regions(f.tree),
     "depth curve": _depth_curve,
-    "impurity curves": _impurity_curves,
+    "gini curve": lambda _: _impurity_curves("gini"),
+    "impurity curves": lambda _: _impurity_curves("gini", "entropy"),
     "best of depth two": lambda f: _regions(f.contest.best),
     "turned": lambda f: _regions(f.turned.trees[0]),
-    "one row fewer": lambda f: _regions(f.change.after),
+    "telling row": lambda f: _marking_removal(f, f.tree),
+    "one row fewer": lambda f: _marking_removal(f, f.change.after),
     "forest": _forest,
 }

@@ -70,6 +70,7 @@ def _related(a: Any, relation: str, b: Any) -> bool:
 
 def as_html(text: str) -> str:
     """A term shows its meaning when it is pointed at, tapped or reached by Tab."""
+    text = re.sub(r" ([≤=]) (?=\d)", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
     marked = re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text, quote=False))
     marked = re.sub(r"\*(.+?)\*", lambda found: _term(found[1]), marked)
     return "".join(f"<p>{paragraph}</p>" for paragraph in marked.split("\n\n") if paragraph)
