@@ -4,9 +4,11 @@ import os
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import driver
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -8,33 +8,13 @@ from playwright.sync_api import expect
 from sklearn.tree import DecisionTreeClassifier
 
 from driver import settle
+from visitor import choose, go_to, open_tab, upload, visit
 
 # What the browser has drawn, not what it was asked to draw.
 RECTANGLES = """() => [...document.querySelectorAll(".js-plotly-plot .js-fill")]
     .flatMap((fill) => (fill.getAttribute("d") ?? "").match(/M[^M]*L/g) ?? []).length"""
 RINGS = """() => [...document.querySelectorAll(".js-plotly-plot .trace.scatter")]
     .find((trace) => trace.__data__[0].trace.name === "rings").querySelectorAll(".point").length"""
-
-
-def open_page(page, url):
-    page.goto(f"{url}/boundaries")
-    settle(page)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
-
-
-def go_to(page, name):
-    page.get_by_role("link", name=name).click()
-    settle(page)
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
 
 
 def expect_drawn(page, what, count):
@@ -48,7 +28,7 @@ def test_the_slider_redraws_with_no_word_to_the_server(page, fresh_server, tmp_p
     frame.to_csv(tmp_path / "diagonal.csv", index=False)
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    open_page(page, fresh_server(tmp_path / "diagonal.csv"))
+    visit(page, fresh_server(tmp_path / "diagonal.csv") + "/boundaries")
     slider = page.get_by_role("slider")
     expect(slider).to_have_accessible_name("max_depth")
 
@@ -84,7 +64,7 @@ def test_the_slider_redraws_with_no_word_to_the_server(page, fresh_server, tmp_p
 
 
 def test_choosing_a_size_and_taking_it_to_build(page, server):
-    open_page(page, server)
+    visit(page, f"{server}/boundaries")
     page.get_by_role("slider").press("ArrowRight")
     open_tab(page, "Errors and importances")
     expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile("^3:"))
@@ -116,7 +96,7 @@ def test_choosing_a_size_and_taking_it_to_build(page, server):
 
 
 def test_columns_and_slices_last_as_long_as_the_table(page, server):
-    open_page(page, server)
+    visit(page, f"{server}/boundaries")
     choose(page, "Up", "island")
     page.get_by_text("Full tree, sliced").click()
     expect(page.get_by_text(re.compile("A slice with bill length = .* held fixed"))).to_be_visible()
@@ -134,12 +114,7 @@ def test_columns_and_slices_last_as_long_as_the_table(page, server):
     expect(page.locator(".ytitle")).to_have_text("island")
     go_to(page, "Data")
     mice = pd.DataFrame({"<b>weight</b>": np.arange(40) / 3, "size": np.sqrt(np.arange(40) + 0.5)})
-    upload = {
-        "name": "mice.csv",
-        "mimeType": "text/csv",
-        "buffer": mice.to_csv(index=False).encode(),
-    }
-    page.locator("input[type=file]").first.set_input_files(upload)
+    upload(page, "mice.csv", mice.to_csv(index=False))
     expect(page.get_by_text("mice.csv").first).to_be_visible()
     settle(page)
     go_to(page, "Boundaries")

@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from driver import settle
-
-expect.set_options(timeout=20_000)
+from visitor import go_to, open_tab, press, upload, visit
 
 LOANS = """income,owns,repaid
 10,no,no\n20,no,no\n30,yes,yes\n40,no,no\n50,no,yes\n60,yes,yes\n70,no,yes\n80,yes,yes\n90,no,no
@@ -15,23 +14,12 @@ LOANS = """income,owns,repaid
 AWKWARD = ["<=50K", ">50K", "R&D", 'a"b', "c\\", "$x$", "**b**", "=1+1", "東京", "![x](http://h/x)"]
 
 
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
-    settle(page)
-
-
-def open_page(page, url):
-    page.goto(url)
-    settle(page)
-
-
-def upload(page, server, text):
-    open_page(page, f"{server}/data")
-    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").first.set_input_files(file)
+def build_on(page, server, text):
+    visit(page, f"{server}/data")
+    upload(page, "table.csv", text)
     expect(page.get_by_text("table.csv").first).to_be_visible()
     settle(page)
-    press(page, "Build", "link")
+    go_to(page, "Build")
 
 
 def nodes(page):
@@ -43,7 +31,7 @@ def candidates(page):
 
 
 def test_the_main_job_on_an_uploaded_table(page, server):
-    upload(page, server, LOANS)
+    build_on(page, server, LOANS)
     # Root: 5 yes, 4 no. income ≤ 25 leaves 5 and 2 on the right: 7/9 × 20/49 = 0.317.
     expect(candidates(page)).to_have_text(
         [re.compile("owns = yes.*0.296"), re.compile("≤ 25.*0.317")]
@@ -66,8 +54,8 @@ def test_the_main_job_on_an_uploaded_table(page, server):
 
     press(page, "Back")
     expect(nodes(page)).to_have_count(5)
-    press(page, "Boundaries", "link")
-    press(page, "Build", "link")
+    go_to(page, "Boundaries")
+    go_to(page, "Build")
     press(page, "Redo")
     expect(nodes(page)).to_have_count(7)
 
@@ -76,29 +64,29 @@ def test_the_main_job_on_an_uploaded_table(page, server):
     "name", ["", "data", "boundaries", "predict", "experiments", "lessons", "practice"]
 )
 def test_each_address_opens_on_a_fresh_server(page, fresh_server, name):
-    open_page(page, f"{fresh_server()}/{name}")
+    visit(page, f"{fresh_server()}/{name}")
     expect(page.locator('a[aria-current="page"]').first).to_have_text(name.title() or "Build")
     expect(page.get_by_test_id("stMain").get_by_role("button").first).to_be_visible()
 
 
 def test_the_steps_tree_and_ranking_fit_one_screen_and_each_tab_draws(page, server):
-    open_page(page, server)
+    visit(page, server)
     for part in page.get_by_role("button", name="Reset"), nodes(page), page.locator(".ts-total"):
         expect(part).to_be_in_viewport(ratio=0.9)
-    press(page, "Threshold scan", "tab")
+    open_tab(page, "Threshold scan")
     point = page.locator(".xy2 .points path").nth(5).bounding_box()
     page.mouse.move(point["x"] + 2, point["y"] + 2)
     expect(page.locator(".hovertext")).to_contain_text("≤ 180.5")
     page.mouse.click(point["x"] + 2, point["y"] + 2)
     settle(page)
-    press(page, "Regions", "tab")
+    open_tab(page, "Regions")
     expect(page.locator(".js-plotly-plot .js-fill")).to_have_count(1)
-    press(page, "Rows", "tab")
+    open_tab(page, "Rows")
     expect(page.get_by_test_id("stDataFrame")).to_contain_text("flipper length ≤ 180.5")
 
 
 def test_a_setting_says_which_rule_forbids_and_can_be_undone(page, server):
-    open_page(page, server)
+    visit(page, server)
     press(page, "Grow fully")
     press(page, "Settings")
     page.get_by_role("spinbutton", name="max_depth").fill("1")
@@ -115,7 +103,7 @@ def test_a_setting_says_which_rule_forbids_and_can_be_undone(page, server):
 
 
 def test_by_keyboard_and_clicker(page, server):
-    open_page(page, server)
+    visit(page, server)
     for key, count in ("PageDown", 3), ("ArrowRight", 7), ("PageUp", 3):
         page.keyboard.press(key)
         expect(nodes(page)).to_have_count(count)
@@ -130,7 +118,7 @@ def test_by_keyboard_and_clicker(page, server):
 
 
 def test_presenting_hides_the_settings_and_the_ranking_until_asked(page, server):
-    open_page(page, server)
+    visit(page, server)
     page.get_by_text("Present", exact=True).click()
     page.get_by_text("Guess first").click()
     expect(candidates(page)).to_have_count(0)
@@ -146,7 +134,7 @@ def test_presenting_hides_the_settings_and_the_ranking_until_asked(page, server)
 
 def test_awkward_labels_show_as_typed(page, server):
     cells = ['"' + label.replace('"', '""') + '"' for label in AWKWARD]
-    upload(page, server, "<b>x</b>,class\n" + "".join(f"{cell},{cell}\n" * 3 for cell in cells))
+    build_on(page, server, "<b>x</b>,class\n" + "".join(f"{cell},{cell}\n" * 3 for cell in cells))
     press(page, "Grow fully")
     expect(nodes(page)).to_have_count(19)
     for label in AWKWARD:

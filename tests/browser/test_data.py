@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from driver import settle
 from treestep.export import saved
 from treestep.work import GrowFully, Recipe, Work
+from visitor import box, choose, open_tab, press, said, upload, visit
 
 PATIENTS = "patient id,weight,smokes,ill\n" + "".join(
     f"{100 + i},{60 + 7 * i % 11}.5,{'yes' if i % 2 else 'no'},{i % 2}\n" for i in range(12)
@@ -14,40 +15,18 @@ PATIENTS = "patient id,weight,smokes,ill\n" + "".join(
 
 @pytest.fixture
 def data(page, server):
-    page.goto(f"{server}/data")
-    settle(page)
+    visit(page, f"{server}/data")
     return page
 
 
-def said(page):
-    return page.locator(".ts-said")
-
-
-def box(page, label):
-    return page.get_by_role("combobox", name=label).first
-
-
-def upload(page, name, content, answer=None):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("input[type=file]").set_input_files(file)
-    expect(said(page)).to_contain_text(answer or name, timeout=30_000)
-    settle(page)
-
-
-def choose(page, label, option):
-    box(page, label).click()
-    box(page, label).fill(option)
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
+def open_file(page, name, content, answer=None):
+    upload(page, name, content)
+    expect(said(page)).to_contain_text(answer or name)
     settle(page)
 
 
 def test_upload_choose_build_and_undo(data):
-    upload(data, "patients.csv", PATIENTS.encode())
+    open_file(data, "patients.csv", PATIENTS.encode())
     expect(box(data, "Target")).to_have_value("ill")
     expect(data.get_by_text("“patient id” is left out: it is an identifier.")).to_be_visible()
     press(data, "Bring back")
@@ -61,7 +40,7 @@ def test_upload_choose_build_and_undo(data):
     data.get_by_role("link", name="Data").click()
     settle(data)
 
-    upload(data, "photo.png", b"\x89PNG\r\n")
+    open_file(data, "photo.png", b"\x89PNG\r\n")
     expect(said(data)).to_contain_text("a picture")
     expect(data.get_by_text("patients.csv: 12 rows")).to_be_visible()
     choose(data, "example", "Moons")
@@ -78,9 +57,9 @@ def test_upload_choose_build_and_undo(data):
 
 
 def test_a_saved_tree_opens_from_the_uploader(data):
-    upload(data, "other.json", b'{"a": 1}', "Treestep did not save it")
+    open_file(data, "other.json", b'{"a": 1}', "Treestep did not save it")
     work = Work.example(Recipe("tennis")).do(GrowFully())
-    upload(data, "tree.json", saved.dump(work), "with its saved tree")
+    open_file(data, "tree.json", saved.dump(work), "with its saved tree")
     expect(box(data, "example")).to_have_value("Play tennis")
     choose(data, "Target", "windy")
     expect(said(data)).to_contain_text("Replayed your 1 step")
@@ -91,14 +70,14 @@ def test_a_saved_tree_opens_from_the_uploader(data):
 
 def test_rescue_a_file_and_override_its_reading(data):
     text = "町,**b**,>50K\n東京,2,a\n大阪、,5more,b\n京都,3,a\n東京,2,b\n"
-    upload(data, "towns.csv", text.encode("cp932"))
+    open_file(data, "towns.csv", text.encode("cp932"))
     expect(said(data)).to_contain_text("Choose its encoding")
     choose(data, "Encoding", "cp932")
     expect(data.get_by_text("towns.csv: 4 rows, 3 columns")).to_be_visible()
 
     press(data, "Build the tree")
     data.get_by_role("link", name="Data").click()
-    press(data, "How this was read", "tab")
+    open_tab(data, "How this was read")
     row = data.locator(".ts-columns tr", has_text="**b**")
     row.click()
     expect(box(data, "Column")).to_have_value("**b**")
@@ -116,12 +95,12 @@ def test_rescue_a_file_and_override_its_reading(data):
 
 
 def test_paste_then_edit_in_place(data):
-    press(data, "Paste cells", "tab")
+    open_tab(data, "Paste cells")
     data.get_by_role("textbox").fill("height\tclass\n1\ta\n2\tb\n")
     press(data, "Use these cells")
     expect(data.get_by_text("Pasted cells: 2 rows, 2 columns")).to_be_visible()
 
-    press(data, "Type or edit", "tab")
+    open_tab(data, "Type or edit")
     data.get_by_label("Name of column 2").fill("team")
     data.keyboard.press("Enter")
     settle(data)
@@ -134,9 +113,9 @@ def test_paste_then_edit_in_place(data):
     data.locator(".gdg-input").fill("c")
     data.keyboard.press("Enter")
     settle(data, quiet=0.5)
-    press(data, "Preview", "tab")  # the draft outlives its tab
-    press(data, "Type or edit", "tab")
+    open_tab(data, "Preview")  # the draft outlives its tab
+    open_tab(data, "Type or edit")
     press(data, "Use this table")
     expect(data.get_by_text("Pasted cells (edited): 3 rows")).to_be_visible()
     expect(box(data, "Target")).to_have_value("team")
-    expect(data.get_by_text("3 classes.")).to_be_visible()
+    expect(data.get_by_text("3 classes:")).to_be_visible()

@@ -7,27 +7,15 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from driver import settle
+from visitor import open_tab, press, visit
 
-expect.set_options(timeout=20_000)
 
-
-def visit(page, url, tab, example=False):
-    page.goto(f"{url}/experiments")
-    settle(page)
+def open_experiment(page, url, tab, example=False):
+    visit(page, f"{url}/experiments")
     open_tab(page, tab)
     if example:
         page.get_by_text("Example:").click()
         settle(page)
-
-
-def open_tab(page, tab):
-    page.get_by_role("tab", name=tab).click()
-    settle(page)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-    settle(page)
 
 
 def drawn(page, key):
@@ -38,7 +26,7 @@ def drawn(page, key):
 
 
 def test_greed_loses_on_the_example_and_the_users_tree_joins_in(page, server):
-    visit(page, server, "Greedy", example=True)
+    open_experiment(page, server, "Greedy", example=True)
     expect(page.get_by_text("Best possible: Gini 0.000 · training score 100%")).to_be_visible()
     page.get_by_text("Example:").click()
     expect(page.get_by_text("Greedy: Gini 0.069")).to_be_visible()  # the penguins are still there
@@ -49,7 +37,7 @@ def test_greed_loses_on_the_example_and_the_users_tree_joins_in(page, server):
 
 
 def test_the_angle_turns_the_points_by_keyboard(page, server):
-    visit(page, server, "Axis-aligned", example=True)
+    open_experiment(page, server, "Axis-aligned", example=True)
     status = page.locator(".ts-status")
     expect(status).to_contain_text("· 2 leaves")
     straight = drawn(page, "turned")
@@ -60,7 +48,7 @@ def test_the_angle_turns_the_points_by_keyboard(page, server):
 
 
 def test_points_are_removed_and_added_by_mouse_and_keyboard(page, server):
-    visit(page, server, "Sensitive", example=True)
+    open_experiment(page, server, "Sensitive", example=True)
     expect(page.get_by_text("The root's question in 200 resamples")).to_be_visible()
     point = page.locator(".st-key-after .point").first.bounding_box()
     page.mouse.click(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2)
@@ -83,7 +71,7 @@ def test_points_are_removed_and_added_by_mouse_and_keyboard(page, server):
 
 
 def test_more_trees_change_the_regions_and_the_score(page, server):
-    visit(page, server, "Averaging", example=True)
+    open_experiment(page, server, "Averaging", example=True)
     slider = page.get_by_role("slider", name="Trees")
     slider.press("Home")
     expect(page.get_by_text("81.1% for 1 bootstrap tree,")).to_be_visible()
@@ -103,7 +91,7 @@ def test_a_large_table_with_awkward_names_is_refused_stopped_or_sampled(
     frame = pd.DataFrame(rng.normal(size=(3000, len(names))).round(2), columns=names)
     frame["class"] = np.where(frame["**b**"] > rng.normal(size=3000), ">50K", "<=50K")
     frame.to_csv(tmp_path / "wide.csv", index=False)
-    visit(page, fresh_server(tmp_path / "wide.csv"), "Greedy")
+    open_experiment(page, fresh_server(tmp_path / "wide.csv"), "Greedy")
     expect(page.get_by_role("alert")).to_contain_text("too large for the exact search")
     page.get_by_role("tab", name="Averaging").click()
     page.get_by_role("button", name="Stop", exact=True).last.click()

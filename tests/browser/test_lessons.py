@@ -4,16 +4,7 @@ from playwright.sync_api import expect
 
 from driver import settle
 from treestep.teach.lessons.place import Place
-
-
-def visit(page, server, query=""):
-    page.goto(f"{server}/lessons{query}")
-    settle(page)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    settle(page)
+from visitor import press, visit
 
 
 def heading(page):
@@ -25,7 +16,7 @@ def address(page):
 
 
 def test_a_clicker_walks_every_lesson_to_its_end(page, server):
-    visit(page, server)
+    visit(page, f"{server}/lessons")
     button = page.locator(".st-key-lesson-forward button")
     place, box = Place.named(), button.bounding_box()
     while place := place.forward():
@@ -46,7 +37,7 @@ def test_a_clicker_walks_every_lesson_to_its_end(page, server):
 
 
 def test_guesses_get_a_response(page, server):
-    visit(page, server, "?lesson=numbers&step=2")
+    visit(page, f"{server}/lessons?lesson=numbers&step=2")
     expect(page.locator(".st-key-lesson-panes")).not_to_contain_text("0.300")
     guess = page.get_by_role("textbox", name="Your guess")
     for typed, reply in ("?", "Type one number"), ("0.1875", "plain average"), ("3/10", "Right"):
@@ -61,14 +52,14 @@ def test_guesses_get_a_response(page, server):
 
 
 def test_one_step_labels_its_nodes_as_scikit_learn_does(page, server):
-    visit(page, server, "?lesson=cart&step=2")
+    visit(page, f"{server}/lessons?lesson=cart&step=2")
     expect(page.locator(".ts-tree")).to_contain_text("value = [0, 49, 5]")
     press(page, "Carry on from here in Build")
     expect(page.locator(".ts-tree")).to_contain_text("54 rows")
 
 
 def test_carry_on_in_build_and_come_back(page, server):
-    visit(page, server, "?lesson=heart&step=4")
+    visit(page, f"{server}/lessons?lesson=heart&step=4")
     press(page, "Carry on from here in Build")
     expect(page.locator(".ts-ranking")).to_contain_text("0.193")
     expect(page.locator(".ts-said")).to_contain_text("From the lesson")
@@ -81,7 +72,7 @@ def test_carry_on_in_build_and_come_back(page, server):
 
 
 def test_the_index_the_glossary_and_the_address(page, server):
-    visit(page, server, "?lesson=nothing&step=x&other=kept")
+    visit(page, f"{server}/lessons?lesson=nothing&step=x&other=kept")
     expect(heading(page)).to_have_text("Questions, then an answer")
     page.locator("dfn").nth(1).focus()
     expect(page.get_by_role("tooltip")).to_contain_text("where every row starts")
@@ -96,8 +87,7 @@ def test_the_index_the_glossary_and_the_address(page, server):
 
 
 def test_the_browsers_back_retraces_the_steps_and_then_leaves(page, server):
-    page.goto(server)
-    settle(page)
+    visit(page, server)
     page.get_by_role("link", name="Lessons").click()
     page.get_by_role("button", name="1. Reading a tree").click()
     press(page, "6. Blanks")

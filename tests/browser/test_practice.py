@@ -6,27 +6,14 @@ from driver import settle
 from treestep.export import gift, worksheet
 from treestep.teach.practice.exercise import LETTERS, Skill
 from treestep.teach.practice.sources import generated, variants
-
-expect.set_options(timeout=20_000)
+from visitor import choose, download, go_to, open_tab, press, visit
 
 AWKWARD = ["<=50K", "R&D", "$x$", "**b**", "![x](http://h/x)", "<img src=//h/x>"]
 
 
 def open_practice(page, server):
-    page.goto(f"{server}/practice")
-    settle(page)
+    visit(page, f"{server}/practice")
     expect(page.get_by_label("Your answer")).to_be_focused()
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
-    settle(page)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name).click()
-    settle(page)
 
 
 def enter(page, text=""):
@@ -61,8 +48,8 @@ def test_wrong_then_right_by_keyboard(page, server):
     enter(page, LETTERS[best.index(True)].lower())
     expect(feedback).to_contain_text("(best)")
 
-    press(page, "Build", "link")
-    press(page, "Practice", "link")
+    go_to(page, "Build")
+    go_to(page, "Practice")
     expect(record).to_contain_text("2 of 2 right, 1 with help")
     expect(feedback).to_contain_text("Right.")
 
@@ -88,7 +75,7 @@ def test_a_node_of_my_own_tree_on_a_phone(new_page, fresh_server, tmp_path):
 
 def test_a_lecturer_downloads_homework(page, server, tmp_path):
     open_practice(page, server)
-    press(page, "Set homework", "tab")
+    open_tab(page, "Set homework")
     page.get_by_role("spinbutton", name="Variants").fill("5")
     enter(page)
     press(page, "Make 5 variants")
@@ -99,13 +86,11 @@ def test_a_lecturer_downloads_homework(page, server, tmp_path):
         "Worksheet": worksheet.to_worksheet,
     }
     for button, write in files.items():
-        with page.expect_download() as download:
-            page.get_by_role("button", name=button).click()
-        assert download.value.path().read_bytes() == write(made, 1).encode()
+        file = download(page, button, tmp_path)
+        assert file.read_bytes() == write(made, 1).encode()
 
     choose(page, "From", "Samples of my table")
     expect(page.get_by_role("region", name="Variant 1")).to_contain_text("Adelie")
-    download.value.save_as(tmp_path / "sheet.html")
     page.context.set_offline(True)
-    page.goto((tmp_path / "sheet.html").as_uri())
+    page.goto(file.as_uri())
     expect(page.get_by_role("article")).to_have_count(30)

@@ -3,8 +3,7 @@ import csv
 from playwright.sync_api import expect
 
 from driver import settle
-
-expect.set_options(timeout=20_000)
+from visitor import download, fill, upload
 
 
 def open_grown(page, url):
@@ -12,17 +11,6 @@ def open_grown(page, url):
     expect(page.get_by_text("The tree is only a root")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Grow fully").click()
-    settle(page)
-
-
-def upload(page, text):
-    file = {"name": "new.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
-
-
-def fill(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.keyboard.press("Enter")
     settle(page)
 
 
@@ -54,18 +42,17 @@ def test_predict_a_second_table_with_awkward_labels(page, fresh_server, tmp_path
     expect(page.locator(".ts-turns")).to_contain_text("<i>$x$</i> =")
 
     page.get_by_text("A table", exact=True).click()
-    upload(page, "other,class\n1,a\n2,b\n")
+    upload(page, "new.csv", "other,class\n1,a\n2,b\n")
     expect(page.get_by_role("alert")).to_contain_text("“<i>$x$</i>”, which this table lacks")
-    upload(page, "id,<i>$x$</i>,class\n007,![x](y),=1+1\n008,new,=1+1\n")
+    upload(page, "new.csv", "id,<i>$x$</i>,class\n007,![x](y),=1+1\n008,new,=1+1\n")
     expect(page.get_by_text("50.0% right on the 2 rows")).to_be_visible()
     expect(page.get_by_text("1 row had a level of")).to_be_visible()
 
     page.get_by_role("link", name="Build", exact=True).click()
     expect(page.get_by_role("button", name="Split this node")).to_be_visible()
     page.get_by_role("link", name="Predict", exact=True).click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download with predictions").click()
-    got = list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
+    file = download(page, "Download with predictions", tmp_path)
+    got = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
     assert [(row[0], row[3]) for row in got] == [
         ("id", "predicted class"),
         ("007", "'=1+1"),

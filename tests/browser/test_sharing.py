@@ -8,38 +8,18 @@ from playwright.sync_api import expect
 
 import driver
 from driver import settle
+from visitor import download, go_to, press, said, upload, visit
 
 SCRIPT = "</script><img src=x onerror=alert(1)>"
 PATIENTS = "secret weight,smokes,ill\n" + "".join(
     f"{60 + 7 * i % 23}.5,{'often' if i % 3 else 'never'},{SCRIPT if i % 4 else 'well'}\n"
     for i in range(24)
 )
-SLOW = {"timeout": 30_000}
-
-
-def visit(page, address):
-    page.goto(address)
-    settle(page)
-    return page
 
 
 def refresh(page):
     page.reload()
     settle(page)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
-    settle(page)
-
-
-def go(page, title):
-    page.get_by_role("link", name=title).first.click()
-    settle(page)
-
-
-def said(page):
-    return page.locator(".ts-said")
 
 
 def nodes(page):
@@ -48,30 +28,18 @@ def nodes(page):
     )
 
 
-def give(page, name, content):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("input[type=file]").set_input_files(file)
-
-
 def share(page):
     page.get_by_role("button", name="Save and export").click()
-    expect(page.get_by_text("Replay: one web page")).to_be_visible(**SLOW)
+    expect(page.get_by_text("Replay: one web page")).to_be_visible()
     settle(page)
-
-
-def download(page, name, folder):
-    with page.expect_download(timeout=60_000) as started:
-        page.get_by_role("button", name=re.compile(f"{name}$")).click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    return path
 
 
 def build_by_hand(page, server, name="patients.csv"):
     """Upload a table and split its root by the candidate that is not the best."""
     visit(page, f"{server}/data")
-    give(page, name, PATIENTS.encode())
-    expect(said(page)).to_contain_text(name, **SLOW)
-    go(page, "Build")
+    upload(page, name, PATIENTS.encode())
+    expect(said(page)).to_contain_text(name)
+    go_to(page, "Build")
     page.locator("[data-pick='1']").click()
     settle(page)
     press(page, "Split this node")
@@ -80,7 +48,7 @@ def build_by_hand(page, server, name="patients.csv"):
 
 
 def restored(page, name):
-    expect(said(page)).to_contain_text(f"Opened “{name}”", **SLOW)
+    expect(said(page)).to_contain_text(f"Opened “{name}”")
     settle(page)
     return nodes(page)
 
@@ -100,11 +68,11 @@ def test_the_address_holds_the_very_step_on_every_page(new_page, server):
     share(page)
     expect(page.locator(".st-key-sharing code")).to_have_text(page.url)
     page.keyboard.press("Escape")
-    go(page, "Data")
+    go_to(page, "Data")
     expect(page).to_have_url(f"{server}/data?{query}")
 
     other = visit(new_page(), page.url)
-    go(other, "Build")
+    go_to(other, "Build")
     assert nodes(other) == tree
     press(other, "Back")
     assert len(nodes(other)) == 3
@@ -134,7 +102,7 @@ def test_a_refresh_keeps_an_upload_that_nobody_else_sees(new_page, server):
 def test_a_link_wins_and_the_upload_stays_until_it_is_forgotten(page, server):
     tree = build_by_hand(page, server)
     visit(page, f"{server}/?v=2&example=iris")
-    expect(page).to_have_url(f"{server}/", **SLOW)
+    expect(page).to_have_url(f"{server}/")
     expect(said(page)).to_contain_text("A newer Treestep")
     assert nodes(page) == tree
 
@@ -179,14 +147,14 @@ def test_kept_work_that_cannot_open_is_explained(page, server, damage, message):
         "sessionStorage['treestep own'] = JSON.stringify(own)"
     )
     refresh(page)
-    expect(said(page)).to_contain_text(message, **SLOW)
+    expect(said(page)).to_contain_text(message)
 
 
 def test_a_browser_that_cannot_keep_offers_save(page, server, tmp_path):
     page.add_init_script("indexedDB.open = () => { throw new Error('refused'); }")
     build_by_hand(page, server)
     expect(page.get_by_text("a refresh would lose them")).to_be_visible()
-    assert b"secret weight" in download(page, "Save", tmp_path).read_bytes()
+    assert b"secret weight" in download(page, re.compile("Save$"), tmp_path).read_bytes()
     press(page, "Dismiss")
     expect(page.get_by_text("a refresh would lose them")).to_be_hidden()
 
@@ -205,15 +173,15 @@ def test_save_then_open_and_a_damaged_file_loses_nothing(new_page, server, tmp_p
     page = new_page()
     tree = build_by_hand(page, server)
     share(page)
-    file = download(page, "Save", tmp_path)
+    file = download(page, re.compile("Save$"), tmp_path)
 
     other = visit(new_page(), server)
     share(other)
-    give(other, file.name, file.read_bytes())
+    upload(other, file.name, file.read_bytes())
     assert restored(other, "patients.csv") == tree
     share(other)
-    give(other, file.name, file.read_bytes()[:-40])
-    expect(said(other)).to_contain_text("The saved file was not opened", **SLOW)
+    upload(other, file.name, file.read_bytes()[:-40])
+    expect(said(other)).to_contain_text("The saved file was not opened")
     assert nodes(other) == tree
 
 
