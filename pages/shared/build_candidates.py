@@ -38,7 +38,7 @@ def guessing() -> bool:
 
 def is_hidden(node: Node) -> bool:
     revealed = st.session_state.get("revealed") == (node.tree, node.id)
-    return guessing() and node.is_leaf and node.summary.impurity > 0 and not revealed
+    return guessing() and node.is_leaf and not revealed and not node.stop
 
 
 def reveal(node: Node) -> None:
@@ -62,8 +62,8 @@ def show(node: Node) -> bool:
         st.html(
             f'<div class="ts-sums">{arithmetic.group_html(node.tree, node.summary, "Here")}</div>'
         )
-        columns = wording.listed(node.tree.features, "or")
-        widgets.text(f"Which column splits these rows best: {columns}?")
+        columns = sorted((c.question.feature for c in node.ranking()), key=node.tree.data.column)
+        widgets.text(f"Which column splits these rows best: {wording.listed(columns, 'or')}?")
         return False
     _ranking(node, st.session_state.every)
     return True

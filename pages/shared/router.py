@@ -20,10 +20,16 @@ _SHEETS = (
     *sorted(Path(__file__).parent.glob("*.css")),
 )
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
+_WORDMARK = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 84 20" width="84" height="20">'
+    '<text y="15" textLength="82" font-family="sans-serif" font-size="18" font-weight="700" '
+    'fill="#2478c8">Treestep</text></svg>'
+)
 
 
 def route() -> None:
     st.set_page_config("Treestep", "🌳", layout="wide")
+    st.logo(_WORDMARK, size="small")
     sweeper.start()
     chosen = st.navigation([page(title) for title in TITLES], position="top")
     st.html(_STYLE)

@@ -45,11 +45,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const unasked = fit() < LEGIBLE ? PANNING * type() : Math.min(fit(), 1.35 * type());
     return view.zoom === "fit" ? Math.min(fit(), unasked) : (view.zoom ?? unasked);
   };
-  const reveal = (node) => {
+  const reveal = (node, centre) => {
     const box = node.getBoundingClientRect(), frame = pane.getBoundingClientRect();
-    if (box.left < frame.left + 30 || box.right > frame.right - 30)
+    if (centre || box.left < frame.left + 30 || box.right > frame.right - 30)
       pane.scrollLeft += (box.left + box.right - frame.left - frame.right) / 2;
-    if (box.top < frame.top || box.bottom > frame.bottom - 30)
+    if (centre || box.top < frame.top || box.bottom > frame.bottom - 30)
       pane.scrollTop += (box.top + box.bottom - frame.top - frame.bottom) / 2;
   };
   const draw = (scroll) => {
@@ -59,6 +59,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     reveal(chosen);
   };
   if (changed) draw(scrolled);
+  if (changed && view.size !== `${width} ${height}`) reveal(chosen, true); // a new layout
+  view.size = `${width} ${height}`;
   if (changed && focused) chosen.focus({ preventScroll: true });
   const [out, into, whole] = view.querySelectorAll(".ts-zoom button");
   const zoom = (to) => () => { view.zoom = to(); draw(); };

@@ -41,7 +41,7 @@ def test_a_large_tree_is_folded_around_the_selected_node():
     for node in [tree.node(), *tree.leaves()[::150]]:
         svg = diagram.to_svg(diagram.to_dot(tree, node.path))
         drawn = [int(i) for i in re.findall(r'id="node&#45;(\d+)"', svg)]
-        folded = [int(n.replace(",", "")) for n in re.findall(r"\+ ([\d,]+) nodes below", svg)]
+        folded = [int(n.replace(",", "")) for n in re.findall(r"\+ ([\d,]+) below", svg)]
         assert node.id in drawn
         assert len(drawn) <= diagram.MOST_NODES
         assert len(drawn) + sum(folded) == tree.nodes.below(min(drawn)).sum()

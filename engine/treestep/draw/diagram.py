@@ -54,7 +54,7 @@ def to_dot(
         if i == shown[0] and i:
             lines.insert(0, _text(f"⋯ {wording.counted(node.depth, 'level')} above", 13))
         if hidden[i]:
-            lines.append(_text(f"+ {wording.counted(hidden[i], 'node')} below", 13))
+            lines.append(_text(f"+ {wording.count(hidden[i])} below", 13))
         rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
         dot.node(
             str(i),
@@ -97,8 +97,8 @@ def shown_nodes(tree: Model, around: int, most: int | None) -> list[int]:
         return list(range(len(nodes)))
     above = _ancestors(tree, around)[: most // 6]
     top = above[-1] if above else around
-    opened, waiting = set(above), deque([around, *above])
-    while waiting and 2 * len(opened) + 3 <= most // 2 + 2 * len(above):
+    opened, waiting = set(above), deque([around, *above[:1]])
+    while waiting and len(opened) - len(above) < most // 8:  # few, so that the picture stays narrow
         node = waiting.popleft()
         if nodes.left[node] >= 0:
             opened.add(node)
