@@ -23,10 +23,11 @@ p, ol, ul { margin: 0.35em 0; }
 article { break-inside: avoid; padding: 0.5em 0; border-bottom: 1px solid #bbb; }
 .sides { display: flex; flex-wrap: wrap; gap: 0 2em; }
 .sides > * { flex: 1 1 18em; }
-.ts-given { flex-grow: 3; }
+.sides > .ts-given { flex-grow: 3; font-size: 0.95em; }
+.ts-given p { margin: 0.2em 0; line-height: 1.25; }
 h2 small { float: right; font-weight: normal; }
-.ts-grid { overflow: visible; font-size: 0.9em; }
-.ts-grid :is(th, td) { padding-block: 0.05em; line-height: 1.25; }
+.ts-grid { overflow: visible; font-size: 0.95em; }
+.ts-grid :is(th, td) { padding-block: 0; line-height: 1.2; }
 .answer { margin-top: 5em; }
 """
 _LINE = "_" * 28
