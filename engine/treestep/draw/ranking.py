@@ -45,12 +45,14 @@ def ranking_html(node: Node, candidates: Sequence[Candidate], chosen: int | None
 
 
 def legend_html(tree: Model) -> str:
-    """Each class beside its marker."""
+    """The target, and each class beside its marker."""
     classes = (
         f'<span class="ts-class">{palette.glyph_html(i)} {escape(clipped(label, 40))}</span>'
         for i, label in enumerate(tree.data.labels)
     )
-    return f'<div class="ts-legend">{" ".join(classes)}</div>'
+    target = escape(clipped(tree.data.target, 40))
+    title = f"Each leaf predicts its mean {target}" if tree.data.regression else f"{target}: "
+    return f'<div class="ts-legend">{title}{" ".join(classes)}</div>'
 
 
 def _tags(node: Node, candidate: Candidate) -> str:
