@@ -234,3 +234,36 @@ def test_kinds_and_orders_can_be_chosen():
 def test_wrong_options_are_refused(options, cause):
     with pytest.raises(TableError, match=cause):
         column_of("hot", "cool", **options)
+
+
+def test_a_letter_after_every_number_is_a_unit():
+    table = column_of("125K", "?", "70K", "95.5K")
+    assert cells(table.frame["x"]) == [125, None, 70, 95.5]
+    assert noted(table, "without “K”")
+    for mixed in (("125K", "950", "70K"), ("125K", "2M", "70K")):
+        assert kind_of(column_of(*mixed).frame["x"]) == "category"
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        ["Less than 1 hour", "1-2 hours", "10-12 hours", "More than 12 hours"],
+        ["0-39g/day", "40-79", "120+"],
+        ["9-24", "55-59", "80 or older"],
+        ["<=30", "31...40", ">40"],
+    ],
+)
+def test_bands_with_words(order):
+    column = column_of(*reversed(order)).frame["x"]
+    assert (kind_of(column), list(column.cat.categories)) == ("ranked", order)
+
+
+@pytest.mark.parametrize(
+    "levels", [("1-2 weeks", "3-4 days", "5+ days"), ("1a", "2a", "3a"), ("<500", "1-2k", "3k+")]
+)
+def test_bands_that_do_not_compare(levels):
+    assert kind_of(column_of(*levels).frame["x"]) == "category"
+
+
+def test_three_question_marks_are_missing():
+    assert cells(column_of("Yes", "???", "No").frame["x"]) == ["Yes", None, "No"]

@@ -235,3 +235,39 @@ def test_a_second_table_takes_a_frames_types():
     training = Table.from_frame(frame)
     assert cells(read("on,n,x\nTRUE,2.0,1\n", like=training).frame.iloc[0]) == [True, 2, 1]
     pd.testing.assert_frame_equal(read_table(saved(frame.to_parquet), like=training).frame, frame)
+
+
+@pytest.mark.parametrize("name", ["Year", "longitude", "Any other comments?", "group ID"])
+def test_a_circumstance_is_not_proposed_as_target(name):
+    assert table_of(a="amount", b="word", **{name: "flag"}).target == "b"
+
+
+def test_answers_first_and_measurements_after():
+    assert read("ill,a,b\n" + "absent,1,2.5\npresent,2,3.5\n" * 20).target == "ill"
+
+
+def test_classes_before_a_run_of_like_columns():
+    text = "".join(f"{'LRB'[n % 3]},{n % 5},{n // 5 % 5},{n // 25}\n" for n in range(125))
+    assert read(text).target == "column 1"
+
+
+def test_long_serial_numbers_in_a_file_without_names():
+    table = read("".join(f"{842302 + 37 * n},{'MB'[n % 2]},{n}.5,{n}.25\n" for n in ROWS))
+    assert (table.target, list(table.left_out)) == ("column 2", ["column 1"])
+    for first in (ROWS + 1, 100_000 + 500 * ROWS):
+        assert not read("".join(f"{n},{'ab'[row % 2]}\n" for row, n in enumerate(first))).left_out
+
+
+def test_the_counts_of_a_cross_table_are_no_feature():
+    assert table_of(a="word", b="word", Freq="flag").features == ["a"]
+    assert "Freq" in table_of(Freq="flag", a="word", b="amount").features
+
+
+@pytest.mark.parametrize("rows", ["Day D1 D2 D3 D4", "Tid 1 2 3 4"])
+def test_the_row_labels_of_a_textbook_table(rows):
+    lines = zip(rows.split(), ["x y", "1 a", "1 b", "2 a", "2 b"], strict=True)
+    assert read("\n".join(map(" ".join, lines))).features == ["x"]
+
+
+def test_a_lone_no_above_yeses_is_no_column_name():
+    assert len(read("sunny,hot,no\nrain,mild,yes\novercast,cool,yes").frame) == 3

@@ -160,3 +160,37 @@ def test_the_frame_can_be_changed():
     frame = read(LOANS).frame
     frame.loc[0, ["age", "income"]] = [1, 2]
     assert frame.loc[0, "age"] + frame.loc[0, "income"] == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["£5", "–", "“x”", "m²"])
+def test_a_tiny_file_of_symbols(encoding, word):
+    table = read_table(f"{word},b\n1,+\n2,$$$\n".encode(encoding), header=1)
+    assert (list(table.frame.columns), table.reading.encoding) == ([word, "b"], encoding)
+
+
+def test_printed_columns_with_spaces_in_names_and_values():
+    text = (
+        "          Top Gear doors       body\n"
+        "Elk Van 2      4.1     5 people van\n"
+        "Newt          3.75           saloon\n"
+        "Red Kite       2.9     3     saloon\n"
+    )
+    table = read(text)
+    assert list(table.frame.columns) == ["column 1", "Top Gear", "doors", "body"]
+    assert [cells(column) for _, column in table.frame.items()] == [
+        ["Elk Van 2", "Newt", "Red Kite"],
+        [4.1, 3.75, 2.9],
+        [5, None, 3],
+        ["people van", "saloon", "saloon"],
+    ]
+    assert read(text, separator=table.reading.separator).frame.equals(table.frame)
+
+
+def test_only_the_names_are_in_single_quotes():
+    assert list(read("'a'\t'b'\n" + "1\t2\n" * 9).frame.columns) == ["a", "b"]
+
+
+def test_arff_with_windows_line_ends_and_a_blank_line_on_top():
+    text = "% note\n\n@relation r\n@attribute a numeric\n@data\n1\n2\n"
+    assert cells(read(text.replace("\n", "\r\n")).frame["a"]) == [1, 2]

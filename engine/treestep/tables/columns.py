@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from treestep.tables import levels
 from treestep.tables.categories import read_levels
-from treestep.tables.cells import Distinct, spelled
+from treestep.tables.cells import Distinct, mask, spelled
 from treestep.tables.dates import is_date, read_dates
 from treestep.tables.missing import IN_VALUES
 from treestep.tables.numbers import (
@@ -37,6 +37,10 @@ def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
     text = Distinct.of(cells)
     blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
     column = None
+    if rules.kind in (None, "number") and (letter := _shared_letter(text, ~blank)):
+        bare = pc.if_else(blank, text.values, pc.utf8_rtrim(text.values, letter))
+        text = Distinct(bare, text.codes)
+        notes.append(_without_units(name, quoted(letter)))
     if rules.kind == "number" or (rules.kind is None and _some(text, ~blank, is_number)):
         column = _as_numbers(name, text, blank, rules, notes)
     if rules.kind == "date" or (rules.kind is None and _some(text, ~blank, is_date)):
@@ -56,6 +60,19 @@ def _some(text: Distinct, known: np.ndarray, test: Callable[[str], bool]) -> boo
     positions = np.flatnonzero(known)
     sample = text.values.take(positions[:: len(positions) // _SAMPLE + 1]).to_pylist()
     return bool(sample) and 4 * sum(map(test, sample)) >= len(sample)
+
+
+def _shared_letter(text: Distinct, known: np.ndarray) -> str | None:
+    """The letter after every number, as in 125K. After only some, it may change their scale."""
+    letter = text.values[int(known.argmax())].as_py()[-1:]
+    if letter not in ("k", "K", "m", "M") or not known.any():
+        return None
+    fits = pc.match_substring_regex(text.values, rf"^[$€£]?(0|[1-9]\d*)(\.\d+)?{letter}$")
+    return letter if mask(fits)[known].all() else None
+
+
+def _without_units(name: str, units: str) -> str:
+    return f"In {quoted(name)}, the numbers are read as written, without {units}."
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
@@ -89,7 +106,7 @@ def _as_numbers(
     if numbers.mixed_marks:
         notes.append(f"{quoted(name)} has both decimal points and decimal commas.")
     if units:
-        notes.append(f"In {quoted(name)}, the numbers are read as written, without {units}.")
+        notes.append(_without_units(name, units))
     if codes := [word for word in rules.missing or () if is_number(word)]:  # -200 is also -200.0
         given = read_numbers(Distinct.of(pa.array(codes)), None, numbers.decimal)
         blank = blank | np.isin(values, given.values)

@@ -4,9 +4,9 @@ pyarrow reads every block that is regular: one row a line, all as wide as the ta
 module reads the others, where titles, ragged rows and stray quotes need a look at each line.
 """
 
+import codecs
 import csv
 import io
-import mmap
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,16 +19,27 @@ from treestep.tables.dialect import Dialect
 from treestep.tables.grid import Grid
 from treestep.tables.limits import check_raw_shape
 from treestep.tables.options import WIDE_GAP
-from treestep.tables.source import Data
 from treestep.wording import numbered
 
 _SMALLEST_BLOCK = 2**13
 _LARGEST_BLOCK = 2**23
+_CONTROL = bytes([*range(9), *range(14, 27), *range(28, 32)])
 
 
-def split_text(data: Data, dialect: Dialect, notes: list[str]) -> Grid:
+def plain_lines(data: bytes) -> bytes:
+    """UTF-8 text without padding, and with a line feed at the end of each line."""
+    head = data[: 2**17]
+    if len(head) - len(head.translate(None, _CONTROL)) > max(2, len(head) / 50):
+        raise TableError("The file holds binary data. If it is a text table, choose its encoding.")
+    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
     """Split UTF-8 text whose lines end in a line feed."""
-    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    stream = io.BytesIO(data)
     blocks: list[Grid] = []
     mended: list[int] = []
     line, rows, width, size, patience = 1, 0, 0, _SMALLEST_BLOCK, 1
@@ -46,7 +57,7 @@ def split_text(data: Data, dialect: Dialect, notes: list[str]) -> Grid:
         else:  # each failure in a row hands the csv module twice as much
             end, patience = min(start + patience * size, len(data)), min(2 * patience, 256)
             block = _irregular_block(stream, end, line, dialect, mended)
-            line += data[start : stream.tell()].count(b"\n")
+            line += data.count(b"\n", start, stream.tell())
         blocks.append(block)
         rows, width = rows + len(block), max(width, len(block.columns))
         check_raw_shape(rows, width)
@@ -55,7 +66,7 @@ def split_text(data: Data, dialect: Dialect, notes: list[str]) -> Grid:
     return Grid.stacked(blocks)
 
 
-def _regular_block(data: Data, span: slice, line: int, dialect: Dialect) -> Grid | None:
+def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Grid | None:
     raw = np.frombuffer(data, np.int8)[span]
 
     def has(text: str) -> bool:
@@ -73,7 +84,7 @@ def _regular_block(data: Data, span: slice, line: int, dialect: Dialect) -> Grid
         or (has(" ") and has(f"{separator} {quote}"))
     ):
         return None
-    if separator == " " and any(map(has, ("  ", "\t", "\n ", " \n", " \r"))):
+    if separator == " " and any(map(has, ("  ", "\t", "\n ", " \n"))):
         return None
 
     names = [str(position) for position in range(dialect.width)]
@@ -110,14 +121,14 @@ def _trimmed(cells: pa.StringArray) -> pa.StringArray:
 
 
 def _irregular_block(
-    stream: io.BytesIO | mmap.mmap, end: int, line: int, dialect: Dialect, mended: list[int]
+    stream: io.BytesIO, end: int, line: int, dialect: Dialect, mended: list[int]
 ) -> Grid:
     """Read rows until one ends at or past `end`. Lines with a stray quote join `mended`."""
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
         while text := stream.readline():
-            taken.append(text.decode().replace("\r\n", "\n").replace("\r", " "))
+            taken.append(text.decode())
             yield taken[-1]
 
     rows, lines = [], []

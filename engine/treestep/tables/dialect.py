@@ -10,9 +10,9 @@ from itertools import chain, islice
 from typing import Any
 
 from treestep.errors import TableError
+from treestep.tables.aligned import widen_gaps
 from treestep.tables.numbers import is_number
 from treestep.tables.options import SEPARATORS, WIDE_GAP
-from treestep.tables.source import Data
 
 _SAMPLE_BYTES = 2**17
 _SAMPLE_LINES = 100
@@ -43,12 +43,16 @@ class Dialect:
             return []
 
 
-def find_dialect(data: Data, separator: str | None) -> tuple[Data, Dialect]:
+def find_dialect(data: bytes, separator: str | None) -> tuple[bytes, Dialect]:
     """The text less Excel's "sep=" line, and its dialect."""
-    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\r?\n)', data):
+    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\n)', data):
         data, separator = data[declared.end() :], separator or declared[1].decode()
     lines = _sample(data)
     dialect = _guessed(lines) if separator is None else _measured(separator, lines)
+    spaced = dialect.separator.isspace() or dialect.width == 1
+    uneven = len({len(line.split()) for line in lines}) > 1
+    if separator in (None, WIDE_GAP) and spaced and uneven and (widened := widen_gaps(data)):
+        return widened, _measured(WIDE_GAP, _sample(widened))
     if dialect.separator == " ":
         data = _uncommented(data, dialect, lines[0])
     return data, dialect
@@ -72,7 +76,7 @@ def _guessed(lines: list[str]) -> Dialect:
     return best
 
 
-def _uncommented(data: Data, dialect: Dialect, first_line: str) -> Data:
+def _uncommented(data: bytes, dialect: Dialect, first_line: str) -> bytes:
     """NumPy and gnuplot write "# x y" above rows of numbers: a header, but one cell too long."""
     comment = re.match(rb"(?:#.*\n){0,50}?(# )(.*)\n(?!#)", data)
     if comment is None or not all(map(is_number, dialect.split(first_line))):
@@ -82,9 +86,9 @@ def _uncommented(data: Data, dialect: Dialect, first_line: str) -> Data:
     return data[: comment.start(1)] + data[comment.end(1) :]
 
 
-def _sample(data: Data) -> list[str]:
+def _sample(data: bytes) -> list[str]:
     head = io.BytesIO(data[: 32 * _SAMPLE_BYTES])
-    lines = (line.rstrip(b"\r\n").decode(errors="ignore") + "\n" for line in head if line.strip())
+    lines = (line.rstrip(b"\n").decode(errors="ignore") + "\n" for line in head if line.strip())
     first = list(islice(lines, _SAMPLE_LINES))
     if not first:
         raise TableError("The file is empty.")
@@ -98,7 +102,9 @@ def _measured(separator: str, lines: list[str]) -> Dialect:
     dialect = Dialect(separator)
     if '"' not in text and "'" in text and separator != "'":
         single_quoted = re.findall(rf"(?m)(?:^|{edge}) ?'[^'\n]*'(?={edge}|$)", text)
-        dialect = Dialect(separator, "'" if 2 * len(single_quoted) >= len(lines) else '"')
+        names_only = len(single_quoted) == lines[0].count("'") / 2 > 1
+        if names_only or 2 * len(single_quoted) >= len(lines):
+            dialect = Dialect(separator, "'")
     try:
         widths = [len(row) for row in dialect.reader(lines, strict=True)]
     except csv.Error:

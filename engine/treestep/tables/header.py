@@ -146,8 +146,11 @@ def _are_names_above_words(
 ) -> bool:
     """Names do not come again in their columns, and are neither "yes" nor "no"."""
     for cell, *cells in zip(row.cells, *(other.cells for other in below), strict=True):
-        if cell not in IN_VALUES and {other.lower() for other in cells} in _ANSWERS:
-            return not any(cell.lower() in answers for answers in _ANSWERS)
+        given = {other.lower() for other in cells}
+        if given | {cell.lower()} in _ANSWERS:
+            return False
+        if cell not in IN_VALUES and given in _ANSWERS:
+            return True
     return "?" not in row.cells and 2 * sum(again for _, again in recurring) <= len(recurring)
 
 

@@ -52,7 +52,8 @@ _AMOUNT = r"[$€£]?(\d+(?:\.\d+)?)"
 _BAND = re.compile(
     rf"(?P<below><=?|≤|under|below|less than|up to)?"
     rf"(?P<above>>=?|≥|over|above|more than)? ?{_AMOUNT}"
-    rf"(?P<rest> ?(?:-|–|to) ?{_AMOUNT}| ?(?:\+|more|or more|plus|and over))?"
+    rf"(?P<rest> ?(?:-|–|to|\.\.\.?|…) ?{_AMOUNT}| ?(?:\+|more|plus))?"
+    r"(?P<unit> ?(?!or |and )[a-z/%]+(?: old)?)?(?P<open> (?:or|and) (?:more|over|older|above))?"
 )
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?|\d\d\.\d\d\.\d\d")
 _MOST_RANKS = 200
@@ -113,19 +114,29 @@ def ranking(levels: Sequence[str]) -> list[str] | None:
         elif all(map(str.isdigit, levels)):  # codes
             return None
         else:
-            ranks = [_band(folded(level)) for level in levels]
+            ranks = _bands([folded(level) for level in levels])
     if None in ranks or len(set(ranks)) < len(ranks):
         return None
     return [level for _, level in sorted(zip(ranks, levels, strict=True))]
 
 
-def _band(level: str) -> tuple[float, int] | None:
-    """Where a level such as "<18", "18-25", "4" or "5more" begins."""
-    if level == "more":
-        return (np.inf, 0)
-    if not (band := _BAND.fullmatch(level)):
-        return None
-    return float(band[3]), -1 if band["below"] else 2 if band["above"] else bool(band["rest"])
+def _bands(levels: list[str]) -> list[tuple[float, int] | None]:
+    """Where levels such as "<18", "18-25 years", "4" or "5more" begin."""
+    ranks: list[tuple[float, int] | None] = []
+    units = set()
+    for level in levels:
+        if band := _BAND.fullmatch(level):
+            spans = bool(band["rest"] or band["open"])
+            ranks.append((float(band[3]), -1 if band["below"] else 2 if band["above"] else spans))
+            units.add((band["unit"] or "").strip().removesuffix("s"))
+        else:
+            ranks.append((np.inf, 0) if level == "more" else None)
+    units.discard("")
+    # Days and weeks do not compare, nor 500 and 1k, and 1a, 2a, 3a are codes.
+    scaled = units & {"k", "m"} and not all(re.search(r"\d ?[km]", level) for level in levels)
+    if len(units) > 1 or scaled or (units and not any(rank and rank[1] for rank in ranks)):
+        return [None]
+    return ranks
 
 
 def sorted_levels(words: pa.StringArray) -> pa.StringArray:

@@ -3,7 +3,7 @@
 import re
 
 _ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV"}
-_ALWAYS = {"", "?", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NaT", "<NA>", "\\N"}
+_ALWAYS = {"", "?", "???", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NaT", "<NA>", "\\N"}
 _NULLS = {"NULL", "null", "Null", "(null)", "NA", "na"}
 _DASHES = frozenset({"-", "--", "---", "–", "—", ".", "..", "...", "…"})
 _VAGUE = ("none", "missing", "unknown", "nil", "na", "nan", "nd", "n.d.", "k.a.", "not available")

@@ -17,7 +17,7 @@ from treestep.tables.assemble import (
     shared_habits,
     unique_names,
 )
-from treestep.tables.delimited import split_text
+from treestep.tables.delimited import plain_lines, split_text
 from treestep.tables.dialect import find_dialect
 from treestep.tables.grid import Grid
 from treestep.tables.layout import find_layout
@@ -25,26 +25,15 @@ from treestep.tables.like import expected_names, matched_names, rules_like, tabl
 from treestep.tables.limits import check_shape
 from treestep.tables.options import SEPARATORS, Missing, Options, Reading
 from treestep.tables.rules import Rules
-from treestep.tables.source import Data, Input, decode, load
+from treestep.tables.source import Input, decode, load
 from treestep.tables.table import Origin, Table, build_table, check_kind, frame_of
 from treestep.tables.typed_files import is_arff, read_arff, read_parquet
 from treestep.tables.workbooks import read_workbook
 from treestep.wording import quoted
 
 EXTENSIONS = (
-    "csv",
-    "tsv",
-    "tab",
-    "txt",
-    "data",
-    "dat",
-    "test",
-    "xlsx",
-    "xlsm",
-    "xls",
-    "ods",
-    "arff",
-    "parquet",
+    *("csv", "tsv", "tab", "txt", "data", "dat", "test"),
+    *("xlsx", "xlsm", "xls", "ods", "arff", "parquet"),
 )
 
 _WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
@@ -101,23 +90,24 @@ def read_table(
     return to_table(name, content, reading, options, notes, target, like)
 
 
-def parse(data: Data, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
+def parse(data: bytes, options: Options, notes: list[str]) -> tuple[Grid | pd.DataFrame, Reading]:
     head = data[:1000]
     if not head:
         raise TableError("The file is empty.")
     if head.startswith(_WORKBOOKS):
-        return read_workbook(data[:], options, notes)
+        return read_workbook(data, options, notes)
     if head.startswith(b"PAR1") and (data[-4:] == b"PAR1" or b"\0" in head):
-        return read_parquet(data[:], notes), Reading("parquet")
+        return read_parquet(data, notes), Reading("parquet")
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, head, re.IGNORECASE | re.DOTALL):
             raise TableError(
                 f"The file is {what}, not a table. Use CSV, a workbook, ARFF or Parquet."
             )
     data, encoding = decode(data, options.encoding)
+    data = plain_lines(data)
     if is_arff(data[: 2**20]):
         notes.append(f"Read as ARFF in {encoding}.")
-        return read_arff(data[:], notes), Reading("arff", encoding)
+        return read_arff(data, notes), Reading("arff", encoding)
     data, dialect = find_dialect(data, options.separator)
     separator = dialect.separator
     mark = SEPARATORS.get(separator, quoted(separator))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from treestep.errors import TableError
 from treestep.tables.cells import kind_of, spelled
+from treestep.tables.header import made_up_name
 from treestep.tables.limits import MAX_CLASSES
 from treestep.wording import quoted
 
@@ -20,7 +21,7 @@ _OUTCOMES = (
     "survived|survival|diagnosis|churn|churned|attrition|exited|fraud|spam|species|variety",
     "class|y",
     "default|defaulted|approved|admit|admitted|accepted|purchased|bought|buys|play|passed|result"
-    "|decision|disease|died|death|risk|quality",
+    "|decision|(heart )?disease|died|death|risk|quality",
 )
 _AMOUNTS = re.compile(
     r"(sale |selling |house )?price|salary|wage|sales"
@@ -33,8 +34,12 @@ _THINGS = (
 _IDENTIFIER = re.compile(
     rf"(.* )?(id|uuid|identifier)|id .*|({_THINGS}) ?(id|no|nr|num|number|code number)"
 )
-_ROW_NUMBER = re.compile(r"|index|idx|no|nr|row|row ?names?|obs|unnamed \d+")
-_YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"})
+_ROW_NUMBER = re.compile(
+    r"|index|idx|no|nr|row|row ?names?|obs|[rt]id|instance|example|unnamed \d+"
+)
+# When, where and by whom a row was recorded: seldom what is predicted, even in the last column.
+_CIRCUMSTANCE = re.compile(r"year|month|day|latitude|longitude|(.* )?(id|comments?|remarks?)")
+_YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"}, {"absent", "present"})
 CONSTANT = "it has the same value in every row"
 _FEW_CLASSES = 10
 _HAND_SIZED = 30
@@ -80,7 +85,21 @@ def propose_task(column: pd.Series) -> Task:
     return "classification" if count <= _FEW_CLASSES and repeated and close else "regression"
 
 
-def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | None:
+def unsuitable_columns(frame: pd.DataFrame, unnamed_first: bool) -> dict[str, str]:
+    """The columns that are no features by default, each with the reason."""
+    reasons = {
+        name: reason
+        for position, name in enumerate(frame.columns)
+        if (reason := _why_unsuitable(name, frame[name], unnamed_first and position == 0))
+    }
+    rest = [name for name in frame.columns if name not in reasons]
+    # R writes a cross-table as its categories, then their counts.
+    if len(rest) > 2 and [name for name in rest if kind_of(frame[name]) == "number"] == ["Freq"]:
+        reasons["Freq"] = "it counts the rows of each kind, so choose it as the weight"
+    return reasons
+
+
+def _why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | None:
     """Why the column is no feature by default. `unnamed_first` marks where row names go."""
     kind, words = kind_of(column), _words(name)
     if _is_empty(column):
@@ -94,6 +113,8 @@ def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | N
     ):
         return CONSTANT
     if kind == "number":
+        if name == made_up_name(0) and not unnamed_first and _are_serial_numbers(column):
+            return "it looks like an identifier, with a long number for each row"
         row_names = unnamed_first or bool(
             _ROW_NUMBER.fullmatch(words) and name != "NO" and (words or name == "#")
         )
@@ -114,12 +135,25 @@ def why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | N
     if sum(text.count(" ") for text in texts) > 4 * len(texts) and count > max(4, known / 10):
         return "it is free text"
     if count == known > 1 and (
-        known >= 5 or unnamed_first or words == "name" or _IDENTIFIER.fullmatch(words)
+        known >= 5
+        or unnamed_first
+        or words == "name"
+        or _IDENTIFIER.fullmatch(words)
+        or all(text[1:] == str(row) for row, text in enumerate(texts, 1))  # D1, D2, D3
     ):
         return "it is an identifier, with a different value in every row"
     if count > 12 and (count > known / 4 or count > 1000):
         return f"it has too many levels ({count:,}) for its {known:,} rows"
     return None
+
+
+def _are_serial_numbers(column: pd.Series) -> bool:
+    values = column.iloc[:1000].to_numpy()
+    if len(values) <= _HAND_SIZED or values.dtype.kind != "i" or values.min() < 1000:
+        return False
+    # Measurements that are all different, such as prices, are mostly round or short.
+    long, rounded = np.median(values) >= 100_000, np.mean(values % 10 == 0) > 0.5
+    return bool(long and not rounded and len(np.unique(values)) >= 0.9 * len(values))
 
 
 def why_no_target(column: pd.Series) -> str | None:
@@ -146,9 +180,9 @@ def propose_target(frame: pd.DataFrame, unsuitable: Mapping[str, str], named: bo
     end = possible[-1]
     if _outcome_rank(end) is not None or (len(names) == 1 and unsuitable.get(end) == CONSTANT):
         return end
-    last = next((name for name in reversed(names) if _is_mostly_known(frame[name])), names[-1])
+    last = next((name for name in reversed(names) if _is_likely(name, frame[name])), names[-1])
     if not named:
-        return names[0] if _classes_come_first(frame[names[0]], frame[last]) else last
+        return names[0] if _classes_come_first([frame[name] for name in names]) else last
     if _outcome_rank(last) is not None:
         return last
     # A last column of answers gives way only to a rival that is plainly an outcome too.
@@ -164,11 +198,15 @@ def propose_target(frame: pd.DataFrame, unsuitable: Mapping[str, str], named: bo
     amounts = [name for name in names if _is_amount(name, frame[name])]
     if amounts and last not in amounts and (not answers or (amounts[0] == names[0] and not small)):
         return amounts[0]
+    first = frame[names[0]]
+    if not (small or amounts) and kind_of(first) != "number" and _is_yes_or_no(first):
+        return last if propose_task(frame[last]) == "classification" else names[0]
     return last
 
 
-def _is_mostly_known(column: pd.Series) -> bool:
-    return bool(column.iloc[:1000].notna().mean() >= 0.5)
+def _is_likely(name: str, column: pd.Series) -> bool:
+    mostly_known = column.iloc[:1000].notna().mean() >= 0.5
+    return bool(mostly_known) and not _CIRCUMSTANCE.fullmatch(_words(name))
 
 
 def _is_amount(name: str, column: pd.Series) -> bool:
@@ -196,13 +234,17 @@ def _is_yes_or_no(column: pd.Series) -> bool:
     } in _YES_OR_NO
 
 
-def _classes_come_first(first: pd.Series, last: pd.Series) -> bool:
-    """Whether a file without names starts with its classes and ends with a measurement."""
-    if (
-        len(first) <= _HAND_SIZED
-        or propose_task(last) == "classification"
-        or propose_task(first) == "regression"
-    ):
+def _classes_come_first(columns: list[pd.Series]) -> bool:
+    """Whether a file without names starts with its classes and ends with a feature."""
+    first, last = columns[0], columns[-1]
+    if len(first) <= _HAND_SIZED or propose_task(first) == "regression":
+        return False
+    if len(columns) > 3 and kind_of(first) != "number":
+        # The last column is one of a run on the same scale, and the first stands apart.
+        own, *run = (set(column.iloc[:1000].dropna()) for column in (first, *columns[-3:]))
+        if own != run[0] == run[1] == run[2]:
+            return True
+    if propose_task(last) == "classification":
         return False
     in_blocks = int(np.count_nonzero(np.diff(first.factorize()[0]))) < _level_count(first)
     return in_blocks or (kind_of(first) != "number" and not _is_whole(last.dropna().to_numpy()))

@@ -117,11 +117,7 @@ def frame_of(columns: Mapping[str, Column]) -> pd.DataFrame:
 def build_table(
     name: str, frame: pd.DataFrame, reading: Reading, origin: Origin, target: str | None
 ) -> Table:
-    unsuitable = {
-        key: reason
-        for position, key in enumerate(frame.columns)
-        if (reason := roles.why_unsuitable(key, frame[key], origin.unnamed_first and position == 0))
-    }
+    unsuitable = roles.unsuitable_columns(frame, origin.unnamed_first)
     table = Table(name, frame, [], None, [], {}, reading, replace(origin, unsuitable=unsuitable))
     if target is not None:
         return table.with_target(target)
