@@ -188,9 +188,4 @@ class Work:
 
 def _deepest(tree: Tree, path: str) -> str:
     """As much of a path as the tree has."""
-    node = 0
-    for depth, turn in enumerate(path):
-        if tree.nodes.left[node] < 0:
-            return path[:depth]
-        node = tree.nodes.left[node] + (turn == "R")
-    return path
+    return path[: tree.nodes.follow(path)[1]]

@@ -71,15 +71,14 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> tuple[Floats, Any]:
         if level.settings.missing == "skip":
             # Scaled by the share of rows known, or a column with two known rows would always win.
             known = node - cuts.blank
-            best, answer = (
-                gain(known, level.impurity(known.target, known.n), cuts.left)
-                * (np.maximum(known.n, 1) / node.n),
-                Answer.STAY,
-            )
+            share = np.maximum(known.n, 1) / node.n
+            best = share * gain(known, level.impurity(known.target, known.n), cuts.left)
+            answer: Any = Answer.STAY
         else:
             as_no, as_yes = gain(node, own, cuts.left), gain(node, own, cuts.left + cuts.blank)
             best = np.maximum(as_no, as_yes)
-            answer = np.int8(Answer.NO) - (as_yes > as_no + TIE)  # type: ignore[assignment]
+            answer = np.int8(Answer.NO) - (as_yes > as_no + TIE)  # YES where that is better
+    # Where the node has no blank it learns nothing about them: UNSEEN, the highest answer.
     return best, np.maximum(answer, (cuts.blank.rows == 0) * np.int8(Answer.UNSEEN))
 
 

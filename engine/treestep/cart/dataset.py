@@ -73,7 +73,10 @@ class Dataset:
 
     def reweighted(self, weight: Floats) -> "Dataset":
         """A fold or a resample of the same table. It shares the sorted columns."""
-        return replace(self, weight=np.asarray(weight, dtype=np.float64))
+        weight = np.asarray(weight, dtype=np.float64)
+        if weight.shape != self.weight.shape or not (weight.min() >= 0 and weight.any()):
+            raise TableError("Each row needs a weight of 0 or more, and one row a weight above 0.")
+        return replace(self, weight=weight)
 
     def column(self, name: str) -> int:
         """The place of a feature in `features` and `values`."""
@@ -164,7 +167,7 @@ def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:
 def _numbers(column: pd.Series) -> Floats:
     if column.dtype.kind != "b" and Feature.of(column).kind is not Kind.NUMBER:
         raise TableError(f"“{column.name}” must hold numbers, to be a weight or a numeric target.")
-    numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    numbers = Feature(str(column.name), Kind.NUMBER).encode(column)
     _refuse(np.abs(numbers) > LARGEST, column, f"is beyond ±{LARGEST:g}")
     return np.nan_to_num(numbers)
 

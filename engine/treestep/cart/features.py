@@ -14,8 +14,10 @@ from treestep.errors import TableError
 
 Value = float | pd.Timestamp | str
 
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DURATIONS = {"timedelta64", "timedelta"}
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", *_DURATIONS}
 _DATES = {"datetime64", "datetime", "date"}
+_TRUTHS = {"1": "True", "true": "True", "0": "False", "false": "False"}
 
 
 class Kind(StrEnum):
@@ -29,8 +31,8 @@ class Kind(StrEnum):
 class Feature:
     """A column that questions can ask about.
 
-    A date is held as microseconds since 1970 (UTC, if it has a zone) and a level as its place in
-    `levels`. The place after the last stands for every level that the table did not have.
+    A date is held as microseconds since 1970 (UTC, if it has a zone), a duration as seconds and a
+    level as its place in `levels`. The place after the last stands for every other level.
     """
 
     name: str
@@ -64,10 +66,7 @@ class Feature:
             places = places_among(column, self.levels)
             return np.where(places < 0, np.nan, places)
         try:
-            if self.kind is Kind.NUMBER:
-                return column.to_numpy(dtype=np.float64, na_value=np.nan)
-            dates = pd.to_datetime(column.to_numpy(), utc=True).tz_localize(None).as_unit("us")
-            return np.where(dates.isna(), np.nan, dates.to_numpy().view(np.int64))
+            return _numbers(column) if self.kind is Kind.NUMBER else _microseconds(column)
         except (ValueError, TypeError, OverflowError) as error:
             raise TableError(f"Column “{self.name}” must hold {self.kind}s: {error}.") from error
 
@@ -75,6 +74,25 @@ class Feature:
         if self.has_levels:
             return self.levels[int(x)]
         return pd.Timestamp(int(x), unit="us") if self.kind is Kind.DATE else float(x)
+
+
+def _numbers(column: pd.Series) -> Floats:
+    holds = infer_dtype(column)
+    if holds in _DURATIONS:
+        column = pd.to_timedelta(column).dt.total_seconds()
+    elif holds in (*_DATES, "complex") and column.notna().any():
+        raise ValueError(f"it holds {column.dropna().iloc[0]}")
+    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _microseconds(column: pd.Series) -> Floats:
+    """Text must be ISO 8601: 01/02/2024 could be either of two days."""
+    cells = column if infer_dtype(column) in _DATES else column.astype("string")
+    dates = pd.DatetimeIndex(pd.to_datetime(cells, utc=True, format="ISO8601", errors="coerce"))
+    if (unread := dates.isna() & column.notna().to_numpy()).any():
+        raise ValueError(f"“{column.iloc[unread.argmax()]}” is not written like 2024-12-31")
+    moments = dates.tz_localize(None).as_unit("us").to_numpy()
+    return np.where(dates.isna(), np.nan, moments.view(np.int64))
 
 
 def label(value: object) -> str:
@@ -96,11 +114,14 @@ def places_among(column: pd.Series, labels: tuple[str, ...]) -> Ints:
     """Each cell's place in `labels`: −1 for a blank, `len(labels)` for any other value."""
     codes, values = _factorize(column)
     place = {text: i for i, text in enumerate(labels)}
-    return np.array([*(place.get(label(v), len(labels)) for v in values), -1])[codes]
+    texts = [label(value) for value in values.tolist()]
+    if labels == ("False", "True"):  # another table may spell them 0 and 1, or in capitals
+        texts = [_TRUTHS.get(text.lower(), text) for text in texts]
+    return np.array([*(place.get(text, len(labels)) for text in texts), -1])[codes]
 
 
 def _factorize(column: pd.Series) -> tuple[Ints, Any]:
     try:
         return pd.factorize(column)
-    except TypeError as error:
+    except (TypeError, NotImplementedError) as error:
         raise TableError(f"Column “{column.name}” must hold one plain value a cell.") from error

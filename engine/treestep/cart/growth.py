@@ -10,7 +10,7 @@ from treestep.cart.level import Level, regroup
 from treestep.cart.nodes import Branching, Nodes
 from treestep.cart.search import best_splits
 from treestep.cart.settings import Settings, Stop, in_rows
-from treestep.cart.splits import Answer
+from treestep.cart.splits import Answer, check_room
 from treestep.cart.summary import Summaries, summarise
 
 Progress = Callable[[float], object]  # hears the share of the work done; may raise to abandon it
@@ -55,6 +55,7 @@ def grow(
     node_of_row = np.where(data.weight > 0, place[ends], len(ids))
     level = Level.of(data, settings, nodes.summary.take(ids), node_of_row)
     depth, next_id, steps = nodes.depth[ids], len(nodes), []
+    n_answers = len(nodes.splits.by_level)
 
     while True:
         chosen, splits, improve = best_splits(level)
@@ -69,6 +70,8 @@ def grow(
         children = summarise(data, settings.criterion, rows, child, 2 * len(chosen))
         depth = (depth[chosen] + 1).repeat(2)
         steps.append(Branching(ids[chosen], splits, improve, children, depth))
+        n_answers += len(splits.by_level)
+        check_room(data, n_answers)
 
         stay_open = is_open(data, settings, children, depth)
         if len(steps) == levels or not stay_open.any():

@@ -99,11 +99,14 @@ class Level:
 
     def _amounts(self) -> Ints:
         data, node = self.data, self.node
-        weight = np.maximum(np.rint(data.weight[self.rows] * self.scale[node]), 1)
+        exact = data.weight[self.rows] * self.scale[node]
+        weight = np.maximum(np.rint(exact), 1)
         columns = [weight]
         if data.regression:  # in standard deviations from the node's mean, so nothing cancels
             spread = np.sqrt(np.where(self.unit > 0, self.unit, 1))
             y = (data.y[self.rows] - self.nodes.value[node, 0]) / spread[node]
+            if data.weighted:  # a tiny weight that was rounded up keeps its share of the error
+                y *= np.sqrt(exact / weight)
             columns += [np.rint(weight * y), np.rint(weight * y * y)]
         amounts = np.empty((len(columns), len(data.y)), dtype=np.int64)
         for amount, column in zip(amounts, columns, strict=True):

@@ -35,6 +35,15 @@ class Model:
         Model.__init__(tree, data or self.data, self.held, settings or self.settings, nodes)
         return tree
 
+    def _one_level_on(self, nodes: Nodes) -> Self:
+        """With some leaves split. Their rows take one more step, not the whole way down again."""
+        tree, ends = self._with(nodes), self.ends.copy()
+        rows = np.flatnonzero(nodes.is_split.take(ends))
+        at = ends.take(rows)
+        ends[rows] = nodes.moves[at, nodes.splits.answer_rows(self.data, at, rows)]
+        tree.ends = ends
+        return tree
+
     @property
     def depth(self) -> int:
         return int(self.nodes.depth.max())
@@ -77,6 +86,11 @@ class Model:
                 nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, fixed))
             self._completed = nodes
         return self._completed
+
+    @cached_property
+    def unpruned(self) -> Nodes:
+        """As `completed`, without `ccp_alpha`."""
+        return self._with(self.nodes, settings=replace(self.settings, ccp_alpha=0.0)).completed()
 
     def encode(self, frame: pd.DataFrame) -> dict[int, Floats]:
         """The columns of `frame` that the tree asks about, as it holds them."""
@@ -146,6 +160,3 @@ class Model:
                 "node": [-1, *(link.node for link in links)],
             }
         )
-
-    def _resettled(self, nodes: Nodes, **settings: Any) -> Self:
-        return self._with(nodes, settings=replace(self.settings, **settings))

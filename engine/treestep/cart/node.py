@@ -1,5 +1,6 @@
 """One node of a tree, opened up: its rows, its candidates and why it is a leaf."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -103,7 +104,7 @@ class Node:
 
     def _rank(self, every: bool, limit: int | None) -> list[Candidate]:
         level = self._level()
-        ranked = rank(level, level.blocks, every, limit)
+        ranked = rank(level, every, limit)
         if ranked is None:
             return []
         s = ranked.scored
@@ -115,7 +116,7 @@ class Node:
     def scan(self, feature: str) -> Scan:
         """For a column of numbers, dates or ranked levels."""
         level = self._level(self.tree.data.column(feature))
-        ranked = rank(level, level.blocks, True, None)
+        ranked = rank(level, every=True, limit=None)
         if ranked is None:
             return Scan(np.empty(0), np.empty(0), np.empty(0, dtype=bool))
         order = ranked.scored.cut.argsort()
@@ -189,9 +190,17 @@ class Node:
             return Stop.NO_CANDIDATES
         settings, rule = self.tree.settings, ranking[0].forbidden_by
         if rule is Stop.NO_GAIN and settings.limits_leaves:  # a forbidden split may have helped
-            return next((c.forbidden_by for c in self.ranking(every=True) if c.gain > 0), rule)
-        if rule:
+            return self._limit_in_the_way() or rule
+        if rule or not settings.trims or self.tree.completed().is_split[self.id]:
             return rule
-        if settings.trims and not self.tree.completed().is_split[self.id]:
-            return Stop.CCP_ALPHA if settings.ccp_alpha else Stop.MAX_LEAF_NODES
-        return None
+        both = settings.ccp_alpha and settings.max_leaf_nodes
+        pruned = self.tree.unpruned.is_split[self.id] if both else settings.ccp_alpha
+        return Stop.CCP_ALPHA if pruned else Stop.MAX_LEAF_NODES
+
+    def _limit_in_the_way(self) -> Stop | None:
+        """The limit on a leaf's size that forbids the best split, if that split has a gain."""
+        free = replace(self.tree.settings, min_samples_leaf=1, min_weight_fraction_leaf=0.0)
+        ranking = Node(
+            Model(self.tree.data, self.tree.held, free, self.tree.nodes), self.id
+        ).ranking()
+        return self.rule_against(self.trial(ranking[0].question)) if ranking[0].gain else None

@@ -46,20 +46,26 @@ class Nodes:
     def is_split(self) -> Bools:
         return self.left >= 0
 
+    def follow(self, path: str) -> tuple[int, int]:
+        """The node at which a path of L (yes) and R (no) runs out, and how many turns that took."""
+        left, node = self.left.data, 0  # one at a time, a memoryview is quicker to read
+        for taken, turn in enumerate(path):
+            if turn not in "LR" or left[node] < 0:
+                return node, taken
+            node = left[node] + (turn == "R")
+        return node, len(path)
+
     def find(self, path: str) -> int:
-        """The node that a path of L (yes) and R (no) leads to."""
-        node = 0
-        for turn in path:
-            if turn not in "LR" or self.left[node] < 0:
-                raise TreestepError(f"The tree has no node “{path[:60]}”.")
-            node = int(self.left[node]) + (turn == "R")
+        node, taken = self.follow(path)
+        if taken < len(path):
+            raise TreestepError(f"The tree has no node “{path[:60]}”.")
         return node
 
     def path(self, node: int) -> str:
-        turns = []
+        left, parent, turns = self.left.data, self.parent.data, []
         while node:
-            turns.append("L" if self.left[self.parent[node]] == node else "R")
-            node = self.parent[node]
+            turns.append("L" if left[parent[node]] == node else "R")
+            node = parent[node]
         return "".join(reversed(turns))
 
     @cached_property
@@ -69,10 +75,8 @@ class Nodes:
 
     def below(self, node: int) -> Bools:
         """The node and all under it."""
-        inside = np.arange(len(self)) == node
-        for level in self.levels[self.depth[node] + 1 :]:
-            inside[level] = inside[self.parent[level]]
-        return inside
+        itself = np.arange(len(self)) == node
+        return self.stand_ins(~itself) == node if self.left[node] >= 0 else itself
 
     def branched(self, steps: list[Branching]) -> "Nodes":
         """The tree after these steps. Children are numbered in the order in which they come."""
@@ -97,11 +101,14 @@ class Nodes:
 
     def stand_ins(self, keep: Bools) -> Ints:
         """Where each node's rows end up when only the splits in `keep` remain."""
-        stand_in = np.arange(len(self))
-        for level in self.levels[1:]:
-            parent = self.parent[level]
-            stays = keep[parent] & (stand_in[parent] == parent)
-            stand_in[level] = np.where(stays, level, stand_in[parent])
+        stand_in, above = (
+            np.where(keep[self.parent], np.arange(len(self)), self.parent),
+            self.parent,
+        )
+        # Each pass looks twice as far up, so a tree 2,000 levels deep takes 11.
+        for _ in range(int(self.depth.max()).bit_length()):
+            higher = stand_in.take(above)
+            stand_in, above = np.where(higher != above, higher, stand_in), above.take(above)
         return stand_in
 
     def keeping(self, keep: Bools) -> "Nodes":
@@ -138,7 +145,7 @@ class Nodes:
             return ends
         slot = np.searchsorted(self.columns, self.splits.column)
         size = min(max(CACHE_CELLS // len(self.columns), 4096), 32_768, max(n_rows, 1))
-        offset, moves = slot * size, self.moves
+        offset, moves, stride = slot * size, self.moves, min(self.depth.max() + 1, 4)
 
         def walk(part: slice) -> None:
             table = np.empty((len(self.columns), size))
@@ -148,7 +155,7 @@ class Nodes:
             rows = np.arange(part.stop - part.start)
             node = np.zeros_like(rows)
             while len(rows):
-                for _ in range(min(len(self.levels), 4)):  # rows that have arrived wait a little
+                for _ in range(stride):  # rows that have arrived wait a little
                     answer = self.splits.answer(node, table.take(offset.take(node) + rows))
                     before, node = node, moves.take(4 * node + answer)
                 ends[part][rows] = node

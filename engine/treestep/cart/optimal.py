@@ -96,7 +96,7 @@ def _need_small(level: Level) -> None:
 
 def _root_questions(level: Level) -> Splits:
     """Every candidate, best first. Then those with blanks again, with the blanks' worse side."""
-    ranked = rank(level, level.blocks, every=True, limit=None)
+    ranked = rank(level, every=True, limit=None)
     if ranked is None:
         return Splits.none(0)
     splits = ranked.splits

@@ -1,6 +1,7 @@
 """A yes/no question about one column."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -62,7 +63,7 @@ def decode(data: Dataset, splits: Splits, i: int) -> Question:
         return Question(feature.name, at_most, blanks=blanks)
     answers = splits.by_level[splits.start[i] :][: len(feature.levels)]
     among, others = (
-        tuple(feature.levels[level] for level in np.flatnonzero(answers == answer))
+        tuple(compress(feature.levels, (answers == answer).tolist()))
         for answer in (Answer.YES, Answer.NO)
     )
     return Question(feature.name, at_most, among, blanks, others)
@@ -94,7 +95,8 @@ def _threshold(feature: Feature, question: Question) -> float:
     except TableError:
         threshold = np.nan
     if not np.isfinite(threshold):
-        raise TreestepError(f"The threshold for “{feature.name}” must be a {feature.kind}.")
+        like = ", like 2024-12-31" if feature.kind is Kind.DATE else ""
+        raise TreestepError(f"The threshold for “{feature.name}” must be a {feature.kind}{like}.")
     return float(threshold)
 
 

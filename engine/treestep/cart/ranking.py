@@ -69,9 +69,9 @@ class Ranked(NamedTuple):
         )
 
 
-def rank(level: Level, blocks: list[Block], every: bool, limit: int | None) -> Ranked | None:
+def rank(level: Level, every: bool, limit: int | None) -> Ranked | None:
     """Rank each column's best candidate, or `every` one; None if there is none."""
-    sources = [candidates_of(level, block, every) for block in blocks]
+    sources = [candidates_of(level, block, every) for block in level.blocks]
     batches = each(lambda source: _scored(source, every, limit), sources, level.cells)
     found = [(i, batch) for i, own in enumerate(batches) for batch in own]
     if not found:

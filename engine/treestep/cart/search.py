@@ -38,27 +38,34 @@ def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
     if not found:
         return np.empty(0, dtype=int), Splits.none(0), np.empty(0)
     block = np.repeat([i for i, _ in found], [len(batch.node) for _, batch in found])
-    all_ = Contenders._make(map(np.concatenate, zip(*(batch for _, batch in found), strict=True)))
+    near = Contenders._make(map(np.concatenate, zip(*(batch for _, batch in found), strict=True)))
 
-    # The highest gain is the lowest weighted impurity. A tie goes to the earlier column, then to
-    # the lower threshold.
-    best = np.zeros(level.size)
-    np.maximum.at(best, all_.node, all_.gain)
-    tied = np.flatnonzero(all_.gain >= best[all_.node] - TIE)
-    place = all_.column[tied] * 2**32 + all_.cut[tied]
-    first = np.full(level.size, 2**62)
-    np.minimum.at(first, all_.node[tied], place)
-    won = tied[place == first[all_.node[tied]]]
-
-    improve = all_.gain * (level.unit * level.nodes.n)[all_.node]
+    won = _winners(near, level.size)
+    improve = near.gain * (level.unit * level.nodes.n)[near.node]
     won = won[enough_decrease(level.data, level.settings, improve[won])]
+
+    # Only the winners are turned into questions, each by the block that it came from.
     won = won[block[won].argsort(kind="stable")]
     splits = [
-        source.splits(all_.lane[own], all_.node[own], all_.cut[own], all_.blank[own])[0]
+        source.splits(near.lane[own], near.node[own], near.cut[own], near.blank[own])[0]
         for i, (source, _) in enumerate(searched)
         if len(own := won[block[won] == i])
     ]
-    return all_.node[won], Splits.concat(splits or [Splits.none(0)]), improve[won]
+    return near.node[won], Splits.concat(splits or [Splits.none(0)]), improve[won]
+
+
+def _winners(near: Contenders, n_nodes: int) -> Ints:
+    """Each node's highest gain, which is its lowest weighted impurity.
+
+    A tie goes to the earlier column, then to the lower threshold.
+    """
+    best = np.zeros(n_nodes)
+    np.maximum.at(best, near.node, near.gain)
+    tied = np.flatnonzero(near.gain >= best[near.node] - TIE)
+    place = near.column[tied] * 2**32 + near.cut[tied]
+    first = np.full(n_nodes, 2**62)
+    np.minimum.at(first, near.node[tied], place)
+    return tied[place == first[near.node[tied]]]
 
 
 def _contenders(level: Level, block: Block) -> tuple[Source, list[Contenders]]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral, Real
 
+import numpy as np
+
 from treestep.cart.impurity import CRITERIA
 from treestep.errors import TreestepError
 
@@ -46,6 +48,9 @@ class Settings:
     ccp_alpha: float = 0.0
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, np.generic):  # as from a grid of options; files hold plain numbers
+                object.__setattr__(self, name, value.item())
         self._need("criterion", self.criterion in list(CRITERIA), f"one of {', '.join(CRITERIA)}")
         self._need("missing", self.missing in MISSING, " or ".join(MISSING))
         for name, least in ("max_depth", 0), ("max_leaf_nodes", 2):

@@ -8,6 +8,9 @@ import numpy as np
 
 from treestep.cart.arrays import Floats, Ints
 from treestep.cart.dataset import Dataset
+from treestep.errors import TableError
+
+MOST_ANSWERS = 200_000_000  # a byte each
 
 
 class Answer(IntEnum):
@@ -15,6 +18,19 @@ class Answer(IntEnum):
     NO = 1  # goes right
     STAY = 2  # a blank, under missing="skip"
     UNSEEN = 3  # a blank or a level that the node never met in training: goes to the larger child
+
+
+_RUNS = np.array([Answer.YES, Answer.NO, Answer.UNSEEN], dtype=np.int8)
+
+
+def check_room(data: Dataset, n_answers: int) -> None:
+    """Each question on a column of levels keeps an answer for every one of them."""
+    if n_answers > MOST_ANSWERS:
+        widest = data.features[data.widths.argmax()]
+        raise TableError(
+            f"“{widest.name}” has {len(widest.levels):,} levels, too many for so many questions: "
+            f"levels × questions may be {MOST_ANSWERS:,} at most. Leave it out, or set max_depth."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +53,15 @@ class Splits:
         """For a set of levels every answer is UNSEEN, for the caller to fill in."""
         width = data.widths[column]
         start = width.cumsum() - width
-        by_level = np.full(width.sum(), Answer.UNSEEN, dtype=np.int8)
-        if len(by_level):
-            level, cut = np.arange(len(by_level)) - start.repeat(width), threshold.repeat(width)
-            ranked = ~np.isnan(cut) & (level < (width - 1).repeat(width))
-            by_level[ranked] = level[ranked] > cut[ranked]
-            by_level[cut == -np.inf] = Answer.NO
+        check_room(data, width.sum())
+        if not width.any():
+            return cls(column, threshold, blank.astype(np.int8), width - 1, _RUNS[:0])
+        # Yes up to a ranked threshold, then no; "is missing" is no even for an unknown level.
+        is_set = np.isnan(threshold) | (width == 0)
+        n_yes = np.where(is_set, 0, np.maximum(threshold, -1) + 1).astype(int)
+        n_unseen = np.where(is_set, width, n_yes > 0)
+        runs = np.column_stack([n_yes, width - n_yes - n_unseen, n_unseen])
+        by_level = np.tile(_RUNS, len(width)).repeat(runs.ravel())
         return cls(column, threshold, blank.astype(np.int8), np.where(width, start, -1), by_level)
 
     @classmethod

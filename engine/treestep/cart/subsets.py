@@ -9,7 +9,7 @@ from treestep.cart.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks, run_s
 from treestep.cart.cuts import Cuts
 from treestep.cart.level import Level, Sums
 from treestep.cart.sorting import BLANK, Block
-from treestep.cart.splits import Answer, Splits
+from treestep.cart.splits import Answer, Splits, check_room
 
 ALL_SETS_UP_TO = 12  # levels at a node: 2,047 candidates
 
@@ -76,6 +76,7 @@ class Subsets:
         """As `Thresholds.splits`. Each question names the smaller of its two sets."""
         data, case = self.level.data, lane * self.level.size + node
         column, count = self.block.columns[lane], self.count[case]
+        check_room(data, data.widths[column].sum())
         asked = np.arange(len(case)).repeat(count)
         first = count.cumsum() - count
         place = np.arange(len(asked)) - first[asked]

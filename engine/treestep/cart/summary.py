@@ -56,7 +56,7 @@ def summarise(data: Dataset, criterion: str, rows: Ints, group: Ints, n_groups: 
         k = len(data.classes)
         counts = np.bincount(group * k + y, weight, n_groups * k).reshape(-1, k).astype(float)
         n = counts.sum(axis=1)
-        return Summaries(n_rows, n, counts, CRITERIA[criterion](counts.T, n))
+        return Summaries(n_rows, n, counts, np.maximum(CRITERIA[criterion](counts.T, n), 0))
 
     n = np.bincount(group, weight, n_groups).astype(float)
 

@@ -56,7 +56,8 @@ class Tree(Model):
         super().__init__(data, held, settings, root(data, settings))
 
     def __repr__(self) -> str:
-        return f"<Tree for {self.data.target!r}: depth {self.depth}, {self.n_leaves} leaves>"
+        leaves = "1 leaf" if self.n_leaves == 1 else f"{self.n_leaves} leaves"
+        return f"<Tree for {self.data.target!r}: depth {self.depth}, {leaves}>"
 
     def node(self, path: str = "") -> Node:
         return Node(self, self.nodes.find(path))
@@ -82,9 +83,9 @@ class Tree(Model):
 
     def split(self, path: str = "", question: Question | None = None) -> Self:
         """Split a node by its best question or by this one. Whatever was below the node goes."""
-        if not self.node(path).is_leaf:
-            return self.collapse(path).split(path, question)
         node = self.node(path)
+        if not node.is_leaf:
+            return self.collapse(path).split(path, question)
         if question is None:
             if node.stop:
                 raise StoppedError(node.stop)
@@ -94,15 +95,15 @@ class Tree(Model):
             raise StoppedError(rule)
         me, improve, depth = np.array([node.id]), np.array([trial.improve]), [node.depth + 1] * 2
         step = Branching(me, trial.split, improve, trial.children, np.array(depth))
-        return self._with(self.nodes.branched([step]))
+        return self._one_level_on(self.nodes.branched([step]))
 
     def grow_level(self) -> Self:
         """Split every leaf that the rules allow, once."""
         if not self.settings.trims:
-            return self._with(grow(self.data, self.settings, self.nodes, self.ends, 1))
+            return self._one_level_on(grow(self.data, self.settings, self.nodes, self.ends, 1))
         # Whether a split survives max_leaf_nodes and pruning is known only from the whole tree.
         whole = self.completed()
-        tree = self._with(whole.keeping(np.arange(len(whole)) < len(self.nodes)))
+        tree = self._one_level_on(whole.keeping(np.arange(len(whole)) < len(self.nodes)))
         tree._completed = whole
         return tree
 
@@ -118,12 +119,14 @@ class Tree(Model):
 
     def top(self, depth: int) -> Self:
         """The tree cut off at a depth, which becomes its `max_depth`."""
-        return self._resettled(self.nodes.keeping(self.nodes.depth < depth), max_depth=depth)
+        settings = replace(self.settings, max_depth=depth)
+        return self._with(self.nodes.keeping(self.nodes.depth < depth), settings=settings)
 
     def prune(self, alpha: float) -> Self:
         """Remove the branches that lower impurity by `alpha` a leaf or less."""
-        tree = self._resettled(self.nodes, ccp_alpha=alpha)
-        return tree._with(self.nodes.keeping(pruned(self.nodes, self.nodes.is_split, alpha)))
+        settings = replace(self.settings, ccp_alpha=alpha)
+        keep = pruned(self.nodes, self.nodes.is_split, alpha)
+        return self._with(self.nodes.keeping(keep), settings=settings)
 
     def restart(self, weight: Floats | None = None, **options: Any) -> Self:
         """A root on the same sorted table, with other options or other weights for its rows."""

@@ -78,6 +78,8 @@ def cross_validate(
         raise TreestepError("depths must hold one or more whole numbers from 0 up.")
     settings = replace(settings, max_depth=max(depths))
     parts, results = list(_parts(data, folds, seed)), []
+    if not parts:
+        raise TreestepError("folds holds no pair of training and test rows.")
     for done, (train, test) in enumerate(parts):
         if progress:
             progress(done / len(parts))
@@ -93,6 +95,8 @@ def _parts(data: Dataset, folds: Folds, seed: int) -> Iterator[tuple[Floats, Flo
         return
     for pair in folds:
         train, test = (np.bincount(rows, minlength=len(data.y)) * data.weight for rows in pair)
+        if not (train.any() and test.any()):
+            raise TreestepError("Each fold needs a row to train on and a row to score.")
         yield train, test
 
 
