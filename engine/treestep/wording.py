@@ -20,16 +20,27 @@ def impurity_name(tree: Model) -> str:
     return IMPURITY_NAMES[tree.settings.criterion]
 
 
-def number(x: float, decimals: int = 3) -> str:
-    """An impurity, a gain or a mean. Only zero shows as zero."""
+def number(x: float, decimals: int = 3, more: int = 0) -> str:
+    """An impurity, a gain or a mean, with `more` digits than usual. Only zero shows as zero."""
     if x == 0 or 10 ** (1 - decimals) <= abs(x) < 1e3:
-        return f"{x + 0.0:.{decimals}f}"
-    return f"{x:,.1f}" if 1e3 <= abs(x) < 1e15 else f"{x:.{decimals - 1 + (abs(x) > 1)}g}"
+        return f"{x:z.{decimals + more}f}"
+    if 1e3 <= abs(x) < 1e15:
+        return f"{x:,.{1 + more}f}"
+    return f"{x:.{decimals - 1 + (abs(x) > 1) + more}g}"
+
+
+def apart(*values: float) -> list[str]:
+    """As `number`, with enough digits for different values to look different."""
+    for more in range(11):
+        shown = [number(x, more=more) for x in values]
+        if len(set(shown)) == len({f"{x:.11e}" for x in values}):
+            return shown
+    return [number(x) for x in values]
 
 
 def count(n: float) -> str:
     """A number of rows, which weights can make fractional."""
-    return f"{n:,.0f}" if n == round(n) or n >= 1e4 else f"{n:.4g}"
+    return f"{n:,.0f}" if (n == round(n) or n >= 1e3) and n < 1e15 else f"{n:.4g}"
 
 
 def counted(n: float, noun: str, plural: str | None = None) -> str:
@@ -43,19 +54,30 @@ def percent(share: float) -> str:
 
 def score(tree: Model, value: float) -> str:
     """An accuracy, or an R² for a regression tree."""
-    return f"R² {value:.3f}" if tree.data.regression else percent(value)
+    if not tree.data.regression:
+        return percent(value)
+    return f"R² {value:z.3f}" if value > -1e3 else f"R² {number(value)}"
 
 
 def prediction(node: Node) -> str:
-    """A class's label, or a mean with the digits that the target's spread calls for."""
+    """A class's label, or a mean."""
     data = node.tree.data
-    if not data.regression:
-        return data.labels[node.tree.node_predictions[node.id]]
-    spread = float(node.tree.nodes.summary.impurity[0]) ** 0.5 or abs(node.prediction) or 1
-    decimals = 2 - int(f"{spread:e}".partition("e")[2])
-    if decimals > 12 or abs(node.prediction) >= 1e15:
-        return f"{node.prediction:.6g}"
-    return f"{node.prediction:,.{max(decimals, 0)}f}"
+    if data.regression:
+        return mean(node.tree, node.prediction)
+    return data.labels[node.tree.node_predictions[node.id]]
+
+
+def mean(tree: Model, x: float) -> str:
+    """A mean of the target, with the digits that the target's spread calls for."""
+    spread = float(tree.nodes.summary.impurity[0]) ** 0.5 or abs(x) or 1
+    decimals = 2 - _magnitude(spread)
+    if decimals > 12 or abs(x) >= 1e15:
+        return f"{x:z.{min(max(_magnitude(x) + decimals + 1, 6), 17)}g}"
+    return f"{x:z,.{max(decimals, 0)}f}"
+
+
+def _magnitude(x: float) -> int:
+    return int(f"{x:e}".partition("e")[2])
 
 
 def clipped(text: str, width: int) -> str:

@@ -38,7 +38,7 @@ def test_heart_root_is_ranked_as_rpart_ranks_it(heart):
     ranking = heart.candidates()
     assert ranking.feature.tolist() == ["good circulation", "chest pain", "blocked arteries"]
     assert ranking.improve.round(2).tolist() == [40.68, 40.13, 34.51]
-    assert "rpart's improve = 297 × 0.1370 = 40.68" in heart.explain()
+    assert "rpart's improve = 297 × 0.13697 = 40.68" in heart.explain()
 
 
 def test_chest_pain_arithmetic(heart):

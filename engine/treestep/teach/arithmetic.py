@@ -1,5 +1,7 @@
 """A split's score worked out as on a blackboard, as text and as HTML."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
@@ -7,7 +9,7 @@ from treestep.cart.model import Model
 from treestep.cart.summary import Summary
 from treestep.cart.trial import Trial
 from treestep.draw import palette
-from treestep.wording import clipped, count, counted, impurity_name, number
+from treestep.wording import clipped, count, counted, impurity_name, mean, number
 
 _MOST_TERMS = 6
 
@@ -33,34 +35,62 @@ def impurity_line(tree: Model, group: Summary) -> Line:
         case "entropy":
             working = "−" + _series([f"({p}) log₂({p})" for p in shares], " − ")
         case _:
-            mean = number(group.value[0]).replace("-", "−")
-            mean = f"({mean})" if group.value[0] < 0 else mean
-            working = f"Σ(y − {mean})² / {n} = {number(group.impurity * group.n)} / {n}"
+            centre = _mean(tree, group).replace("-", "−")
+            centre = f"({centre})" if group.value[0] < 0 else centre
+            (total,) = _rounded([group.impurity * group.n], lambda total: total / group.n, 3)
+            working = f"Σ(y − {centre})² / {n} = {total} / {n}"
     return Line(name, working, number(group.impurity))
 
 
 def weighted_line(tree: Model, trial: Trial) -> Line:
-    n = count(trial.known.n)
-    terms = (f"({count(c.n)}/{n}) × {number(c.impurity)}" for c in (trial.yes, trial.no))
-    name = f"Weighted {impurity_name(tree)}"
-    return Line(name, " + ".join(terms), number(trial.weighted_impurity))
+    yes, no, n = trial.yes, trial.no, trial.known.n
+    a, b = _rounded([yes.impurity, no.impurity], lambda a, b: (yes.n * a + no.n * b) / n, 3)
+    working = f"({count(yes.n)}/{count(n)}) × {a} + ({count(no.n)}/{count(n)}) × {b}"
+    return Line(f"Weighted {impurity_name(tree)}", working, number(trial.weighted_impurity))
 
 
 def gain_line(trial: Trial) -> Line:
-    """With a fourth decimal, so that the difference of the rounded numbers looks right."""
-    before, after = (number(x, 4) for x in (trial.known.impurity, trial.weighted_impurity))
-    return Line("Gain", f"{before} − {after}", number(trial.gain, 4))
+    before = trial.known.impurity
+    after = trial.weighted_impurity if trial.gain else before
+    working = " − ".join(_rounded([before, after], lambda a, b: a - b, 4))
+    return Line("Gain", working, number(trial.gain, 4))
 
 
 def improve_line(tree: Model, trial: Trial) -> Line:
     """R's rpart reports rows × gain: in nats for entropy, as a share of the node for regression."""
-    working, value = f"{count(trial.known.n)} × {number(trial.gain, 4)}", trial.improve
+    values, working, factor = [trial.gain], f"{count(trial.known.n)} × {{}}", trial.known.n
     if tree.settings.criterion == "entropy":
-        working, value = f"{working} × ln 2", value * 0.6931471805599453
+        working, factor = f"{working} × ln 2", factor * math.log(2)
     elif tree.data.regression and trial.node.impurity:
-        working += f" / ({count(trial.node.n)} × {number(trial.node.impurity, 4)})"
-        value /= trial.node.n * trial.node.impurity
-    return Line("rpart's improve", working, number(value, 2 if value >= 1 else 3))
+        values.append(trial.node.impurity)
+        working, factor = f"{working} / ({count(trial.node.n)} × {{}})", factor / trial.node.n
+
+    def improve(gain: float, impurity: float = 1) -> float:
+        return factor * gain / impurity
+
+    decimals = 2 if improve(*values) >= 1 else 3
+    working = working.format(*_rounded(values, improve, 4, decimals))
+    return Line("rpart's improve", working, number(improve(*values), decimals))
+
+
+def _rounded(
+    values: list[float], formula: Callable[..., float], decimals: int, of_result: int = 0
+) -> list[str]:
+    """The values, with as many digits as a calculator needs to reach the result that is shown."""
+    of_result = of_result or decimals
+    result = number(formula(*values), of_result)
+    for more in range(14):
+        shown = [number(x, decimals, more) for x in values]
+        again = formula(*(float(text.replace(",", "")) for text in shown))
+        # A result that lies on a half may be rounded either way.
+        if result in (number(again * nudge, of_result) for nudge in (1 - 1e-6, 1, 1 + 1e-6)):
+            break
+    return shown
+
+
+def _mean(tree: Model, group: Summary) -> str:
+    """With more digits where the mean is large beside the spread."""
+    return max(number(group.value[0]), mean(tree, group.value[0]), key=len)
 
 
 def remarks(tree: Model, trial: Trial) -> list[str]:
@@ -75,8 +105,9 @@ def remarks(tree: Model, trial: Trial) -> list[str]:
     elif trial.n_blank and not trial.question.asks_if_missing:
         found.append(f"Blank in this column: {blanks}, counted under {trial.question.blanks}.")
     if not trial.gain:
-        found.append("The gain is zero: each child has the same mix as this node.")
-    elif not tree.data.regression and trial.yes.majority == trial.no.majority:
+        alike = "mean" if tree.data.regression else "mix"
+        found.append(f"The gain is zero: both children have the same {alike}.")
+    elif keeps_prediction(tree, trial):
         found.append(
             f"Both children predict {tree.data.labels[trial.yes.majority]}. Purity rises although "
             "the prediction does not change: the class shares get sharper, and a later split may "
@@ -85,12 +116,18 @@ def remarks(tree: Model, trial: Trial) -> list[str]:
     return found
 
 
+def keeps_prediction(tree: Model, trial: Trial) -> bool:
+    """Whether both children predict the class that their parent does."""
+    same = trial.yes.majority == trial.no.majority == trial.node.majority
+    return same and not tree.data.regression
+
+
 def make_up(tree: Model, group: Summary) -> str:
     """ "105 yes, 39 no", or the mean of a numeric target."""
     if tree.data.regression:
-        return f"mean {number(group.value[0])}"
+        return f"mean {_mean(tree, group)}"
     parts = zip(group.value, tree.data.labels, strict=True)
-    return ", ".join(f"{count(n)} {label}" for n, label in parts if n)
+    return ", ".join(f"{count(n)} {_after_count(label)}" for n, label in parts if n)
 
 
 def as_text(tree: Model, trial: Trial) -> str:
@@ -123,7 +160,7 @@ def group_html(tree: Model, group: Summary, title: str) -> str:
     if not tree.data.regression:
         classes = " ".join(
             f'<span class="ts-class">{palette.glyph_html(i)} <b>{count(n)}</b> '
-            f"{escape(clipped(tree.data.labels[i], 60))}</span>"
+            f"{escape(_after_count(clipped(tree.data.labels[i], 60)))}</span>"
             for i, n in enumerate(group.value)
             if n
         )
@@ -131,6 +168,11 @@ def group_html(tree: Model, group: Summary, title: str) -> str:
         f'<div class="ts-group"><p><b>{escape(title)}</b>: {counted(group.n, "row")}</p>'
         f"<p>{classes}</p>{_line_html(impurity_line(tree, group))}</div>"
     )
+
+
+def _after_count(label: str) -> str:
+    """Nine rows of class 0 must not read as "9 0"."""
+    return f"“{label}”" if label.lstrip("-+.")[:1].isdigit() else label
 
 
 def _line_html(line: Line, style: str = "") -> str:

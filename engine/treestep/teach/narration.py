@@ -6,15 +6,17 @@ import numpy as np
 
 from treestep.cart.model import Model
 from treestep.cart.node import Node
-from treestep.cart.settings import Stop
+from treestep.cart.ranking import Candidate
+from treestep.cart.settings import Stop, in_rows
 from treestep.cart.subsets import ALL_SETS_UP_TO
 from treestep.cart.trial import Trial
+from treestep.teach.arithmetic import keeps_prediction
 from treestep.wording import (
+    apart,
     clipped,
     counted,
     impurity_name,
     listed,
-    number,
     prediction,
     quoted,
     score,
@@ -28,20 +30,24 @@ def because(tree: Model, stop: Stop) -> str:
     """A clause that can follow "This node is a leaf because"."""
     impurity, value = impurity_name(tree), getattr(tree.settings, stop, None)
     alike = "has the same value" if tree.data.regression else "is of one class"
+    rows = "lines of the table" if tree.data.weight_column else "rows"
+    if stop in (Stop.MIN_SAMPLES_SPLIT, Stop.MIN_SAMPLES_LEAF) and isinstance(value, float):
+        value = f"{value}, a share that comes to {in_rows(value, len(tree.data.rows)):,}"
+    skipping = ", as blanks are skipped" if _skips(tree) else ""
     return {
         Stop.PURE: f"every row in it {alike}",
-        Stop.NO_CANDIDATES: "no feature tells its rows apart",
+        Stop.NO_CANDIDATES: f"no feature tells its rows apart{skipping}",
         Stop.NO_GAIN: f"no split lowers its {impurity}",
         Stop.MAX_DEPTH: f"it is at max_depth = {value}",
-        Stop.MIN_SAMPLES_SPLIT: f"it has fewer rows than min_samples_split = {value}",
-        Stop.MIN_SAMPLES_LEAF: f"a child would have fewer rows than min_samples_leaf = {value}",
+        Stop.MIN_SAMPLES_SPLIT: f"it has fewer {rows} than min_samples_split = {value}",
+        Stop.MIN_SAMPLES_LEAF: f"a child would have fewer {rows} than min_samples_leaf = {value}",
         Stop.MIN_WEIGHT_FRACTION_LEAF: (
             f"a child would have a smaller share than min_weight_fraction_leaf = {value}"
         ),
         Stop.MIN_IMPURITY_DECREASE: (
             f"its gain, times its share of the rows, is below min_impurity_decrease = {value}"
         ),
-        Stop.MAX_LEAF_NODES: f"better splits use up max_leaf_nodes = {value}",
+        Stop.MAX_LEAF_NODES: f"other splits use up max_leaf_nodes = {value}",
         Stop.CCP_ALPHA: f"pruning at ccp_alpha = {value} removes the branch below it",
     }[stop]
 
@@ -51,8 +57,12 @@ def verdict(node: Node) -> str:
     if node.stop is None:
         return ""
     tree, summary = node.tree, node.summary
-    text = f"This is a leaf because {because(tree, node.stop)}. It predicts {prediction(node)}"
-    counts = np.array(summary.value)
+    counts, reason = np.array(summary.value), because(tree, node.stop)
+    if node.stop is Stop.PURE and np.count_nonzero(counts) > 1:
+        reason = "one class has all but a negligible share of its weight"
+    elif node.stop is Stop.PURE and np.ptp(tree.data.y[node.rows]):
+        reason = "its values differ by too little for their squares to be measured"
+    text = f"This is a leaf because {reason}. It predicts {prediction(node)}"
     if not tree.data.regression and np.isclose(counts, counts.max(), 1e-12, 0).sum() > 1:
         text += ": the classes are tied, and a tie goes to the first in sorted order"
     if node.stop is Stop.NO_GAIN:
@@ -77,17 +87,18 @@ def whereabouts(node: Node) -> str:
 
 def appraise(node: Node, trial: Trial) -> str:
     """How a question of the user's own compares with the best."""
-    text = (
-        f"“{clipped(str(trial.question), 80)}” has weighted {impurity_name(node.tree)} "
-        f"{number(trial.weighted_impurity)}; the best here has "
-        f"{number(node.ranking()[0].weighted_impurity)}."
-    )
+    tree, best = node.tree, _best(node)
+    own, its = apart(trial.weighted_impurity, (best or trial).weighted_impurity)
+    text = f"“{clipped(str(trial.question), 80)}” has weighted {impurity_name(tree)} "
+    if best is None:
+        text += f"{own}."
+    elif _same_rows(trial, best):
+        text += f"{own}; the best here has {its}."
+    else:
+        text += f"{own}. {_by_improve(trial, best)}"
     rule = node.rule_against(trial)
-    return (
-        f"{text} It is forbidden: {because(node.tree, rule)}."
-        if rule and rule.binds_by_hand
-        else text
-    )
+    forbidden = f" It is forbidden: {because(tree, rule)}." if rule and rule.binds_by_hand else ""
+    return text + forbidden
 
 
 def status(tree: Model) -> str:
@@ -135,7 +146,8 @@ def narrate(before: Work, step: Step, after: Work) -> str:
     if added == 1:
         return _split(parents[0], old.node(parents[0].path))
     questions = listed([f"“{clipped(str(node.question), 60)}”" for node in parents], total=added)
-    return f"Split {added:,} leaves, each by its lowest weighted {impurity_name(new)}: {questions}."
+    best = "best question" if _skips(new) else f"lowest weighted {impurity_name(new)}"
+    return f"Split {added:,} leaves, each by its {best}: {questions}."
 
 
 def narrate_change(before: Work, after: Work) -> str:
@@ -151,23 +163,51 @@ def narrate_change(before: Work, after: Work) -> str:
 
 def _split(node: Node, before: Node) -> str:
     assert node.question is not None
-    trial, best = before.trial(node.question), before.ranking()[0]
-    impurity = impurity_name(node.tree)
+    trial, best = before.trial(node.question), _best(before)
     text = f"Split {counted(node.summary.n, 'row')} by “{clipped(str(node.question), 80)}”"
-    change = f"from {number(trial.known.impurity)} to {number(trial.weighted_impurity)}"
     if not trial.gain:
         return f"{text}, by hand. It gains nothing by itself, but its children may."
-    if trial.improve < best.improve - trial.tie * trial.node.n:
-        return (
-            f"{text}, by hand: {impurity} falls {change}. The best candidate, "
-            f"“{clipped(str(best.question), 80)}”, reaches {number(best.weighted_impurity)}."
-        )
-    text += f", the best candidate: {impurity} falls {change}."
+    start, own, its = apart(
+        trial.known.impurity, trial.weighted_impurity, (best or trial).weighted_impurity
+    )
+    change = f"{impurity_name(node.tree)} falls from {start} to {own}"
+    if trial.known.n_rows < trial.node.n_rows:
+        change += f" among the {counted(trial.known.n, 'row')} with a value"
+    tie = 2 * trial.tie * trial.node.n
+    if best is None or trial.improve > best.improve + tie:  # a question that growth does not try
+        return f"{text}, by hand: {change}."
+    if trial.improve < best.improve - tie:
+        rival = f"The best candidate, “{clipped(str(best.question), 80)}”, reaches {its}."
+        comparison = rival if _same_rows(trial, best) else _by_improve(trial, best)
+        return f"{text}, by hand: {change}. {comparison}"
+    text += f", the best candidate: {change}."
     if best.tied:
         text += " It is tied; growth gives a tie to the earlier column, then the lower threshold."
-    if not node.tree.data.regression and trial.yes.majority == trial.no.majority:
+    if keeps_prediction(node.tree, trial):
         text += " Purity rose although the prediction did not change."
     return text
+
+
+def _best(node: Node) -> Candidate | None:
+    """If blanks are skipped there may be none, though "is missing" can still be asked."""
+    return next(iter(node.ranking()), None)
+
+
+def _skips(tree: Model) -> bool:
+    return tree.settings.missing == "skip"
+
+
+def _same_rows(trial: Trial, best: Candidate) -> bool:
+    """Weighted impurities can be compared only if no rows were skipped."""
+    return trial.question.blanks != "stay" and best.question.blanks != "stay"
+
+
+def _by_improve(trial: Trial, best: Candidate) -> str:
+    own, its = apart(trial.improve, best.improve)
+    return (
+        f"As blanks are skipped, rows known × gain decides: {own}, against {its} for the best "
+        f"candidate, “{clipped(str(best.question), 80)}”."
+    )
 
 
 def _why_leaves(tree: Model) -> str:
