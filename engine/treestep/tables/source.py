@@ -41,7 +41,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise TableError(
                 f"The file is not {quoted(encoding)} text. Choose another encoding."
             ) from None
-    # Tables are not prose. The last three options stop the library from judging them as prose,
+    # Tables are not prose. The other options stop the library from judging them as prose,
     # which would refuse some good files and take some UTF-8 for cp1252.
     match = from_bytes(
         data,
@@ -53,4 +53,5 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     ).best()
     if match is None:
         raise TableError("The file is not text in UTF-8, UTF-16 or cp1252. Choose its encoding.")
-    return match.output(), codecs.lookup(match.encoding).name
+    name = codecs.lookup(match.encoding).name
+    return data if name == "utf-8" else match.output(), name  # a needless copy is slow
