@@ -22,9 +22,28 @@ def test_levels_that_are_not_picked_follow_the_others():
     assert not source.with_kind("doors", "category").read().frame["doors"].cat.ordered
 
 
-def test_another_header_forgets_the_kinds_of_the_old_columns():
+def test_a_kind_waits_while_another_header_hides_its_column():
     source = Source("cars", DOORS).with_kind("doors", "number").with_option("header", False)
     assert source.read().frame.shape == (5, 2)
+    assert source.with_option("header", 1).read().frame["doors"].sum() == 7
+
+
+@pytest.mark.parametrize("option", [("encoding", "cp1252"), ("separator", ","), ("header", 1)])
+def test_kinds_and_orders_survive_another_reading(option):
+    source = Source("cars", DOORS).with_kind("doors", "number").with_order("class", "b", "ab")
+    frame = source.with_option(*option).read().frame
+    assert (frame["doors"].sum(), list(frame["class"].cat.categories)) == (7, ["b", "a"])
+
+
+def test_a_level_that_another_reading_brings_ranks_last():
+    source = Source("cars", DOORS + b"3,?\n").with_order("class", "b", "ab")
+    column = source.with_option("missing", ["none"]).read().frame["class"]
+    assert column.cat.ordered and list(column.cat.categories) == ["b", "a", "?"]
+
+
+def test_a_kind_that_fits_no_cell_is_refused():
+    with pytest.raises(TableError, match="holds none"):
+        Source("cars", DOORS).with_kind("class", "number").read()
 
 
 def test_a_refused_file_offers_the_options_that_could_rescue_it():
