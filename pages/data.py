@@ -21,10 +21,9 @@ _TABS = ("Preview", "How this was read", "Paste cells", "Type or edit")
 
 
 def show() -> None:
-    # The style sheet shows this box only while it holds a spinner. Any click ends the run.
+    # The style sheet shows this box only while it holds a spinner.
     with st.container(key="data-wait", horizontal=True, vertical_alignment="center"):
-        st.button("Stop", key="data-stop", on_click=data_open.empty_uploader)
-        data_open.open_upload()
+        st.button("Stop", key="data-stop", on_click=state.say, args=(state.STOPPED,))
         data_actions.run_queued()
     work = state.current()
     _toolbar(state.visit().history)
@@ -77,7 +76,8 @@ def _tabs(work: Work) -> None:
 
 def _preview(work: Work) -> None:
     part, said = state.keep("data-preview", work.table, lambda: choices.preview(work.table))
-    plain = st.column_config.NumberColumn(format="plain")  # the default rounds to four decimals
+    # The default rounds to four decimals, and "plain" shows 3800 as 3799.9999999999995.
+    plain = st.column_config.NumberColumn(format="%.15g")
     st.dataframe(
         part,
         height="content" if len(part) < 15 else 400 if work.recipe else 500,

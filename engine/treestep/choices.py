@@ -109,10 +109,11 @@ def preview(table: Table) -> tuple[pd.DataFrame, str]:
 def describe_target(work: Work) -> str:
     """What the tree will predict, and the rows that it cannot use."""
     data = work.tree.data
+    names = listed([quoted(clipped(label, 20)) for label in data.labels])
     text = (
         "A regression tree predicts a mean."
         if data.regression
-        else f"{counted(len(data.classes), 'class', 'classes')}."
+        else f"{counted(len(data.classes), 'class', 'classes')}: {names}."
     )
     if data.n_without_target:
         text += f" Left out for having no target: {counted(data.n_without_target, 'row')}."

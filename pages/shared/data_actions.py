@@ -1,7 +1,6 @@
 """What the Data page's widgets do to the work."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -23,23 +22,28 @@ def queued(action: Callable[..., None]) -> Callable[..., None]:
     """A callback that leaves `action` to `run_queued`, where the page can show a spinner."""
 
     def queue(*args: object) -> None:
-        st.session_state["data-queued"] = partial(action, *args)
+        state.say("")
+        _queue()[:] = [partial(action, *args)]
 
     return queue
 
 
 def run_queued() -> None:
-    if action := st.session_state.pop("data-queued", None):
-        with waiting():
-            action()
+    """An action that a rerun cuts short stays in the queue, unless the rerun came from Stop."""
+    queue = _queue()
+    if queue and not state.stopped():
+        with st.spinner("Reading the table…", show_time=True), state.refusals():
+            try:
+                queue[0]()
+            except Exception:  # which a rerun is not
+                queue.clear()
+                raise
+    queue.clear()
 
 
-@contextmanager
-def waiting() -> Iterator[None]:
-    """A spinner around work that may be refused, or cut short by a click."""
-    state.say(state.STOPPED)  # it stays unless the work gets to say more
-    with st.spinner("Reading the table…", show_time=True), state.refusals():
-        yield
+def _queue() -> list[Callable[[], None]]:
+    """Any change to the work empties it, so that nothing is done twice or over newer work."""
+    return state.keep("data-queue", state.current(), list)
 
 
 def source() -> Source:

@@ -40,7 +40,7 @@ def show(work: Work) -> None:
         key=desk.key,
         num_rows="dynamic",
         hide_index=True,
-        height=340,
+        height=310,
         row_height=28,
         placeholder="",
         column_config={str(place): name or "(removed)" for place, name in enumerate(names)},
@@ -89,7 +89,7 @@ def _names(desk: Desk) -> tuple[str, ...]:
     row = st.container(key="data-names", horizontal=True, gap="xsmall")
     for place, name in enumerate(desk.latest.names):
         label = f"Name of column {place + 1}"
-        widgets.bound(row.text_input, label, name, partial(rename, place), width=135)
+        widgets.bound(row.text_input, label, name, partial(rename, place), width=114)
     return desk.latest.names
 
 

@@ -4,41 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.shared import data_actions as actions
-from pages.shared import state, widgets
+from pages.shared import state, uploads, widgets
 from treestep import examples
 from treestep.examples import EXAMPLES
-from treestep.tables import Limits
 from treestep.work import Recipe, Work
 
 
 def uploader() -> None:
-    st.file_uploader(
-        "Upload a table: CSV, Excel, ODS, ARFF, Parquet or a saved tree",
-        key=_upload_key(),
-        max_upload_size=max(int(Limits.current().mb), 1),
-    )
-
-
-def open_upload() -> None:
-    if file := st.session_state.get(_upload_key()):
-        with actions.waiting():
-            actions.open_file(file.name, file.getvalue())
-        empty_uploader()
-
-
-def empty_uploader() -> None:
-    """A new uploader takes its place, so no file stays behind to overwrite newer work."""
-    file, context = st.session_state.get(_upload_key()), get_script_run_ctx()
-    st.session_state["data-uploads"] = st.session_state.get("data-uploads", 0) + 1
-    if file and context:  # Streamlit would keep every upload until the visitor leaves
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-
-
-def _upload_key() -> str:
-    return f"data-upload-{st.session_state.get('data-uploads', 0)}"
+    label = "Upload a table: CSV, Excel, ODS, ARFF, Parquet or a saved tree"
+    uploads.uploader(label, "data-upload", actions.queued(actions.open_file))
 
 
 def paste() -> None:

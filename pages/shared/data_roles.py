@@ -17,28 +17,29 @@ _TASKS = {False: "Classes", True: "Numbers"}
 
 def show(work: Work) -> None:
     setup, numbers = work.setup, choices.number_columns(work)
-    target, task = st.columns([5, 4])
+    row = st.container(horizontal=True)
     widgets.bound(
-        target.selectbox,
+        row.selectbox,
         "Target",
         setup.target,
         actions.queued(_set_target),
         key="data-target",
         options=list(work.table.frame.columns),
     )
-    widgets.bound(
-        task.segmented_control,
-        "Predict it as",
-        setup.settings.regression,
-        actions.queued(_set_task),
-        key="data-task",
-        options=_TASKS,
-        format_func=_TASKS.get,
-        required=True,
-        disabled=setup.target not in numbers,
-        help="A column of numbers can be either. Words are always classes.",
-    )
+    if setup.target in numbers:  # words are always classes
+        widgets.bound(
+            row.segmented_control,
+            "Predict it as",
+            setup.settings.regression,
+            actions.queued(_set_task),
+            key="data-task",
+            options=_TASKS,
+            format_func=_TASKS.get,
+            required=True,
+        )
     widgets.text(choices.describe_target(work), "small")
+    _features(work)
+    _left_out(work)
     if weights := [name for name in numbers if name != setup.target]:
         widgets.bound(
             st.selectbox,
@@ -51,8 +52,6 @@ def show(work: Work) -> None:
             placeholder="None: every row counts once",
             help="In a table of counts, the column that says how many cases a row stands for.",
         )
-    _features(work)
-    _left_out(work)
 
 
 def _features(work: Work) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
@@ -30,18 +31,16 @@ def downloads() -> None:
     _code(work.tree)
 
 
-def download(
-    label: str, name: str, make: Callable[[], str | bytes], help: str | None = None
-) -> None:
+def download(label: str, name: str, make: Callable[[], str | bytes], **options: Any) -> None:
     mime = {".svg": "image/svg+xml", ".png": "image/png", ".csv": "text/csv"}
     st.download_button(
         label,
         make,
         name,
         mime.get(PurePath(name).suffix, "application/octet-stream"),
-        help=help,
         on_click="ignore",
         icon=":material/download:",
+        **options,
     )
 
 
@@ -55,7 +54,7 @@ def _pictures(work: Work) -> None:
             "Ranking",
             "ranking.csv",
             lambda: spreadsheet.to_csv(tree.candidates(work.selected)),
-            "Each feature's best candidate at the selected node, as CSV.",
+            help="Each feature's best candidate at the selected node, as CSV.",
         )
     if folded := pictures.folding(tree):
         widgets.text(folded, "small")
@@ -75,7 +74,9 @@ def _code(tree: Tree) -> None:
         name, write = _CODE[label or "Rules"]
         download(name, name, lambda: write(tree))
         if label == "scikit-learn":
-            download(_TABLE, _TABLE, lambda: scikit.to_parquet(tree), "The table that it reads.")
+            download(
+                _TABLE, _TABLE, lambda: scikit.to_parquet(tree), help="The table that it reads."
+            )
     small = len(tree.nodes) <= _MOST_NODES_SHOWN or label == "scikit-learn"
     code = state.keep("export", (tree, label), lambda: write(tree)) if small else ""
     if 0 < len(code) <= _LONGEST_SHOWN:  # not highlighted: those colours are below WCAG AA

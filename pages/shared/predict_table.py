@@ -1,11 +1,12 @@
 """A second table, to download with the tree's predictions."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
-from pages.shared import state, widgets
+from pages.shared import state, uploads, widgets
 from pages.shared.downloads import download
 from treestep import wording
 from treestep.errors import TreestepError
@@ -26,9 +27,7 @@ def show(work: Work) -> None:
     upload = state.keep("predict upload", work.table, _Upload)
     left, right = st.container(key="predict-table").columns([2, 3])
     with left:
-        st.file_uploader(
-            "A table of new rows", key="new rows", on_change=_read, args=(work, upload)
-        )
+        uploads.uploader("Upload a table of new rows", "new rows", partial(_read, work, upload))
         if (rows := upload.rows) is None:
             asked = wording.listed([wording.quoted(name) for name in work.tree.used_features])
             needs = f" The tree needs {asked}." * bool(asked)
@@ -42,7 +41,9 @@ def show(work: Work) -> None:
                     "predictions", (work.tree, rows), lambda: Predictions(work.tree, rows)
                 )
         except TreestepError as error:
-            widgets.text(str(error), "refusal")
+            widgets.text(
+                f"{wording.quoted(rows.table.name)} has no predictions. {error}", "refusal"
+            )
             _notes(rows)
             return
         _report(result)
@@ -56,11 +57,10 @@ def show(work: Work) -> None:
             widgets.text(f"The first {most:,} rows. The download has them all.", "small")
 
 
-def _read(work: Work, upload: _Upload) -> None:
-    file = st.session_state["new rows"]
+def _read(work: Work, upload: _Upload, name: str, content: bytes) -> None:
     state.say("")
-    with state.refusals(), st.spinner("Reading the table…"):
-        upload.rows = file and NewRows.read(file.getvalue(), file.name, work.table)
+    with st.spinner("Reading the table…"):
+        upload.rows = NewRows.read(content, name, work.table)
 
 
 def _report(result: Predictions) -> None:
