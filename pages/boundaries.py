@@ -1,14 +1,10 @@
 """Boundaries: the regions that a tree draws as it grows, and how large to let it grow."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from pages.shared import boundaries_tabs, boundaries_view, state, widgets
-from pages.shared.boundaries_view import View
+from pages.shared import boundaries_tabs, boundaries_view, state, waits, widgets
 from pages.shared.router import page, route
 from pages.shared.settings import settings_popover
-from treestep.errors import TreestepError
 
 
 def show() -> None:
@@ -28,18 +24,8 @@ def show() -> None:
     tabs = box.tabs(list(views), key="boundaries", on_change=state.say, args=("",))
     for tab, draw in zip(tabs, views.values(), strict=True):
         if tab.open:
-            with tab:
-                _open_tab(draw, view)
-
-
-def _open_tab(draw: Callable[[View], None], view: View) -> None:
-    if state.stopped():
-        st.button("Start again", on_click=state.say, args=("",))
-        return
-    try:
-        draw(view)
-    except TreestepError as error:
-        widgets.text(str(error), "refusal")
+            with tab, waits.obstacles():
+                draw(view)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ from pages.shared import (
     experiment_rotation,
     experiment_sensitivity,
     state,
+    waits,
 )
-from pages.shared.experiment_parts import obstacles
+from pages.shared.experiment_parts import advise
 from pages.shared.router import route
 
 _TABS = {
@@ -26,8 +27,9 @@ def show() -> None:
     )
     for tab, experiment in zip(tabs, _TABS.values(), strict=True):
         if tab.open:
-            with tab, obstacles():
+            with tab, waits.obstacles(advise):
                 experiment.show()
+                state.say("")  # it has been shown, or it no longer holds
 
 
 if __name__ == "__main__":

@@ -86,9 +86,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
     input.valueAsNumber === last ? move(0) : advance();
   };
   input.oninput = () => { stop(); move(input.value); };
-  input.onkeydown = (event) => { // a presenter's clicker goes forward with PageDown
+  const turn = (event) => { // a presenter's clicker goes forward with PageDown, wherever the focus is
     const step = { PageDown: 1, PageUp: -1 }[event.key];
-    if (!step) return;
+    if (!step || event.target.closest("[aria-expanded=true], [role=listbox], [role=dialog]")) return;
     event.preventDefault();
     stop();
     move(input.valueAsNumber + step);
@@ -97,7 +97,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
   box.leave?.();
   const watcher = setInterval(moveChart, 50);
-  box.leave = () => { stop(); clearInterval(watcher); clearTimeout(resting); leaveTree?.(); };
+  document.addEventListener("keydown", turn, true);
+  box.leave = () => {
+    document.removeEventListener("keydown", turn, true);
+    stop(); clearInterval(watcher); clearTimeout(resting); leaveTree?.();
+  };
   show();
   return () => box.leave();
 }

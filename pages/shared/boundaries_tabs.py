@@ -6,15 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shared import state, widgets
+from pages.shared import plots, state, widgets
 from pages.shared.boundaries_slider import stage_slider
-from pages.shared.boundaries_view import BUILT, View, held_popover
+from pages.shared.boundaries_view import ALL, View, held_popover, set_scope
+from pages.shared.waits import worked
 from treestep import wording
+from treestep.cart.growth import Progress
 from treestep.cart.node import Node
 from treestep.cart.validation import DepthCurve
 from treestep.draw import curves, depths, plane, report
-from treestep.draw.ranking import legend_html
 from treestep.draw.stages import DEEPEST, Stage
+from treestep.draw.thumbnails import thumbnails_html
 from treestep.teach import narration
 
 _LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
@@ -24,37 +26,15 @@ _LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
 
 def _regions(view: View) -> None:
     stages = view.depths()
-    left, right = st.columns([5, 6])
-    with left:
-        _plane(view, stages, "regions", _opening(stages))
-    with right:
-        _slider("max_depth", "regions", view, stages, _opening(stages), _tree_panel)
-        _depth_note(stages)
+    _plane_and_tree("max_depth", "regions", view, stages, _opening(stages), _depth_note(stages))
 
 
 def _side_by_side(view: View) -> None:
-    every = view.depths()
-    stages, held = every[:_LECTURE_DEPTH], view.held(every)
-    draw = partial(depths.small_figures, stages, view.x, view.y, held=held, height=175)
-    figures = state.keep("boundaries small", (view, held), draw)
-    with st.container(key="boundaries-small", horizontal=True):
-        for stage, figure in zip(stages, figures, strict=True):
-            with st.container(gap=None):
-                depth, rest = f"max_depth {stage.value}", _sizes(stage)
-                widgets.text(depth, "heading")
-                widgets.chart(figure, f"small {stage.value}", f"The regions at {depth}: {rest}")
-                widgets.text(rest, "small")
-        with st.container(gap="xsmall"):
-            st.html(legend_html(view.tree))
-            axes = f"Across: {view.x}. Up: {view.y or view.tree.data.target}."
-            widgets.text(f"{axes} {plane.caption(figures[0])}", "small")
-            if len(stages) < _LECTURE_DEPTH:
-                _depth_note(stages)
-
-
-def _sizes(stage: Stage) -> str:
-    """The status of a stage, less its depth."""
-    return narration.status(stage.tree).partition(" · ")[2]
+    stages, held = view.depths()[:_LECTURE_DEPTH], view.held(view.depths())
+    draw = partial(thumbnails_html, stages, view.x, view.y, held)
+    st.html(state.keep("boundaries small", (view, held), draw))
+    if len(stages) < _LECTURE_DEPTH:
+        widgets.text(_depth_note(stages), "small")
 
 
 def _choose_depth(view: View) -> None:
@@ -63,12 +43,13 @@ def _choose_depth(view: View) -> None:
     left, right = st.columns([3, 2])
     said = curves.curve_verdict(view.tree, curve)
     with left:
-        with st.container(key="boundaries-chart", height="stretch"):
-            figure = curves.curve_figure(view.tree, curve, _LEAST_HEIGHT)
-            widgets.chart(figure, "curve", f"Score against depth. {said[0]}", height="stretch")
+        figure = curves.curve_figure(view.tree, curve, _LEAST_HEIGHT)
+        _chart(figure, "curve", f"Score against depth. {said[0]}")
         widgets.text(" ".join(curves.fold_notes(view.tree, curve, folds)), "small")
     with right:
-        widgets.text(f"Trees grown on {view.columns}", "heading")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.text(f"Trees grown on {view.columns}", "heading")
+            _offer_all_features(view)
         widgets.text(" ".join(said))
         with st.container(horizontal=True):
             for depth in sorted({curve.simplest_depth, curve.best_depth}):
@@ -79,31 +60,32 @@ def _choose_depth(view: View) -> None:
             st.button(
                 "Shuffle again", on_click=lambda: st.session_state.update(shuffles=shuffles + 1)
             )
-        st.dataframe(curves.curve_table(view.tree, curve), height=270, row_height=26)
+        if not widgets.presenting():
+            table = curves.curve_table(view.tree, curve)
+            st.dataframe(table, height=240, row_height=26, alt="Scores by depth")
+
+
+def _offer_all_features(view: View) -> None:
+    """Build's tree has them all, and its best depth may be another."""
+    if view.omits_features:
+        label = f"Use all {len(state.current().tree.features):,} features"
+        st.button(label, type="primary", on_click=set_scope, args=(ALL,))
 
 
 def _curve(view: View, folds: int, seed: int) -> DepthCurve:
-    def validate() -> DepthCurve:
+    def validate(report: Progress) -> DepthCurve:
         deepest = max(int(view.depths()[-1].value), _LECTURE_DEPTH)
-        with state.progress("Cross-validating") as report:
-            return view.tree.cross_validate(range(1, deepest + 1), folds, seed, report)
+        return view.tree.cross_validate(range(1, deepest + 1), folds, seed, report)
 
-    return state.keep("boundaries curve", (view.tree, folds, seed), validate)
+    return worked("Cross-validating", "boundaries curve", (view.tree, folds, seed), validate)
 
 
 def _prune(view: View) -> None:
     stages = view.prunings()
-    left, right = st.columns([5, 6])
-    with left:
-        _plane(view, stages, "pruned", 0)
-    with right:
-        _slider("ccp_alpha", "pruned", view, stages, 0, _pruning_panel)
-        limit = stages[0].tree.settings.max_depth
-        widgets.text(
-            "A branch stays while it lowers impurity by more than ccp_alpha for each leaf it adds."
-            + f" Pruning starts from your max_depth of {limit}." * (limit is not None),
-            "small",
-        )
+    note = "A branch stays while it lowers impurity by more than ccp_alpha for each leaf it adds."
+    if (limit := stages[0].tree.settings.max_depth) is not None:
+        note += f" Pruning starts from your max_depth of {limit}."
+    _plane_and_tree("ccp_alpha", "pruned", view, stages, 0, note)
 
 
 def _errors(view: View) -> None:
@@ -136,35 +118,40 @@ def _opening(stages: Sequence[Stage]) -> int:
     return min(state.current().setup.settings.max_depth or _OPENING_DEPTH, len(stages)) - 1
 
 
-def _depth_note(stages: Sequence[Stage]) -> None:
+def _depth_note(stages: Sequence[Stage]) -> str:
     last = stages[-1].tree
     if not last.depth:
         note = narration.verdict(Node(last, 0)).replace("This is", "The root is", 1)
-        widgets.text(f"{note} Try other columns or settings.", "small")
-    elif last.depth == DEEPEST or 2 * last.n_leaves > plane.MOST_LEAVES:
-        widgets.text(f"Pictures stop at depth {DEEPEST} or {plane.MOST_LEAVES:,} leaves.", "small")
-    else:
-        widgets.text(f"This tree goes no deeper than {last.depth}.", "small")
+        return f"{note} Try other columns or settings."
+    if last.depth == DEEPEST or 2 * last.n_leaves > plane.MOST_LEAVES:
+        return f"Pictures stop at depth {DEEPEST} or {plane.MOST_LEAVES:,} leaves."
+    return f"This tree goes no deeper than {last.depth}."
 
 
-def _plane(view: View, stages: list[Stage], key: str, start: int) -> None:
+def _plane_and_tree(
+    setting: str, key: str, view: View, stages: list[Stage], start: int, note: str
+) -> None:
     held = view.held(stages)
     draw = partial(
         depths.stages_figure, stages, view.x, view.y, held=held, start=start, height=_LEAST_HEIGHT
     )
     figure = state.keep(f"boundaries {key}", (view, stages, held), draw)
-    up = view.y or view.tree.data.target
-    _chart(figure, key, f"Rows by {view.x} across and {up} up, on the regions of the tree.")
+    left, right = st.columns([5, 6])
+    with left:
+        up = view.y or view.tree.data.target
+        _chart(figure, key, f"Rows by {view.x} across and {up} up, on the regions of the tree.")
+    with right:
+        panel = _pruning_panel if setting == "ccp_alpha" else _tree_panel
+        _slider(setting, key, view, stages, start, panel)
     with st.container(key="boundaries-caption", horizontal=True, vertical_alignment="center"):
-        rings = " Rings go by each row's own values." * bool(held and view.tree.classes)
-        widgets.text(plane.caption(figure) + rings, "small")
         if held:
             held_popover(view, held)
+        rings = " Rings go by each row's own values." * bool(held and view.tree.classes)
+        widgets.text(f"{plane.caption(figure)}{rings} {note}", "small")
 
 
 def _chart(figure: Any, key: str, alt: str) -> None:
-    with st.container(key="boundaries-chart", height="stretch"):
-        widgets.chart(figure, f"{key}-chart", alt, height="stretch")
+    plots.plot(figure, f"{key}-chart", alt, "boundaries-chart")
 
 
 def _tree_panel(stage: Stage) -> dict[str, Any]:
@@ -193,19 +180,19 @@ def _slider(
     start: int,
     panel: Callable[[Stage], dict[str, Any]],
 ) -> None:
-    def panels() -> list[dict[str, Any]]:
+    def panels(report: Progress) -> list[dict[str, Any]]:
         made = []
-        with state.progress("Drawing the trees") as report:
-            for i, stage in enumerate(stages):
-                report(i / len(stages))
-                words = {"value": f"{stage.value:.12g}", "status": narration.status(stage.tree)}
-                made.append(words | panel(stage))
+        for i, stage in enumerate(stages):
+            report(i / len(stages))
+            words = {"value": f"{stage.value:.12g}", "status": narration.status(stage.tree)}
+            made.append(words | panel(stage))
         return made
 
     def use(place: int) -> None:
         _use(view, setting, stages[place].value)
 
-    shown = state.keep(f"boundaries {key} panels", (stages, state.visit().sklearn_labels), panels)
+    inputs = stages, state.visit().sklearn_labels
+    shown = worked("Drawing the trees", f"boundaries {key} panels", inputs, panels)
     stage_slider(setting, shown, f"{key}-chart", start, use)
 
 
@@ -216,8 +203,7 @@ def _use(view: View, setting: str, value: float) -> None:
         return
     said = [f"Build now has {setting} = {value:.12g}."]
     said.append(state.visit().said if work.steps else "Press “Grow fully” there to see its tree.")
-    if view.scope != BUILT and (n := len(work.tree.features)) > len(view.tree.features):
-        said.append(
-            f"It has {wording.counted(n, 'feature')}, so its tree may differ from this one."
-        )
+    if view.omits_features:
+        features = wording.counted(len(work.tree.features), "feature")
+        said.append(f"It has {features}, so its tree may differ from this one.")
     state.say(" ".join(said))

@@ -21,13 +21,13 @@ def show() -> None:
     bench = parts.bench("greedy", greedy.EXAMPLE, _ABOUT)
     x, y = bench.axes()
     contest = bench.worked("Trying every root", None, partial(greedy.contest, bench.work.tree))
-    parts.verdict(contest.verdict)
+    hint = "" if contest.greedy_loses else " Switch on the example to see it lose."
+    parts.verdict(contest.verdict + hint)
     trees = {"Greedy": contest.greedy, "Best possible": contest.best}
     mine = state.current()
     comparable = (mine.recipe, mine.setup) == (bench.work.recipe, bench.work.setup)
     if comparable and mine.tree.depth:
-        top = state.keep("experiment top", mine.tree, partial(mine.tree.top, 2))
-        trees["Yours" if mine.tree.depth <= 2 else "Your first two levels"] = top
+        trees["Yours"] = state.keep("experiment top", mine.tree, partial(mine.tree.top, 2))
     view = Slice.through(trees.values(), x, y)
     columns = st.container(key="experiment-greedy").columns(3)
     for i, (column, (title, tree)) in enumerate(zip(columns, trees.items(), strict=False)):
@@ -39,7 +39,8 @@ def show() -> None:
     if len(trees) < 3:
         with columns[2]:
             _invite(comparable, bench)
-    parts.notes([*contest.notes, *view.notes])
+    cut = ["“Yours” is your tree's first two levels."] * (comparable and mine.tree.depth > 2)
+    parts.notes([*cut, *contest.notes, *view.notes])
 
 
 def _invite(same_table: bool, bench: parts.Bench) -> None:

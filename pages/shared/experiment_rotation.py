@@ -39,7 +39,7 @@ def show() -> None:
 
     turned, figure = bench.worked("Turning the points", (x, y), turn)
     pictures = bench.worked("Drawing the trees", (turned, state.visit().sklearn_labels), stages)
-    parts.verdict(turned.verdict)
+    parts.verdict(f"{turned.verdict} {turned.first_cut}")
     left, right = st.container(key="experiment-rotation").columns(2)
     with left:
         leaves = ", ".join(

@@ -37,7 +37,9 @@ def _asked(work: Work) -> _Asked:
 
 def chooser(work: Work) -> None:
     asked, n_rows = _asked(work), len(work.table.frame)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width=210):
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
+    ):
         st.html('<span class="ts-text">Row</span>', width="content")
         widgets.bound(
             partial(st.number_input, value=None),
@@ -48,7 +50,7 @@ def chooser(work: Work) -> None:
             max_value=n_rows,
             placeholder="your own",
             label_visibility="collapsed",
-            width=160,
+            key="predict-row",
         )
     st.button("Random row", on_click=lambda: asked.pick(random.randint(1, n_rows)))
     st.button("Blank row", on_click=asked.pick, args=(None,))

@@ -105,7 +105,7 @@ def test_columns_and_slices_last_as_long_as_the_table(page, server):
     page.keyboard.press("Enter")
     expect(page.get_by_text("A slice with bill length = 35,")).to_be_visible()
     page.keyboard.press("Escape")
-    page.get_by_role("spinbutton", name="Held out").fill("25")
+    page.get_by_role("spinbutton", name="Held-out").fill("25")
     page.keyboard.press("Enter")
     expect(page.locator(".ts-status")).to_contain_text("of held-out rows")
 

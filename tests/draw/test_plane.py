@@ -1,5 +1,9 @@
 """What is drawn must be what the tree does. These tests read the figures, not the regions."""
 
+import re
+from base64 import b64decode
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -8,10 +12,12 @@ import pytest
 from treestep import Tree
 from treestep.cart.question import Question
 from treestep.draw import palette
-from treestep.draw.depths import depth_figure, small_figures, stages_figure
+from treestep.draw.axes import enlarged
+from treestep.draw.depths import depth_figure, stages_figure
 from treestep.draw.marks import MOST_POINTS, tint
 from treestep.draw.plane import MOST_LEAVES, caption, default_axes, held_values, regions_figure
 from treestep.draw.stages import depth_stages, pruning_stages
+from treestep.draw.thumbnails import thumbnails_html
 from treestep.errors import TreestepError
 
 KINDS = ["number", "date", "ranked", "colour"]
@@ -115,7 +121,7 @@ def test_a_slice_predicts_as_if_every_row_had_the_held_values(depth):
     assert caption(figure) == "A slice with date = 1970-02-03, ranked = high held fixed."
 
 
-def test_every_pruned_tree_and_small_figure_is_drawn_as_it_predicts():
+def test_every_pruned_tree_is_drawn_as_it_predicts():
     frame, axes = mixed(), ["number", "date"]
     tree = grown(frame, axes)
     stages = pruning_stages(tree)
@@ -124,8 +130,45 @@ def test_every_pruned_tree_and_small_figure_is_drawn_as_it_predicts():
         traces = at_frame(figure, place)
         assert_regions_predict(traces, stage.tree, frame)
         assert len(boxes(named(traces, "next")[0])) == len(stage.going)
-    for depth, small in enumerate(small_figures(depth_stages(tree)[:4], *axes), 1):
-        assert_regions_predict(small.data, tree.top(depth), frame)
+
+
+def thumbnails(tree, x, y):
+    html = thumbnails_html(depth_stages(tree), x, y, {})
+    return [ElementTree.fromstring(b64decode(svg)) for svg in re.findall('base64,([^"]*)', html)]
+
+
+@pytest.mark.parametrize(
+    "axes", [("number", "date"), ("colour", "ranked"), ("date", None)], ids=str
+)
+def test_in_each_thumbnail_the_training_score_can_be_counted_from_the_colours(axes):
+    tree = grown(mixed(), list(filter(None, axes)), max_depth=4)
+    pictures = thumbnails(tree, *axes)
+    assert len(pictures) == 4
+    for depth, svg in enumerate(pictures, 1):
+        shapes = [
+            (path.get("fill"), *map(float, re.findall(r"[\d.]+", path.get("d"))[:4]))
+            for path in svg.findall(".//{*}path")
+        ]
+        right = [
+            fill == text.get("fill")
+            for text in svg.findall(".//{*}text")
+            for x, y in zip(*(map(float, text.get(a).split()) for a in "xy"), strict=True)
+            for fill, left, bottom, right, top in shapes
+            if left < x <= right and top <= y < bottom
+        ]
+        assert (len(right), np.mean(right)) == (160, pytest.approx(tree.top(depth).train_score))
+
+
+def test_a_thumbnail_of_a_regression_on_one_column_has_a_step_a_leaf():
+    tree = grown(mixed(), ["number"], "amount", max_depth=2, held_out=0.25)
+    svg = thumbnails(tree, "number", None)[-1]
+    assert len(set(svg.find(".//{*}polyline").get("points").split()[1::2])) == 4
+    assert [len(t.text) for t in svg.findall(".//{*}text") if t.get("fill") == "none"] == [40]
+
+
+def test_default_axes_pass_over_a_number_whose_points_would_pile_up():
+    frame = mixed().assign(grade=lambda frame: frame["y"].map({"p": 1, "q": 2, "r": 3}))
+    assert default_axes(Tree(frame, "y", ["grade", *KINDS])) == ("number", "date")
 
 
 def test_the_slice_meets_every_selected_node_and_its_box_holds_its_rows():
@@ -228,6 +271,13 @@ def test_two_axes_of_very_many_levels_are_refused_and_never_the_default():
     assert default_axes(tree) == ("a", None)
     with pytest.raises(TreestepError, match="too many to draw"):
         regions_figure(tree, "a", "b")
+
+
+def test_enlarging_changes_only_the_type_of_a_copy():
+    small = stages_figure(depth_stages(grown(mixed(), KINDS, max_depth=3)), "date", "colour")
+    large = enlarged(small)
+    assert large.layout.yaxis.tickfont.size > small.layout.yaxis.tickfont.size
+    assert all(large.to_dict()[part] == small.to_dict()[part] for part in ("data", "frames"))
 
 
 def test_bounds_fix_the_axes():

@@ -116,6 +116,12 @@ def test_importances_are_in_order_and_escaped():
     assert shown == [("&lt;b&gt;", "100%"), ("constant", "0%")]
 
 
+def test_many_unused_columns_take_one_line():
+    frame = table()[["a", "y"]].assign(**{f"constant {i}": 1 for i in range(12)})
+    html = report.importances_html(Tree(frame, "y").grow())
+    assert "12 unused columns" in html and "constant" not in html
+
+
 def test_residuals_are_actual_less_predicted():
     frame = table()
     trees = [regressor(frame, max_depth=depth).grow() for depth in (1, 3)]

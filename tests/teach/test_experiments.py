@@ -1,5 +1,6 @@
 """The experiments, each against a plain recomputation, and their pictures on odd tables."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -43,6 +44,11 @@ def test_greed_loses_on_its_example_and_not_on_two_blocks():
     assert contest.greedy.train_score < 0.7
     assert "greed loses:" in contest.verdict
     assert "loses nothing" in greedy.contest(example(Recipe("blocks"))).verdict
+
+
+def test_one_cut_does_best_on_the_diagonal_when_it_is_turned_straight():
+    turned = rotation.rotate(example(Recipe("diagonal", noise=0.0)), "x1", "x2", (0, 20, 45))
+    assert re.search(r"is (99\.\d|100)% at 45° and 7\d\.\d% at 0°", turned.first_cut)
 
 
 def test_one_cut_becomes_a_staircase_as_in_scikit_learn():
@@ -181,6 +187,23 @@ def test_averaged_regions_are_exact_in_every_cell_of_the_grid_of_cuts(regression
     assert [patch.prediction for patch in found] == approx(predicted.tolist())
     bands = [sum(share >= least for least in AGREEMENT) - 1 for share in agreeing]
     assert [patch.agreement for patch in found] == bands
+
+
+def test_crowded_cuts_move_to_lines_and_each_cell_shows_the_mean_at_its_middle():
+    frame = load_example("moons", 200, 0.4).assign(**{"class": lambda f: f["x1"] * f["x2"]})
+    trees = averaging.grow_forest(Tree(frame, "class", criterion="squared_error"), 5).trees
+    view = Slice.through(trees, "x1", "x2")
+    lines = [np.linspace(*span, 21) for span in view.plane.bounds]
+    patches = overlay(trees, [view.leaves(tree) for tree in trees], finest=lines)
+    x, y = (grid.ravel() for grid in np.meshgrid(*((a[1:] + a[:-1]) / 2 for a in lines)))
+    shown = [
+        p.prediction
+        for a, b in zip(x, y, strict=True)
+        for p in patches
+        if p.x[0] < a <= p.x[1] and p.y[0] < b <= p.y[1]
+    ]
+    assert len(patches) <= 400
+    assert shown == approx(together(trees, pd.DataFrame({"x1": x, "x2": y}))[0].tolist())
 
 
 def test_averaging_beats_one_tree_on_its_example():

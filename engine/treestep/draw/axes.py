@@ -22,6 +22,7 @@ Trace = dict[str, Any]
 GRID = "rgba(128,128,128,0.18)"
 CLEAR = "rgba(0,0,0,0)"
 _MOST_TICKS = 24
+_LARGE = {"size": 18}
 _JITTER = 0.32  # of the step between two levels, to either side
 
 
@@ -63,6 +64,11 @@ class Axis:
     def span(self) -> Span:
         return self.low, self.high
 
+    def share(self, values: ArrayLike) -> Floats:
+        """How far along the axis each value lies: 0 at its start and 1 at its end."""
+        halves = np.asarray(values, dtype=float) / 2  # halves cannot overflow
+        return (halves - self.low / 2) / (self.high / 2 - self.low / 2)
+
     def jittered(self, values: Floats, seed: int) -> Floats:
         """Points on one level would hide each other, so they spread out, the same way each time."""
         if not self.feature.has_levels:
@@ -101,6 +107,17 @@ def axis_layout(title: str = "", **more: Any) -> dict[str, Any]:
     heading = {"text": title, "standoff": 8, "font": {"size": 14}}
     fixed = {"fixedrange": True, "automargin": True, "zeroline": False}
     return {"title": heading, "tickfont": {"size": 13}, "gridcolor": GRID, **fixed, **more}
+
+
+def enlarged(drawn: go.Figure) -> go.Figure:
+    """A copy whose axes and legend can be read from the back of a room."""
+    whole = drawn.to_dict()
+    for name, part in whole["layout"].items():
+        if name == "legend":
+            part["font"] = _LARGE
+        elif "axis" in name and "title" in part:
+            part["tickfont"] = part["title"]["font"] = _LARGE
+    return go.Figure(whole, _validate=False)
 
 
 def figure(traces: list[Trace], height: int, frames: Any = None, **layout: Any) -> go.Figure:

@@ -1,16 +1,22 @@
-"""The regions of a tree at each of its stages: as frames for a slider, or side by side."""
+"""The regions of a tree at each of its stages, as frames for a slider."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
-from treestep.cart.regions import Region
 from treestep.cart.tree import Tree
 from treestep.draw import palette
 from treestep.draw.axes import Trace, figure
 from treestep.draw.marks import Box, Plane
-from treestep.draw.plane import Held, default_axes, held_note, held_values, slice_regions
+from treestep.draw.plane import (
+    Held,
+    default_axes,
+    held_note,
+    held_throughout,
+    held_values,
+    slice_regions,
+)
 from treestep.draw.stages import Stage, depth_stages
 from treestep.teach.narration import status
 
@@ -21,7 +27,6 @@ _AT_ONCE = {
     "transition": {"duration": 0},
 }
 _PAUSE = 700  # milliseconds a frame, when it plays
-_POINTS_WHEN_SMALL = 350
 
 
 def depth_figure(
@@ -58,38 +63,10 @@ def stages_figure(
     height: int = 480,
 ) -> go.Figure:
     """A frame a stage, named by its place, for a slider that is outside the figure."""
-    plane, values = Plane.of(stages[0].tree, x, y), held_throughout(stages, x, y, held)
+    trees = [stage.tree for stage in stages]
+    plane, values = Plane.of(trees[0], x, y), held_throughout(trees, x, y, held)
     frames = _frames(plane, stages, x, y, values)
     return animated(plane.points(), frames, start, height, **_layout(plane, values))
-
-
-def small_figures(
-    stages: Sequence[Stage],
-    x: str,
-    y: str | None = None,
-    *,
-    held: Held | None = None,
-    height: int = 200,
-) -> list[go.Figure]:
-    """A bare little figure a stage, to stand side by side."""
-    plane = Plane.of(stages[0].tree, x, y, most=_POINTS_WHEN_SMALL)
-    values = held_throughout(stages, x, y, held)
-    points = plane.points()
-    for trace in points:
-        trace["marker"] |= {"size": plane.marker_size - 3, "showscale": False}
-    bare = {"xaxis": plane.x.layout(visible=False), "yaxis": plane.y.layout(visible=False)}
-    layout = _layout(plane, values) | bare | {"showlegend": False, "hovermode": False}
-    layout["margin"] = dict.fromkeys("lrtb", 1)
-    leaves = [(_leaves(stage, x, y, values), stage.tree.node_predictions) for stage in stages]
-    return [figure([*plane.rectangles(*some), *points], height, **layout) for some in leaves]
-
-
-def held_throughout(stages: Sequence[Stage], x: str, y: str | None, held: Held | None) -> Held:
-    """One value for each column off the axes that any stage asks about."""
-    asked: dict[str, Any] = {}
-    for stage in stages:
-        asked |= held_values(stage.tree, x, y, held={**(held or {}), **asked})
-    return {name: asked[name] for name in stages[0].tree.features if name in asked}
 
 
 def animated(
@@ -125,10 +102,6 @@ def _frames(
             ]
         )
     return frames
-
-
-def _leaves(stage: Stage, x: str, y: str | None, values: Held) -> list[Region]:
-    return [piece for piece in slice_regions(stage.tree, x, y, values) if piece.is_leaf]
 
 
 def _layout(plane: Plane, values: Held) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from treestep.teach.experiments.averaging import Forest
 from treestep.teach.experiments.overlay import AGREEMENT, Patch, overlay
 
 _SHADES = 16
+# More leaves than this make a hundred thousand patches, most of them thinner than a pixel.
+_MOST_LEAVES, _FINEST = 8000, 250
 _OPACITY = (0.08, 0.2, 0.34)  # of each band of agreement
 
 
@@ -29,8 +31,10 @@ def forest_figure(
 ) -> go.Figure:
     """The first `n` trees together. `leaves` holds `view.leaves` of every tree."""
     plane = view.plane
-    steps = plane.data.regression and view.y is None
-    patches = overlay(forest.trees[:n], leaves[:n], None if steps else _SHADES, progress)
+    steps = plane.shows_steps
+    grid = [np.linspace(*span, _FINEST + 1) for span in plane.bounds] if _crowded(forest) else None
+    shades, grid = (None, None) if steps else (_SHADES, grid)
+    patches = overlay(forest.trees[:n], leaves[:n], shades, grid, progress)
     predictions = np.array([patch.prediction for patch in patches])
     if steps:
         pieces = [Region(i, 0, True, patch.x, patch.y) for i, patch in enumerate(patches)]
@@ -39,6 +43,10 @@ def forest_figure(
         regions = _shaded(view, patches, plane.fills(predictions))
     traces = [*regions, *plane.points(), *plane.rings(forest.fitted[n - 1])]
     return view.figure(traces, height)
+
+
+def _crowded(forest: Forest) -> bool:
+    return sum(tree.n_leaves for tree in forest.trees) > _MOST_LEAVES
 
 
 def _shaded(view: Slice, patches: list[Patch], colours: list[str]) -> list[Trace]:
@@ -66,12 +74,14 @@ def _filled(plane: Plane, boxes: list[Box], colour: str) -> Trace:
 
 def key(forest: Forest) -> list[str]:
     """How to read the marks and the shades."""
+    rounded = [f"Crowded cuts are drawn to 1/{_FINEST} of an axis."] * _crowded(forest)
     if forest.single.data.regression:
-        return ["Hollow points are held out."]
+        return ["Hollow points are held out.", *rounded]
     some, most = (f"{share:.0%}" for share in AGREEMENT[1:])
     return [
         "Hollow points are held out; ringed ones are misclassified.",
         f"Colour deepens where {some} and then {most} of the trees agree.",
+        *rounded,
     ]
 
 

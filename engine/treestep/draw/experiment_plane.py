@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 
 from treestep.cart.model import Model
-from treestep.cart.regions import Region, typical
+from treestep.cart.regions import Region
 from treestep.draw.axes import Trace, figure
 from treestep.draw.marks import Plane
-from treestep.draw.plane import Held, held_note, slice_regions
+from treestep.draw.plane import Held, held_note, held_throughout, slice_leaves
 
 _MOST_POINTS = 800  # these plots are small, and more would hide the regions
 
@@ -28,13 +26,8 @@ class Slice:
     @classmethod
     def through(cls, trees: Iterable[Model], x: str, y: str | None) -> "Slice":
         """Typical of the first tree's rows, in every column that any of the trees asks about."""
-        first, *others = trees
-        asked = {name for tree in (first, *others) for name in tree.used_features} - {x, y}
-        held: dict[str, Any] = {}
-        for name in filter(asked.__contains__, first.features):
-            value = typical(first.data, first.data.rows, first.data.column(name))
-            held[name] = None if np.isnan(value) else first.data.feature(name).decode(value)
-        return cls(Plane.of(first, x, y, most=_MOST_POINTS), x, y, held)
+        every = list(trees)
+        return cls(Plane.of(every[0], x, y, most=_MOST_POINTS), x, y, held_throughout(every, x, y))
 
     @property
     def notes(self) -> list[str]:
@@ -44,8 +37,7 @@ class Slice:
         return [*held_note(self.held), *sample, *replace(self.plane, n_drawable=drawn).notes]
 
     def leaves(self, tree: Model) -> list[Region]:
-        held = {name: self.held[name] for name in tree.used_features if name in self.held}
-        return [piece for piece in slice_regions(tree, self.x, self.y, held) if piece.is_leaf]
+        return slice_leaves(tree, self.x, self.y, self.held)
 
     def regions(self, tree: Model) -> list[Trace]:
         return self.plane.rectangles(self.leaves(tree), tree.node_predictions)

@@ -10,7 +10,7 @@ from treestep.draw import palette
 from treestep.draw.axes import Trace, axis_layout
 from treestep.draw.depths import animated
 from treestep.draw.marks import Plane
-from treestep.draw.plane import slice_regions
+from treestep.draw.plane import slice_leaves
 from treestep.teach.experiments.rotation import AXES, Rotation
 
 _CURVE = {"type": "scatter", "xaxis": "x2", "yaxis": "y2", "showlegend": False}
@@ -25,7 +25,7 @@ def rotation_figure(rotation: Rotation, height: int = 560) -> go.Figure:
     curve = _curve(rotation.angles, rotation.leaves, mode="lines", line={"color": palette.MUTED})
     frames = []
     for angle, tree, plane in zip(rotation.angles, trees, planes, strict=True):
-        leaves = [piece for piece in slice_regions(tree, *AXES, {}) if piece.is_leaf]
+        leaves = slice_leaves(tree, *AXES, {})
         here = _curve([angle], [tree.n_leaves], mode="markers")
         here["marker"] = {"size": 13, "color": palette.ACCENT}
         regions = plane.rectangles(leaves, tree.node_predictions, colours)

@@ -89,8 +89,8 @@ class Edited:
     def removal(self, click: Click) -> Remove:
         """Of the point nearest to the click."""
         plane = self.plane
-        across = _share(plane.x, plane.at[0]) * click.width - click.across
-        up = _share(plane.y, plane.at[1]) * click.height - click.up
+        across = plane.x.share(plane.at[0]) * click.width - click.across
+        up = plane.y.share(plane.at[1]) * click.height - click.up
         distance = np.where(self.present, np.hypot(across, up), np.inf)
         if distance.min(initial=np.inf) > _NEAR:
             raise TreestepError("There is no point there. Click closer to one.")
@@ -103,10 +103,6 @@ class Edited:
         if self.view.y is None:
             return Add({self.view.x: across}, up)
         return Add({self.view.x: across, self.view.y: up}, target)
-
-
-def _share(axis: Axis, values: Floats) -> Floats:
-    return (values / 2 - axis.low / 2) / (axis.high / 2 - axis.low / 2)  # halves cannot overflow
 
 
 def _value(axis: Axis, share: float) -> float:

@@ -51,7 +51,8 @@ class Plane:
         if bounds:
             axes = [Axis(axis.feature, *span) for axis, span in zip(axes, bounds, strict=True)]
         training = individuals(data)[0] if among is None else among
-        held = individuals(data.reweighted(tree.held if among is None else tree.held[:0]))[0]
+        with_held = among is None and tree.held.any()
+        held = individuals(data.reweighted(tree.held))[0] if with_held else training[:0]
         rows, values = np.append(training, held), [column_values(data, name) for name in (x, y)]
         drawn = np.flatnonzero(~(np.isnan(values[0]) | np.isnan(values[1]))[rows])
         n_drawable = len(drawn)
@@ -65,6 +66,15 @@ class Plane:
     @property
     def bounds(self) -> Box:
         return self.x.span, self.y.span
+
+    @property
+    def shows_steps(self) -> bool:
+        """Whether a numeric target is on the upright axis."""
+        return self.data.regression and self.y.feature.name == self.data.target
+
+    @property
+    def region_opacity(self) -> float:
+        return 0.35 if self.data.regression else 0.22
 
     @property
     def marker_size(self) -> int:
@@ -176,12 +186,12 @@ class Plane:
         A numeric target on the upright axis gets a step function instead.
         """
         predicted = predictions[[piece.node for piece in pieces]]
-        if self.data.regression and self.y.feature.name == self.data.target:
+        if self.shows_steps:
             return [self._steps(pieces, predicted)]
         boxes: dict[str, list[Box]] = {colour: [] for colour in colours}
         for piece, colour in zip(pieces, self.fills(predicted), strict=True):
             boxes.setdefault(colour, []).append((piece.x, piece.y))
-        opacity = 0.35 if self.data.regression else 0.22
+        opacity = self.region_opacity
         edge = {"color": "rgba(128,128,128,0.7)", "width": 1, "simplify": False}
         return [
             self.outline(
@@ -191,11 +201,15 @@ class Plane:
         ]
 
     def _steps(self, pieces: Sequence[Region], predicted: Floats | Ints) -> Trace:
+        line = {"color": palette.SCALE[-1], "width": 3, "simplify": False}
+        x, y = self.staircase(pieces, predicted)
+        return self.trace(x, y, "lines", name="prediction", line=line, showlegend=True, zorder=1)
+
+    def staircase(self, pieces: Sequence[Region], predicted: Floats | Ints) -> Floats:
+        """[axis, corner] of the step function, from left to right."""
         spans = np.array([piece.x for piece in pieces]).reshape(-1, 2)
         order = spans[:, 0].argsort()
-        x, y = spans[order].clip(*self.x.span).ravel(), predicted[order].repeat(2)
-        line = {"color": palette.SCALE[-1], "width": 3, "simplify": False}
-        return self.trace(x, y, "lines", name="prediction", line=line, showlegend=True, zorder=1)
+        return np.array([spans[order].clip(*self.x.span).ravel(), predicted[order].repeat(2)])
 
 
 def sample_note(drawn: int, total: int) -> list[str]:

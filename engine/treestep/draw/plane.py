@@ -15,7 +15,7 @@ from treestep.cart.nodes import Nodes
 from treestep.cart.question import Question
 from treestep.cart.regions import Region, regions, typical
 from treestep.draw import palette
-from treestep.draw.axes import Trace, figure
+from treestep.draw.axes import Trace, column_values, figure
 from treestep.draw.marks import Box, Plane
 from treestep.errors import TreestepError
 
@@ -24,12 +24,14 @@ Held = Mapping[str, Value | None]  # None is a blank
 MOST_LEAVES = 2048  # more rectangles than this are specks, and slow to draw
 _MOST_CELLS = 4000  # pairs of levels, each of which can be a rectangle of its own
 _MOST_NAMED = 6
+_SAMPLE, _FEW_VALUES = 1000, 10
 
 
 def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None]:
     """The two columns that show most of a tree, or the best to go with `first`.
 
-    Those that it asks about come first. Then numbers and dates, by their best split at the root.
+    Those that it asks about come first. Then those that spread the points out, by their best split
+    at the root.
     """
     if not tree.features:
         raise TreestepError("There is no feature to draw. Choose some on the Data page.")
@@ -37,13 +39,20 @@ def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None
     names = dict.fromkeys([*([] if first is None else [first]), *used.index])
     if len(names) < 2:
         ranked = [candidate.question.feature for candidate in Node(tree, 0).ranking()]
-        ranked.sort(key=lambda name: tree.data.feature(name).has_levels)
+        ranked.sort(key=lambda name: (tree.data.feature(name).has_levels, _piles_up(tree, name)))
         names |= dict.fromkeys([*ranked, *tree.features])
     x, *others = names
     y = next((name for name in others if not _too_many_cells(tree, x, name)), None)
     if first is None and y is not None and tree.data.column(y) < tree.data.column(x):
         return y, x  # in the table's order, so that the picture does not turn as the tree grows
     return x, y
+
+
+def _piles_up(tree: Model, name: str) -> bool:
+    """Whether many rows share a few values, so that their points would hide each other."""
+    values = column_values(tree.data, name)
+    sample = values[:: len(values) // _SAMPLE + 1]
+    return len(np.unique(sample)) <= min(_FEW_VALUES, len(sample) / 5)
 
 
 def _too_many_cells(tree: Model, x: str, y: str) -> bool:
@@ -58,13 +67,32 @@ def held_values(
 
     Unless `held` gives it, it is typical of the selected node's rows, so the slice meets the node.
     """
-    names = [name for name in tree.used_features if name not in (x, y)]
-    values = {name: held[name] for name in names if held and name in held}
     node = Node(tree, tree.nodes.find(selected or ""))
-    for name in set(names) - set(values):
-        value = typical(tree.data, node.rows, tree.data.column(name))
-        values[name] = None if np.isnan(value) else tree.data.feature(name).decode(value)
-    return {name: values[name] for name in names}
+    return _held(node, [name for name in tree.used_features if name not in (x, y)], held or {})
+
+
+def held_throughout(
+    trees: Sequence[Model], x: str, y: str | None, held: Held | None = None
+) -> Held:
+    """One slice through several trees. Unless `held` says, it is typical of the first's rows."""
+    asked = {name for tree in trees for name in tree.used_features} - {x, y}
+    names = [name for name in trees[0].features if name in asked]
+    return _held(Node(trees[0], 0), names, held or {})
+
+
+def _held(node: Node, names: list[str], given: Held) -> dict[str, Value | None]:
+    def usual(name: str) -> Value | None:
+        data = node.tree.data
+        value = typical(data, node.rows, data.column(name))
+        return None if np.isnan(value) else data.feature(name).decode(value)
+
+    return {name: given[name] if name in given else usual(name) for name in names}
+
+
+def slice_leaves(tree: Model, x: str, y: str | None, values: Held) -> list[Region]:
+    """The rectangles of the leaves, with other columns at `values`."""
+    asked = {name: values[name] for name in tree.used_features if name in values}
+    return [piece for piece in slice_regions(tree, x, y, asked) if piece.is_leaf]
 
 
 def slice_regions(

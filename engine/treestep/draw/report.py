@@ -16,7 +16,7 @@ from treestep.draw.depths import animated
 from treestep.draw.marks import sample_note, tint
 
 _MOST_CLASSES = 12  # in a full matrix; with more, its largest cells are listed
-_MOST_LINES = 15
+_MOST_LINES, _MOST_COLUMNS = 15, 10
 _MOST_RESIDUALS = 600  # every one of them moves from frame to frame
 
 
@@ -57,14 +57,15 @@ def _mix_ups(counts: Floats, names: list[str], title: str) -> str:
 def importances_html(tree: Model) -> str:
     """Each column's share of the impurity that the tree removes, largest first."""
     shares = tree.importances().sort_values(ascending=False, kind="stable")
+    shown = len(shares) if len(shares) <= _MOST_COLUMNS else min(_MOST_COLUMNS, (shares > 0).sum())
     lines = [
         f'<td></td><td>{escape(wording.clipped(str(name), 60))}</td><td class="ts-score">'
         f'<span>{wording.percent(share)}</span><span class="ts-bar">'
         f'<span style="width:{share:.1%}"></span></span></td>'
-        for name, share in shares.iloc[:_MOST_LINES].items()
+        for name, share in shares.iloc[:shown].items()
     ]
-    if len(rest := shares.iloc[_MOST_LINES:]):
-        others = wording.counted(len(rest), "other column")
+    if len(rest := shares.iloc[shown:]):
+        others = wording.counted(len(rest), "other column" if rest.any() else "unused column")
         lines.append(f"<td></td><td>{others}</td><td>{wording.percent(rest.sum())}</td>")
     heads = ["", "Column", f"Share of the fall in {wording.impurity_name(tree)}"]
     return _table("Feature importances", heads, lines)

@@ -8,7 +8,7 @@ from plotly.offline import get_plotlyjs
 
 from treestep.cart.tree import Tree
 from treestep.draw import plane
-from treestep.draw.depths import held_throughout, stages_figure
+from treestep.draw.depths import stages_figure
 from treestep.draw.ranking import legend_html
 from treestep.draw.stages import DEEPEST, depth_stages
 from treestep.teach.narration import status
@@ -29,7 +29,8 @@ def depths_html(tree: Tree, rows: bool) -> str:
     figure, caption = drawn.to_dict(), plane.caption(drawn)
     if not rows:
         figure = _without_rows(figure)
-        caption = " ".join(plane.held_note(held_throughout(stages, x, y, None)))
+        held = plane.held_throughout([stage.tree for stage in stages], x, y)
+        caption = " ".join(plane.held_note(held))
     if stages[-1].value < tree.depth:
         caption += f" The slider stops at depth {stages[-1].value:g} of {tree.depth:,}."
     labels = [f"max_depth = {stage.value:g}: {status(stage.tree)}" for stage in stages]

@@ -31,15 +31,19 @@ def overlay(
     trees: Sequence[Model],
     leaves: Sequence[Sequence[Region]],
     shades: int | None = None,
+    finest: Sequence[Floats] | None = None,
     progress: Progress | None = None,
 ) -> list[Patch]:
     """Sweep across the grid that all the trees' cuts make, and join cells that are alike.
 
     `leaves` holds each tree's rectangles. With `shades`, a mean is rounded to one of that many
-    even steps over the target's range, as a picture colours it.
+    even steps over the target's range, as a picture colours it. `finest` holds some lines for each
+    axis: where there are more cuts than lines, each cut moves to the nearest line.
     """
     data = trees[0].data
     boxes = np.array([(*r.x, *r.y) for own in leaves for r in own])
+    for i, lines in zip((0, 2), finest or (), strict=False):
+        boxes[:, i : i + 2] = _snapped(boxes[:, i : i + 2], lines)
     says = np.concatenate(
         [t.node_predictions[[r.node for r in own]] for t, own in zip(trees, leaves, strict=True)]
     )
@@ -70,6 +74,12 @@ def overlay(
             patches.append(Patch((xs[began.pop(run)], xs[i]), (ys[run[0]], ys[run[1]]), *run[2:]))
         began |= dict.fromkeys(runs - began.keys(), i)
     return patches
+
+
+def _snapped(cuts: Floats, lines: Floats) -> Floats:
+    if len(np.unique(cuts)) <= len(lines):
+        return cuts
+    return lines[np.searchsorted(lines[:-1] / 2 + lines[1:] / 2, cuts)]
 
 
 def _strips(across: Ints, up: Ints, says: Floats, tree: Model) -> Iterator[Floats]:

@@ -1,6 +1,7 @@
 """Axis-aligned: a tree cuts only along its columns, so a slanted line takes a staircase."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -46,6 +47,16 @@ class Rotation:
             f"The same points need {needs} at {self.angles[fewest]}° "
             f"and {self.leaves[most]:,} at {self.angles[most]}°."
         )
+
+    @cached_property
+    def first_cut(self) -> str:
+        """On noisy rows most leaves go on the noise, so one cut shows more of the angle."""
+        stumps = [variants.grown(t.data, replace(t.settings, max_depth=1)) for t in self.trees]
+        scores = [stump.train_score for stump in stumps]
+        best, worst = (scores.index(pick(scores)) for pick in (max, min))
+        high, low = (wording.score(self.trees[0], scores[i]) for i in (best, worst))
+        at = f"{high} at {self.angles[best]}° and {low} at {self.angles[worst]}°"
+        return "" if high == low else f"One cut's training score is {at}."
 
 
 def numeric_columns(tree: Model) -> list[str]:

@@ -1,0 +1,45 @@
+"""What Boundaries and the experiments share: the choice of two columns, and a chart's box."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.shared import state, widgets
+from treestep.draw.axes import enlarged
+from treestep.draw.axis_choice import Axes, fitting_axes, usual_axes, with_axis
+from treestep.work import Work
+
+
+def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st) -> Axes:
+    """A box for each axis, in `place` unless that is None. They offer `among`, or any column.
+
+    A choice holds on both pages, for every table of this name.
+    """
+    key, inputs = f"axes of {work.table.name}", (work.table, work.setup)
+    usual = state.keep(f"usual axes {bool(work.recipe)}", inputs, lambda: usual_axes(work))
+    names = list(work.tree.features if among is None else among)
+    offered: list[str | None] = [*names, None] if among is None else [*names]
+    axes = fitting_axes([*st.session_state.get(key, ()), *usual], offered)
+
+    def label(i: int) -> str:
+        return offered[i] or f"{work.setup.target} (the target)"
+
+    def set_axis(upright: bool, i: int) -> None:
+        st.session_state[key] = with_axis(axes, upright, offered[i], offered)
+        state.say("")
+
+    if place is not None:
+        box = partial(place.selectbox, format_func=label, disabled=len(names) == 1)
+        across, up = (offered.index(name) for name in axes)
+        widgets.bound(box, "Across", across, partial(set_axis, False), options=range(len(names)))
+        widgets.bound(box, "Up", up, partial(set_axis, True), options=range(len(offered)))
+    return axes
+
+
+def plot(figure: Any, key: str, alt: str, box: str) -> None:
+    """A chart that fills the container whose key is `box`. A style sheet gives that its height."""
+    with st.container(key=box, height="stretch"):
+        shown = enlarged(figure) if widgets.presenting() else figure
+        widgets.chart(shown, key, alt, height="stretch")
