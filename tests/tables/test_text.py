@@ -184,6 +184,7 @@ def test_printed_columns_with_spaces_in_names_and_values():
         [5, None, 3],
         ["people van", "saloon", "saloon"],
     ]
+    assert read(text.replace("\n", "\r\n")).frame.equals(table.frame)
     assert read(text, separator=table.reading.separator).frame.equals(table.frame)
 
 

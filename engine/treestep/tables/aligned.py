@@ -14,7 +14,7 @@ def widen_gaps(data: bytes) -> bytes | None:
     """Right-aligned columns with a wide gap between cells, or None for any other text."""
     if len(data) > _LARGEST or b"\t" in data or b'"' in data:
         return None
-    lines = data.decode().split("\n")
+    lines = data.decode().replace("\r", "").split("\n")
     filled = [line for line in lines if line.strip()]
     if len(filled) < 2 or len(set(map(len, filled))) > 1:
         return None

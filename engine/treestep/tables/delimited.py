@@ -7,6 +7,7 @@ module reads the others, where titles, ragged rows and stray quotes need a look 
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -32,7 +33,7 @@ def plain_lines(data: bytes) -> bytes:
     if len(head) - len(head.translate(None, _CONTROL)) > max(2, len(head) / 50):
         raise TableError("The file holds binary data. If it is a text table, choose its encoding.")
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
-    if b"\r" in data:
+    if re.search(rb"\r[^\n]", head):  # Windows line ends stay: replacing them is slow
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data
 
@@ -84,7 +85,7 @@ def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Gri
         or (has(" ") and has(f"{separator} {quote}"))
     ):
         return None
-    if separator == " " and any(map(has, ("  ", "\t", "\n ", " \n"))):
+    if separator == " " and any(map(has, ("  ", "\t", "\n ", " \n", " \r"))):
         return None
 
     names = [str(position) for position in range(dialect.width)]
@@ -128,7 +129,7 @@ def _irregular_block(
 
     def feed() -> Iterator[str]:
         while text := stream.readline():
-            taken.append(text.decode())
+            taken.append(text.decode().replace("\r\n", "\n").replace("\r", " "))
             yield taken[-1]
 
     rows, lines = [], []

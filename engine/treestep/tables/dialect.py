@@ -45,7 +45,7 @@ class Dialect:
 
 def find_dialect(data: bytes, separator: str | None) -> tuple[bytes, Dialect]:
     """The text less Excel's "sep=" line, and its dialect."""
-    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\n)', data):
+    if declared := re.match(rb'"?sep=([\t !#-~])"?[\t,;]*(?=\r?\n)', data):
         data, separator = data[declared.end() :], separator or declared[1].decode()
     lines = _sample(data)
     dialect = _guessed(lines) if separator is None else _measured(separator, lines)
@@ -88,7 +88,7 @@ def _uncommented(data: bytes, dialect: Dialect, first_line: str) -> bytes:
 
 def _sample(data: bytes) -> list[str]:
     head = io.BytesIO(data[: 32 * _SAMPLE_BYTES])
-    lines = (line.rstrip(b"\n").decode(errors="ignore") + "\n" for line in head if line.strip())
+    lines = (line.rstrip(b"\r\n").decode(errors="ignore") + "\n" for line in head if line.strip())
     first = list(islice(lines, _SAMPLE_LINES))
     if not first:
         raise TableError("The file is empty.")

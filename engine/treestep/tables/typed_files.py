@@ -15,7 +15,7 @@ _ATTRIBUTE = r"""(?im)^[ \t]*@attribute[ \t]+('[^'\n]*'|"[^"\n]*"|[^\s{]+)[ \t]*
 
 
 def is_arff(text: bytes) -> bool:
-    return re.match(rb"(?i)(?:[ \t]*+(?:%[^\n]*+)?\n)*+[ \t]*@relation\b", text) is not None
+    return re.match(rb"(?i)(?:[ \t\r]*+(?:%[^\n]*+)?\n)*+[ \t]*@relation\b", text) is not None
 
 
 def read_arff(data: bytes, notes: list[str]) -> pd.DataFrame:
