@@ -93,6 +93,11 @@ def test_an_identifier_cannot_use_up_the_memory(monkeypatch):
             too_much()
 
 
+def test_a_ranked_column_of_very_many_levels_can_be_scanned():
+    frame = pd.DataFrame({"x": pd.Categorical(range(20_000), ordered=True), "y": [0, 1] * 10_000})
+    assert Tree(frame, "y").node().scan("x").threshold.tolist() == list(range(19_999))
+
+
 def test_a_leaf_names_the_rule_that_made_it_when_two_trim():
     tree = grown(range(16), "aaaabbbbccccdddd", max_leaf_nodes=3, ccp_alpha=1e-6)
     assert {leaf.stop for leaf in tree.leaves()} == {Stop.PURE, Stop.MAX_LEAF_NODES}

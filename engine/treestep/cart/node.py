@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from treestep.cart.arrays import Bools, Floats, Ints
+from treestep.cart.arrays import Ints
 from treestep.cart.features import Kind
 from treestep.cart.growth import stops
 from treestep.cart.level import Level, enough_decrease, least_weight
 from treestep.cart.model import Model
 from treestep.cart.question import Question, decode
-from treestep.cart.ranking import Candidate, rank
+from treestep.cart.ranking import Candidate, Scan, rank, scan
 from treestep.cart.settings import Stop, in_rows
 from treestep.cart.splits import Answer
 from treestep.cart.subsets import ALL_SETS_UP_TO
@@ -21,14 +21,6 @@ from treestep.cart.summary import Summary
 from treestep.cart.trial import Trial, try_question
 
 _REMEMBERED = 8  # rankings a tree
-
-
-class Scan(NamedTuple):
-    """Every threshold of one column at a node, lowest first."""
-
-    threshold: Floats
-    weighted_impurity: Floats
-    allowed: Bools  # by the limits on a leaf's size
 
 
 class Node:
@@ -115,14 +107,7 @@ class Node:
 
     def scan(self, feature: str) -> Scan:
         """For a column of numbers, dates or ranked levels."""
-        level = self._level(self.tree.data.column(feature))
-        ranked = rank(level, every=True, limit=None)
-        if ranked is None:
-            return Scan(np.empty(0), np.empty(0), np.empty(0, dtype=bool))
-        order = ranked.scored.cut.argsort()
-        order = order[np.isfinite(ranked.splits.threshold[order])]
-        s = ranked.scored
-        return Scan(ranked.splits.threshold[order], s.weighted_impurity[order], s.allowed[order])
+        return scan(self._level(self.tree.data.column(feature)))
 
     def _level(self, column: int | None = None) -> Level:
         tree = self.tree

@@ -14,6 +14,7 @@ from treestep.cart.search import Source, candidates_of
 from treestep.cart.settings import Stop
 from treestep.cart.sorting import Block
 from treestep.cart.splits import Splits
+from treestep.cart.thresholds import Thresholds
 
 _BEHIND = 16  # more than any gain: puts a candidate with too small a child behind all the others
 
@@ -45,6 +46,14 @@ class Scored(NamedTuple):
     n_left: Floats
     n_right: Floats
     fewest_rows: Floats
+
+
+class Scan(NamedTuple):
+    """Every threshold of one column at a node, lowest first."""
+
+    threshold: Floats
+    weighted_impurity: Floats
+    allowed: Bools  # by the limits on a leaf's size
 
 
 class Ranked(NamedTuple):
@@ -101,6 +110,18 @@ def rank(level: Level, every: bool, limit: int | None) -> Ranked | None:
     s = Scored._make(array[order] for array in s)
     n_yes, n_no = np.where(swap, (s.n_right, s.n_left), (s.n_left, s.n_right))
     return Ranked(s._replace(n_left=n_yes, n_right=n_no), splits, place[:limit] + 1, tied[:limit])
+
+
+def scan(level: Level) -> Scan:
+    """For a level of one node and one column. Multiple choice has no thresholds."""
+    source = Thresholds(level, level.blocks[0])
+    batches = [] if source.block.unordered else _scored(source, every=True, limit=None)
+    if not batches:
+        return Scan(np.empty(0), np.empty(0), np.empty(0, dtype=bool))
+    s = Scored._make(map(np.concatenate, zip(*batches, strict=True)))
+    threshold = source.between(s.lane, s.cut)
+    real = threshold > -np.inf
+    return Scan(threshold[real], s.weighted_impurity[real], s.allowed[real])
 
 
 def _scored(source: Source, every: bool, limit: int | None) -> list[Scored]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treestep.cart.arrays import CACHE_CELLS, Bools, Ints, chunks
+from treestep.cart.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks
 from treestep.cart.cuts import Cuts
 from treestep.cart.features import Kind
 from treestep.cart.level import Level, Sums
@@ -73,8 +73,8 @@ class Thresholds:
         group = lane * level.size + level.node.take(position)
         return level.tally(self.block.rows.take(found), group, n_lanes * level.size)
 
-    def splits(self, lane: Ints, node: Ints, cut: Ints, blank: Ints) -> tuple[Splits, Bools]:
-        """The questions that make these cuts, and those whose yes is the right of the cut."""
+    def between(self, lane: Ints, cut: Ints) -> Floats:
+        """The threshold of each cut: between its two neighbours, or −inf for "is missing"."""
         data, rows = self.level.data, self.block.rows
         column = self.block.columns[lane]
         low, high = data.values[column, rows[lane, cut]], data.values[column, rows[lane, cut + 1]]
@@ -82,9 +82,14 @@ class Thresholds:
         if (dates := data.is_kind[Kind.DATE][column]).any():
             threshold[dates] = date_midpoint(low[dates], high[dates])
         threshold = np.where(data.is_kind[Kind.RANKED][column], low, threshold)
-        missing = np.isnan(high)
-        threshold[missing] = -np.inf
-        return Splits.of(data, column, threshold, np.where(missing, Answer.YES, blank)), missing
+        return np.where(np.isnan(high), -np.inf, threshold)
+
+    def splits(self, lane: Ints, node: Ints, cut: Ints, blank: Ints) -> tuple[Splits, Bools]:
+        """The questions that make these cuts, and those whose yes is the right of the cut."""
+        threshold = self.between(lane, cut)
+        missing = threshold == -np.inf
+        blank = np.where(missing, Answer.YES, blank)
+        return Splits.of(self.level.data, self.block.columns[lane], threshold, blank), missing
 
 
 def _cumsum(amounts: Ints) -> Ints:
