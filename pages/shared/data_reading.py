@@ -81,7 +81,10 @@ def _controls(source: Source, reading: Reading | None, read: Callable[[Source], 
             width=170 if name == "sheet" else 132,
         )
     missing = list(source.options.missing or ())
-    with row.popover("More"):
+    more = row.popover("More", key=f"data-more-{bool(reading)}", on_change="rerun")
+    if not more.open:  # closed, its controls would report their old values after an Undo
+        return
+    with more:
         control(
             st.multiselect,
             "Words that mean missing",

@@ -30,7 +30,9 @@ class Bench:
     def axes(self, among: Sequence[str] | None = None) -> tuple[str, str | None]:
         """Two of these columns, or of all the features. Two alone need no choosing."""
         many = len(self.work.tree.features if among is None else among) > 2
-        return plots.choose_axes(self.work, among, self.tools.popover("Axes") if many else None)
+        # Boxes in a closed pop-over would go on reporting the choice that they last showed.
+        popover = self.tools.popover("Axes", key="axes", on_change="rerun") if many else None
+        return plots.choose_axes(self.work, among, popover if popover and popover.open else None)
 
     def worked(self, doing: str, inputs: Any, compute: Callable[[Progress], T]) -> T:
         """Kept while the table, the settings and `inputs` are, whatever steps are taken."""

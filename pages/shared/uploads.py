@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.shared import state
 from treestep.tables import Limits
@@ -18,7 +19,8 @@ def uploader(label: str, key: str, on_file: Callable[[str, bytes], None], **opti
     used = st.session_state.get(f"{key}-used", 0)
 
     def arrived() -> None:
-        if (file := st.session_state[f"{key}-{used}"]) is None:
+        file = st.session_state[f"{key}-{used}"]
+        if not isinstance(file, UploadedFile):  # a click during a long read reports it again, freed
             return
         st.session_state[f"{key}-used"] = used + 1
         if context := get_script_run_ctx():  # Streamlit would keep it until the visitor leaves
