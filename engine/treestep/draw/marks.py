@@ -154,8 +154,9 @@ class Plane:
         if self.data.regression:
             return []
         x, y = self.at[:, predicted[self.rows] != self.data.y[self.rows]]
-        size = self.marker_size + 8
-        ring = {"color": CLEAR, "size": size, "line": {"color": palette.MUTED, "width": 1.5}}
+        gap, width = (8, 1.5) if len(self.rows) <= 400 else (6, 1)  # or they hide the colours
+        line = {"color": palette.MUTED, "width": width}
+        ring = {"color": CLEAR, "size": self.marker_size + gap, "line": line}
         return [
             self.trace(x, y, "markers", name="rings", marker=ring),
             self.key("misclassified", ring),
