@@ -1,6 +1,7 @@
 """The exact rectangles into which a tree cuts the plane of two columns."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -46,9 +47,7 @@ def regions(
         elif column >= 0:
             parts = {int(_next(nodes, node, [held[column]])[0]): box}
         is_leaf = node in parts  # also where a held blank stays at its node
-        found += [
-            Region(node, depth, is_leaf, a, b) for a in _spans(box[0]) for b in _spans(box[1])
-        ]
+        found += [Region(node, depth, is_leaf, a, b) for a, b in product(*map(_spans, box))]
         if not is_leaf and depth < max_depth:
             waiting += parts.items()
     return found
@@ -90,5 +89,6 @@ def _cut(nodes: Nodes, node: int, extent: Extent) -> dict[int, Extent]:
 def _spans(extent: Extent) -> list[Span]:
     if not isinstance(extent, list):
         return [extent]
-    runs = np.split(np.array(extent), np.flatnonzero(np.diff(extent) > 1) + 1)
-    return [(float(run[0]) - 0.5, float(run[-1]) + 0.5) for run in runs if len(run)]
+    places = np.array(extent)
+    first, last = (places[~np.isin(places + step, places)] for step in (-1, 1))  # of each run
+    return list(zip((first - 0.5).tolist(), (last + 0.5).tolist(), strict=True))
