@@ -104,6 +104,7 @@ def test_a_setting_says_which_rule_forbids_and_can_be_undone(page, server):
 
 def test_by_keyboard_and_clicker(page, server):
     visit(page, server)
+    page.wait_for_function("() => !!window.stopClicker")  # its script may load late
     for key, count in ("PageDown", 3), ("ArrowRight", 7), ("PageUp", 3):
         page.keyboard.press(key)
         expect(nodes(page)).to_have_count(count)

@@ -43,8 +43,8 @@ def test_guesses_get_a_response(page, server):
     for typed, reply in ("?", "Type one number"), ("0.1875", "plain average"), ("3/10", "Right"):
         guess.fill(typed)
         guess.press("Enter")
+        settle(page)  # until then the last response may still be there too
         expect(page.locator(".ts-response")).to_contain_text(reply)
-        settle(page)
     expect(page.locator(".st-key-lesson-pictures")).to_contain_text("0.300")
     press(page, "Next")
     press(page, "167.5")
