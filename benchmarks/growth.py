@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import tracemalloc
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -125,14 +126,14 @@ def predict(frame: pd.DataFrame, new: pd.DataFrame) -> Row:
 
 def measure_memory(seed: int) -> Iterator[Row]:
     """Megabytes, not seconds."""
-    for rows in 100_000, 1_000_000:
-        frame = table(seed, rows, 5)
+    for rows, rounded in product((100_000, 1_000_000), (False, True)):
+        frame = table(seed, rows, 5).round(3) if rounded else table(seed, rows, 5)
         tracemalloc.start()
         Tree(frame, "y").grow()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         yield (
-            f"Peak in growth, {rows:,} × 20",
+            f"Peak in growth, {rows:,} × 20{', repeated values' * rounded}",
             "the table",
             peak / 1e6,
             frame.memory_usage().sum() / 1e6,

@@ -19,6 +19,7 @@ class Block:
     columns: Ints
     unordered: bool  # multiple choice
     blanks: bool  # whether any of the columns has one
+    all_differ: bool  # no blanks and no equal values: then any ranks that differ will do
     rows: Ints  # [lane, position]
     ranks: Ints  # [lane, position]; equal values have equal ranks
 
@@ -30,9 +31,11 @@ class Block:
         """Put group 0's rows first, then group 1's, and so on, each still in order of value.
 
         `group` has an entry for every row of the table; rows past the last group drop out.
+        This block is used up, unless it is one of the table's own.
         """
         n_lanes, length = self.rows.shape
-        rows, ranks = (np.empty((n_lanes, n_rows), dtype=np.int32) for _ in range(2))
+        rows = _room(self.rows, n_rows)
+        ranks = self.ranks[:, :n_rows] if self.all_differ else _room(self.ranks, n_rows)
         for lanes in chunks(n_lanes, CACHE_CELLS // length):
             key = group.take(self.rows[lanes])
             if n_groups <= 2:  # the step from one level to the next needs no sort
@@ -40,8 +43,9 @@ class Block:
                 order = np.concatenate(picks, axis=1)
             else:
                 order = key.argsort(kind="stable")[:, :n_rows] + np.c_[: len(key)] * length
-            self.rows[lanes].take(order, out=rows[lanes], mode="wrap")  # "raise" would copy
-            self.ranks[lanes].take(order, out=ranks[lanes], mode="wrap")
+            rows[lanes] = self.rows[lanes].take(order)
+            if not self.all_differ:
+                ranks[lanes] = self.ranks[lanes].take(order)
         return replace(self, rows=rows, ranks=ranks)
 
 
@@ -78,4 +82,14 @@ class Presorted:
             np.cumsum(values[:, 1:] != values[:, :-1], axis=1, out=ranks[lanes, 1:])
             ranks[lanes][values == np.inf] = BLANK
         blanks = bool((ranks[:, -1] == BLANK).any())
-        return Block(columns, self.unordered[columns[0]], blanks, rows, ranks)
+        if all_differ := bool((ranks[:, -1] == length - 1).all()):
+            ranks = np.broadcast_to(ranks[0].copy(), ranks.shape)
+        rows.flags.writeable = ranks.flags.writeable = False  # every tree on the table shares them
+        return Block(columns, self.unordered[columns[0]], blanks, all_differ, rows, ranks)
+
+
+def _room(lanes: Ints, length: int) -> Ints:
+    """Room for shorter lanes: the same memory, unless it is shared."""
+    if not lanes.flags.writeable:
+        return np.empty((len(lanes), length), lanes.dtype)
+    return lanes.ravel()[: len(lanes) * length].reshape(len(lanes), length)
