@@ -49,7 +49,8 @@ class Axis:
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
         alone = 86_400e6 if feature.kind is Kind.DATE else abs(low) / 10 or 1.0
         margin = high / 25 - low / 25 or alone
-        return cls(feature, low - margin, high + margin)
+        largest = float(np.finfo(float).max)
+        return cls(feature, max(low - margin, -largest), min(high + margin, largest))
 
     @classmethod
     def of(cls, data: Dataset, name: str | None) -> "Axis":
