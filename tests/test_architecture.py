@@ -49,7 +49,8 @@ def test_only_the_command_imports_streamlit():
 
 def test_cart_knows_nothing_of_the_rest_of_treestep():
     ours = [(file, name) for file, name in imports(ENGINE / "cart") if within(name, "treestep")]
-    assert [pair for pair in ours if not within(pair[1], "treestep.cart", "treestep.errors")] == []
+    allowed = "treestep.cart", "treestep.errors", "treestep.caching"
+    assert [pair for pair in ours if not within(pair[1], *allowed)] == []
 
 
 @pytest.mark.parametrize(

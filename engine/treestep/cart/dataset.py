@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from treestep.caching import cached_property
 from treestep.cart.arrays import Bools, Floats, Ints
 from treestep.cart.features import Feature, Kind, distinct, label, places_among
 from treestep.cart.sorting import Presorted

@@ -1,12 +1,12 @@
 """A tree as it stands, and what it predicts."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from treestep.caching import cached_property
 from treestep.cart import scores
 from treestep.cart.arrays import Floats, Ints
 from treestep.cart.dataset import Dataset, need_columns, with_text_names

@@ -1,12 +1,12 @@
 """One node of a tree, opened up: its rows, its candidates and why it is a leaf."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from treestep.caching import cached_property
 from treestep.cart.arrays import Ints
 from treestep.cart.features import Kind
 from treestep.cart.growth import stops

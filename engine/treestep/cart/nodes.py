@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from treestep.caching import cached_property
 from treestep.cart.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks, each
 from treestep.cart.splits import Splits
 from treestep.cart.summary import Summaries

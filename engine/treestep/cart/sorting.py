@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from treestep.caching import cached_property
 from treestep.cart.arrays import CACHE_CELLS, THREAD_CELLS, THREADS, Floats, Ints, chunks, each
 
 BLANK = np.iinfo(np.int32).max  # the rank of a blank: it sorts last

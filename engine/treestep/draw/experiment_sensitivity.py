@@ -1,7 +1,6 @@
 """The points after some edits, what a click among them means, and the tally of root questions."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from html import escape
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treestep import wording
+from treestep.caching import cached_property
 from treestep.cart.arrays import Bools, Floats
 from treestep.draw import palette
 from treestep.draw.axes import Axis, column_values

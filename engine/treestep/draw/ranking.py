@@ -52,7 +52,8 @@ def legend_html(tree: Model) -> str:
     )
     target = escape(clipped(tree.data.target, 40))
     title = f"Each leaf predicts its mean {target}" if tree.data.regression else f"{target}: "
-    return f'<div class="ts-legend">{title}{" ".join(classes)}</div>'
+    scrolls = ' tabindex="0"' * (len(tree.data.labels) > 6)  # so that a keyboard can scroll it
+    return f'<div class="ts-legend"{scrolls}>{title}{" ".join(classes)}</div>'
 
 
 def _tags(node: Node, candidate: Candidate) -> str:

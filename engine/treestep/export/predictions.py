@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from treestep import wording
+from treestep.caching import cached_property
 from treestep.cart import scores
 from treestep.cart.arrays import Bools, Floats, Ints
 from treestep.cart.features import Feature, Kind, places_among

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from treestep.caching import cached_property
 
 Kind = Literal["number", "date", "category", "ranked"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import pandas as pd
 
+from treestep.caching import cached_property
 from treestep.errors import TableError
 from treestep.tables import roles
 from treestep.tables.assemble import frame_columns, read_columns, rules_for, unique_names

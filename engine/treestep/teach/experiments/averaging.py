@@ -1,11 +1,11 @@
 """Averaging: trees grown on resamples err in different places, so their vote errs less."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from treestep import wording
+from treestep.caching import cached_property
 from treestep.cart import scores
 from treestep.cart.arrays import Floats, Ints
 from treestep.cart.growth import Progress

@@ -1,11 +1,11 @@
 """Axis-aligned: a tree cuts only along its columns, so a slanted line takes a staircase."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from treestep import wording
+from treestep.caching import cached_property
 from treestep.cart.arrays import Floats
 from treestep.cart.dataset import Dataset
 from treestep.cart.features import Feature, Kind

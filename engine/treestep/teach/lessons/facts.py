@@ -4,11 +4,11 @@ A whole number prints as a count, any other as an impurity, and with `:%` as a p
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
 
+from treestep.caching import cached_property
 from treestep.cart.features import label
 from treestep.cart.model import Model
 from treestep.cart.node import Node
