@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state, widgets
-from treestep.draw.axes import enlarged
 from treestep.draw.axis_choice import Axes, fitting_axes, usual_axes, with_axis
 from treestep.work import Work
 
@@ -41,5 +40,4 @@ def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st)
 def plot(figure: Any, key: str, alt: str, box: str) -> None:
     """A chart that fills the container whose key is `box`. A style sheet gives that its height."""
     with st.container(key=box, height="stretch"):
-        shown = enlarged(figure) if widgets.presenting() else figure
-        widgets.chart(shown, key, alt, height="stretch")
+        widgets.chart(figure, key, alt, height="stretch")

@@ -11,6 +11,7 @@ from pages.shared import state
 from treestep.cart.model import Model
 from treestep.cart.node import Node
 from treestep.draw import diagram
+from treestep.draw.axes import enlarged
 from treestep.draw.ranking import legend_html
 
 
@@ -109,7 +110,8 @@ def clicker(back: str, forward: str) -> None:
 def chart(figure: Any, key: str, alt: str, **options: Any) -> Any:
     """A Plotly figure, with `alt` as its text equivalent."""
     config = {"displayModeBar": False, "showTips": False}
-    return st.plotly_chart(figure, key=key, alt=alt, config=config, **options)
+    shown = enlarged(figure) if presenting() else figure
+    return st.plotly_chart(shown, key=key, alt=alt, config=config, **options)
 
 
 def presenting() -> bool:
