@@ -28,7 +28,9 @@ def scan_figure(node: Node, question: Question, height: int = 320) -> go.Figure:
         node.tree, feature.name, None, (axis.span, Axis.of(data, None).span), node.rows
     )
     if data.regression or (node.summary.n <= _COUNTABLE and not feature.has_levels):
-        traces, up, notes = plane.points(), plane.y.layout(title=""), plane.notes
+        traces = [points | {"cliponaxis": False} for points in plane.points()]
+        up = plane.y.layout() if data.regression else plane.y.layout(title="")
+        notes = plane.notes
     else:
         traces, up = _histogram(node, axis, x), axis_layout("Rows")
         notes = plane.notes[-1:] if plane.n_blank else []
