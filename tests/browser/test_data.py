@@ -96,7 +96,7 @@ def test_rescue_a_file_and_override_its_reading(data):
 
 def test_paste_then_edit_in_place(data):
     open_tab(data, "Paste cells")
-    data.get_by_role("textbox").fill("height\tclass\n1\ta\n2\tb\n")
+    data.get_by_label("Copy cells").fill("height\tclass\n1\ta\n2\tb\n")
     press(data, "Use these cells")
     expect(data.get_by_text("Pasted cells: 2 rows, 2 columns")).to_be_visible()
 

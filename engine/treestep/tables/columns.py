@@ -154,7 +154,7 @@ def _as_dates(
         notes.append(f"In {quoted(name)}, two-digit years are read as 1969 to 2068.")
     if dates.zoned:
         notes.append(f"In {quoted(name)}, times with a time zone are converted to UTC.")
-    values[blank] = np.datetime64("NaT")
+    values[blank] = np.datetime64("NaT", "s")
     habits = Habits(day_first=dates.day_first, missing=frozenset(text.where(blank)) - {""})
     return Column(values[text.codes], (), habits, dates.doubt is not None)
 
