@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
+
+from pages.shared.widgets import script
 
 
 def stage_slider(
@@ -36,8 +37,5 @@ def stage_slider(
 @cache
 def _script() -> str:
     """A component's script has no address to import from, so the tree view goes in as a URL."""
-    viewer, slider = (
-        Path(__file__).with_name(name).read_text(encoding="utf-8")
-        for name in ("tree_view.js", "boundaries_slider.js")
-    )
+    viewer, slider = script("tree_view"), script("boundaries_slider")
     return f'import treeView from "data:text/javascript;charset=utf-8,{quote(viewer)}";\n{slider}'

@@ -1,6 +1,7 @@
 """Widgets that several pages use. Users' text never reaches Markdown through them."""
 
 from collections.abc import Callable
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -17,12 +18,12 @@ from treestep.draw.ranking import legend_html
 
 def component(name: str, **data: Any) -> Any:
     """Mount the script of this name in pages/shared/. Keywords are those of the mounting call."""
-    if name not in _SCRIPTS:
-        _SCRIPTS[name] = Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
-    return st.components.v2.component(name, js=_SCRIPTS[name], isolate_styles=False)(**data)
+    return st.components.v2.component(name, js=script(name), isolate_styles=False)(**data)
 
 
-_SCRIPTS: dict[str, str] = {}
+@cache
+def script(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
 
 
 def text(words: str, style: str = "") -> None:
