@@ -6,8 +6,8 @@ from pages.shared import build_candidates, build_details, state, widgets
 from pages.shared.glossary import glossary_popover
 from pages.shared.router import route
 from pages.shared.settings import settings_popover
-from treestep.teach import narration
-from treestep.work import GrowFully, GrowLevel, Split
+from treestep.explain import narration
+from treestep.session.work import GrowFully, GrowLevel, Split
 
 _HINT = (
     "The tree starts as one node that holds every row.\n"

@@ -13,9 +13,9 @@ from pages.shared import (
     widgets,
 )
 from pages.shared.router import page, route
-from treestep import choices
-from treestep.history import History
-from treestep.work import Work
+from treestep.session import choices
+from treestep.session.history import History
+from treestep.session.work import Work
 
 _TABS = ("Preview", "How this was read", "Paste cells", "Type or edit")
 

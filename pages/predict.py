@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.shared import predict_row, state, widgets
 from pages.shared.router import page, route
-from treestep import wording
-from treestep.teach import narration
-from treestep.work import GrowFully, GrowLevel, Work
+from treestep.base import wording
+from treestep.explain import narration
+from treestep.session.work import GrowFully, GrowLevel, Work
 
 _ROW, _TABLE = "One row", "A table"
 _ONWARD = ":material/arrow_forward:"

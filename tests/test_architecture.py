@@ -38,8 +38,8 @@ def within(name, *packages):
 
 def test_every_form_of_import_is_seen():
     source = "import a.b as c\nfrom .. import draw\ndef f():\n    from .scan import best"
-    names = set(imported(source, "treestep.cart"))
-    assert names == {"a.b", "treestep.draw", "treestep.cart.scan.best"}
+    names = set(imported(source, "treestep.trees"))
+    assert names == {"a.b", "treestep.draw", "treestep.trees.scan.best"}
 
 
 def test_only_the_command_imports_streamlit():
@@ -48,15 +48,15 @@ def test_only_the_command_imports_streamlit():
 
 
 def test_cart_knows_nothing_of_the_rest_of_treestep():
-    ours = [(file, name) for file, name in imports(ENGINE / "cart") if within(name, "treestep")]
-    allowed = "treestep.cart", "treestep.errors", "treestep.caching"
+    ours = [(file, name) for file, name in imports(ENGINE / "trees") if within(name, "treestep")]
+    allowed = "treestep.trees", "treestep.base", "treestep.tables"
     assert [pair for pair in ours if not within(pair[1], *allowed)] == []
 
 
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
     [
-        ("engine/treestep/cart", ["plotly", "graphviz", "pygraphviz"]),
+        ("engine/treestep/trees", ["plotly", "graphviz", "pygraphviz"]),
         ("engine/treestep/tables", ["treestep.draw", "treestep.teach", "treestep.export"]),
         ("engine/treestep", ["sklearn", "pages"]),
         ("pages", ["sklearn"]),

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treestep import choices
-from treestep.errors import TableError
-from treestep.sources import Source
+from treestep.base.errors import TableError
+from treestep.session import choices
+from treestep.session.sources import Source
+from treestep.session.work import GrowFully, Recipe, Split, Work
 from treestep.tables import Table, read_table
-from treestep.work import GrowFully, Recipe, Split, Work
 
 CSV = b"""id,age,size,count,smokes,class
 11,21.5,1,3,no,a

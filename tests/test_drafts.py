@@ -1,12 +1,12 @@
 import pandas as pd
 import pytest
 
-from treestep import choices
-from treestep.drafts import Draft
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 from treestep.examples import EXAMPLES
+from treestep.session import choices
+from treestep.session.drafts import Draft
+from treestep.session.work import GrowFully, Recipe, Work
 from treestep.tables import Table, read_table
-from treestep.work import GrowFully, Recipe, Work
 
 
 def typed(draft, *rows):

@@ -7,7 +7,7 @@ from sklearn.datasets import load_iris
 from sklearn.model_selection import StratifiedKFold, validation_curve
 from sklearn.tree import DecisionTreeClassifier
 
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.examples import EXAMPLES, load_example
 
 GENERATED = [key for key, example in EXAMPLES.items() if example.generated]

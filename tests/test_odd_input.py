@@ -14,10 +14,10 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from treestep.paths import APP_FOLDER
+from treestep.base.paths import APP_FOLDER
+from treestep.session.work import GrowFully, Setup, Work
 from treestep.tables import Table
 from treestep.teach.practice.exercise import Skill
-from treestep.work import GrowFully, Setup, Work
 
 AWKWARD = ["<=50K", "R&D", 'a"b', "c\\", "$x$", "**b**", "=1+1", "東京", "a\nb", "long" * 2000]
 CODES = "Python", "SQL", "scikit-learn"
@@ -78,7 +78,7 @@ def script(work):
 
     from pages.shared import router, state
     from pages.shared.practice_questions import Practice
-    from treestep.history import History
+    from treestep.session.history import History
 
     st.session_state.setdefault("visit", state.Visit(History(work)))
     if skill := st.session_state.get("skill"):

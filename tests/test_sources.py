@@ -1,8 +1,8 @@
 import pytest
 
+from treestep.base.errors import TableError
 from treestep.draw.columns import columns_html
-from treestep.errors import TableError
-from treestep.sources import Source
+from treestep.session.sources import Source
 from treestep.tables import read_table
 
 DOORS = b"doors,class\n2,a\n3,b\n5more,a\n2,b\n"

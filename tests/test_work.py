@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from treestep import Question, history
-from treestep.history import History
-from treestep.teach.narration import narrate, narrate_change, status, verdict
-from treestep.work import Collapse, GrowFully, GrowLevel, Recipe, Split, Work
+from treestep import Question
+from treestep.explain.narration import narrate, narrate_change, status, verdict
+from treestep.session import history
+from treestep.session.history import History
+from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Split, Work
 
 ISLAND = Question("island", among=("Dream",))
 

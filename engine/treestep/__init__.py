@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from treestep.errors import TableError, TreestepError
+from treestep.base.errors import TableError, TreestepError
 
 if TYPE_CHECKING:
-    from treestep.cart.question import Question
-    from treestep.cart.settings import Stop
     from treestep.tables import Table, read_table
     from treestep.tree import Tree, depth_curve
+    from treestep.trees.question import Question
+    from treestep.trees.settings import Stop
 
 __all__ = [
     "Question",
@@ -24,8 +24,8 @@ __all__ = [
 
 # Loaded on first use, so that the command can start its server while pandas is still loading.
 _MODULES = {
-    "Question": "cart.question",
-    "Stop": "cart.settings",
+    "Question": "trees.question",
+    "Stop": "trees.settings",
     "Table": "tables",
     "Tree": "tree",
     "depth_curve": "tree",

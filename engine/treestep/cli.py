@@ -15,8 +15,8 @@ import time
 import webbrowser
 from pathlib import Path
 
-from treestep.errors import TreestepError
-from treestep.paths import APP_FOLDER
+from treestep.base.errors import TreestepError
+from treestep.base.paths import APP_FOLDER
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -99,7 +99,7 @@ def _streamlit_options(host: str, address: str, port: int) -> list[str]:
         "--logger.hideWelcomeMessage=true",
     ]
     if os.environ.get("TREESTEP_MAX_MB"):
-        from treestep.tables.limits import Limits
+        from treestep.base.limits import Limits
 
         options.append(f"--server.maxUploadSize={math.ceil(Limits.current().mb)}")
     return options

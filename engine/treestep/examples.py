@@ -12,8 +12,8 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
-from treestep.errors import TreestepError
-from treestep.paths import APP_FOLDER
+from treestep.base.errors import TreestepError
+from treestep.base.paths import APP_FOLDER
 
 MIN_SIZE, MAX_SIZE = 4, 100_000
 MAX_NOISE = 1.0

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from treestep.cart import tree as cart
-from treestep.cart.question import Question
-from treestep.cart.validation import Folds
-from treestep.errors import TreestepError
-from treestep.teach import arithmetic
-from treestep.teach.route import Route, Row, follow
+from treestep.base.errors import TreestepError
+from treestep.explain import arithmetic
+from treestep.explain.route import Route, Row, follow
+from treestep.trees import tree as cart
+from treestep.trees.question import Question
+from treestep.trees.validation import Folds
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -10,14 +10,14 @@ from pages.shared import plots, state, widgets
 from pages.shared.boundaries_slider import stage_slider
 from pages.shared.boundaries_view import ALL, View, held_popover, set_scope
 from pages.shared.waits import worked
-from treestep import wording
-from treestep.cart.growth import Progress
-from treestep.cart.node import Node
-from treestep.cart.validation import DepthCurve
+from treestep.base import wording
 from treestep.draw import curves, depths, plane, report
 from treestep.draw.stages import DEEPEST, Stage
 from treestep.draw.thumbnails import thumbnails_html
-from treestep.teach import narration
+from treestep.explain import narration
+from treestep.trees.growth import Progress
+from treestep.trees.node import Node
+from treestep.trees.validation import DepthCurve
 
 _LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
 _OPENING_DEPTH = 2

@@ -11,14 +11,14 @@ import streamlit as st
 from pages.shared import plots, state, widgets
 from pages.shared.settings import held_out_input
 from pages.shared.waits import worked
-from treestep import wording
-from treestep.cart.features import Kind, Value
-from treestep.cart.growth import Progress
-from treestep.cart.settings import Settings
+from treestep.base import wording
 from treestep.draw.plane import Held, held_throughout
 from treestep.draw.stages import Stage, depth_stages, grown_stages, pruning_stages
+from treestep.session.work import Work
 from treestep.tree import Tree
-from treestep.work import Work
+from treestep.trees.features import Kind, Value
+from treestep.trees.growth import Progress
+from treestep.trees.settings import Settings
 
 OWN, ALL, BUILT = "On these columns", "Full tree, sliced", "My tree from Build"
 _MOST_HELD = 12  # inputs

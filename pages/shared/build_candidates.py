@@ -7,14 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from pages.shared import state, widgets
-from treestep import wording
-from treestep.cart.features import Feature, Kind, label
-from treestep.cart.node import Node
-from treestep.cart.question import Question
-from treestep.cart.regions import typical
+from treestep.base import wording
 from treestep.draw.ranking import ranking_html
-from treestep.teach import arithmetic, narration
-from treestep.work import Collapse, Split
+from treestep.explain import arithmetic, narration
+from treestep.session.work import Collapse, Split
+from treestep.trees.features import Feature, Kind, label
+from treestep.trees.node import Node
+from treestep.trees.question import Question
+from treestep.trees.regions import typical
 
 GUESS_FIRST = "guess first"
 _MOST_LISTED = 200

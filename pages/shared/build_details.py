@@ -3,12 +3,12 @@
 import streamlit as st
 
 from pages.shared import build_candidates, state, widgets
-from treestep import wording
-from treestep.cart.node import Node
-from treestep.cart.question import Question
+from treestep.base import wording
 from treestep.draw import plane
 from treestep.draw.scan import scan_figure
-from treestep.teach import arithmetic
+from treestep.explain import arithmetic
+from treestep.trees.node import Node
+from treestep.trees.question import Question
 
 _MOST_ROWS = 1000
 _HEIGHT = 290

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from pages.shared import state
-from treestep import choices
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
+from treestep.base.wording import counted, quoted
 from treestep.export import saved
-from treestep.sources import Source
+from treestep.session import choices
+from treestep.session.sources import Source
+from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
-from treestep.wording import counted, quoted
-from treestep.work import Recipe, Setup, Work
 
 
 def queued(action: Callable[..., None]) -> Callable[..., None]:

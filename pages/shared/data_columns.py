@@ -7,12 +7,12 @@ import streamlit as st
 
 from pages.shared import data_actions as actions
 from pages.shared import data_roles, state, widgets
-from treestep import choices
+from treestep.base.wording import count, quoted
 from treestep.draw.columns import KIND_NAMES, columns_html
+from treestep.session import choices
+from treestep.session.work import Work
 from treestep.tables import ColumnSummary, Table, kind_of
-from treestep.tables.summary import summarise
-from treestep.wording import count, quoted
-from treestep.work import Work
+from treestep.tables.columns.summary import summarise
 
 AT_ONCE = 50
 MOST_LEVELS = 200  # that can be put in order here

@@ -8,11 +8,11 @@ import streamlit as st
 
 from pages.shared import data_actions as actions
 from pages.shared import state, widgets
-from treestep import drafts
-from treestep.drafts import Draft
-from treestep.sources import Source
+from treestep.session import drafts
+from treestep.session.drafts import Draft
+from treestep.session.sources import Source
+from treestep.session.work import Work
 from treestep.tables import Table
-from treestep.work import Work
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pages.shared import data_actions as actions
 from pages.shared import state, uploads, widgets
 from treestep import examples
 from treestep.examples import EXAMPLES
-from treestep.work import Recipe, Work
+from treestep.session.work import Recipe, Work
 
 
 def uploader() -> None:

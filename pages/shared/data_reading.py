@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages.shared import data_actions as actions
 from pages.shared import widgets
-from treestep.sources import Source
+from treestep.base.wording import quoted
+from treestep.session.sources import Source
 from treestep.tables import ENCODINGS, SEPARATORS, Reading, Table
-from treestep.wording import quoted
 
 MOST_NOTES = 200
 _HEADERS = {0: "None"} | {row: str(row) for row in range(1, 101)}

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages.shared import data_actions as actions
 from pages.shared import state, widgets
-from treestep import choices
-from treestep.wording import counted, quoted
-from treestep.work import Work
+from treestep.base.wording import counted, quoted
+from treestep.session import choices
+from treestep.session.work import Work
 
 MOST_CHIPS, MOST_REASONS = 40, 20
 _TASKS = {False: "Classes", True: "Numbers"}

@@ -9,8 +9,8 @@ import streamlit as st
 
 from pages.shared import state, widgets
 from treestep.export import pictures, scikit, spreadsheet
+from treestep.session.work import Work
 from treestep.tree import Tree
-from treestep.work import Work
 
 _TABLE = "table.parquet"
 _LONGEST_SHOWN = 100_000  # characters

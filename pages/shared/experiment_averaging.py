@@ -6,14 +6,14 @@ import streamlit as st
 
 from pages.shared import experiment_parts as parts
 from pages.shared import widgets
-from treestep import wording
-from treestep.cart.growth import Progress
-from treestep.cart.regions import Region
+from treestep.base import wording
 from treestep.draw import plane
 from treestep.draw.experiment_averaging import forest_figure, key, score_figure
 from treestep.draw.experiment_plane import Slice
 from treestep.draw.ranking import legend_html
 from treestep.teach.experiments import averaging, variants
+from treestep.trees.growth import Progress
+from treestep.trees.regions import Region
 
 _ABOUT = (
     "Trees grown on different resamples (bootstraps) err in different places. Add trees and "

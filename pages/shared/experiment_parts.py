@@ -12,9 +12,9 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.shared import plots, state, waits, widgets
 from pages.shared.router import page
 from pages.shared.settings import settings_popover
-from treestep.cart.growth import Progress
 from treestep.examples import EXAMPLES
-from treestep.work import Recipe, Work
+from treestep.session.work import Recipe, Work
+from treestep.trees.growth import Progress
 
 T = TypeVar("T")
 

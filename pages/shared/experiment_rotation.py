@@ -7,11 +7,11 @@ import streamlit as st
 from pages.shared import experiment_parts as parts
 from pages.shared import state, widgets
 from pages.shared.boundaries_slider import stage_slider
-from treestep import wording
-from treestep.cart.growth import Progress
+from treestep.base import wording
 from treestep.draw.experiment_rotation import rotation_figure
-from treestep.teach import narration
+from treestep.explain import narration
 from treestep.teach.experiments import rotation, variants
+from treestep.trees.growth import Progress
 
 _ABOUT = (
     "Each question is about one column, so each cut runs straight across or straight up. Drag the "

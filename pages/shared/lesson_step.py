@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.shared import widgets
 from pages.shared.lesson_place import go, reading
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.teach.answers import LONGEST
 from treestep.teach.lessons import pictures as drawn
 from treestep.teach.lessons.lesson import Response

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.shared import state, widgets
 from treestep.draw.axis_choice import Axes, fitting_axes, usual_axes, with_axis
-from treestep.work import Work
+from treestep.session.work import Work
 
 
 def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st) -> Axes:

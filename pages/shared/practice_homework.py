@@ -5,13 +5,13 @@ import streamlit as st
 from pages.shared import state, widgets
 from pages.shared.downloads import download
 from pages.shared.practice_questions import INVENTED
-from treestep.cart.tree import Tree
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
+from treestep.base.wording import counted, listed
 from treestep.export import gift, worksheet
 from treestep.teach.practice import sources
 from treestep.teach.practice.exercise import Skill
 from treestep.teach.practice.sources import Variant
-from treestep.wording import counted, listed
+from treestep.trees.tree import Tree
 
 _OWN = "Samples of my table"
 _AT_ONCE = 4  # variants

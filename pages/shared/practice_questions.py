@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.shared import state, widgets
 from pages.shared.router import page
-from treestep.cart.node import Node
+from treestep.base.wording import clipped, counted
 from treestep.draw import diagram
 from treestep.teach.practice import givens, sources
 from treestep.teach.practice.exercise import (
@@ -20,7 +20,7 @@ from treestep.teach.practice.exercise import (
     UnfitError,
 )
 from treestep.teach.practice.progress import Attempt, Help, score
-from treestep.wording import clipped, counted
+from treestep.trees.node import Node
 
 INVENTED = {
     "Invented tables: Gini": "gini",

@@ -12,11 +12,11 @@ import pandas as pd
 import streamlit as st
 
 from pages.shared import state, widgets
-from treestep import wording
-from treestep.cart.features import Feature, Kind
+from treestep.base import wording
 from treestep.draw import palette
-from treestep.teach.route import Route, Turn, asked_first, row_of, truth
-from treestep.work import Work
+from treestep.explain.route import Route, Turn, asked_first, row_of, truth
+from treestep.session.work import Work
+from treestep.trees.features import Feature, Kind
 
 _FIELDS = 9
 _MOST_TURNS, _MOST_CLASSES = 60, 5

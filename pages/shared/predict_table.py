@@ -8,10 +8,10 @@ import streamlit as st
 
 from pages.shared import state, uploads, widgets
 from pages.shared.downloads import download
-from treestep import wording
-from treestep.errors import TreestepError
+from treestep.base import wording
+from treestep.base.errors import TreestepError
 from treestep.export.predictions import NewRows, Predictions
-from treestep.work import Work
+from treestep.session.work import Work
 
 _SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
 

@@ -7,10 +7,10 @@ import streamlit as st
 
 from pages.shared import state, storage, uploads, widgets
 from pages.shared.downloads import download
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
+from treestep.base.wording import counted, quoted
 from treestep.export import link, replay, saved
-from treestep.wording import counted, quoted
-from treestep.work import Work
+from treestep.session.work import Work
 
 
 def sharing() -> None:

@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from treestep.cart.growth import Progress
-from treestep.cart.tree import StoppedError
-from treestep.errors import TreestepError
-from treestep.history import History
+from treestep.base.errors import TreestepError
+from treestep.explain import narration
+from treestep.session.history import History
+from treestep.session.work import Recipe, Setup, Step, Work
 from treestep.tables import Table, read_table
-from treestep.teach import narration
-from treestep.work import Recipe, Setup, Step, Work
+from treestep.trees.growth import Progress
+from treestep.trees.tree import StoppedError
 
 T = TypeVar("T")
 

@@ -16,13 +16,13 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from pages.shared import state, widgets
-from treestep.cart.growth import Progress
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
+from treestep.base.wording import clipped, counted, quoted
 from treestep.export import link, saved
-from treestep.history import History
+from treestep.session.history import History
+from treestep.session.work import Work
 from treestep.tables import Limits, Table
-from treestep.wording import clipped, counted, quoted
-from treestep.work import Work
+from treestep.trees.growth import Progress
 
 _MOST_KEPT = 64e6  # bytes of a packed table
 _MOST_PACKED = 3 * _MOST_KEPT  # bytes in memory; a larger table is not worth trying

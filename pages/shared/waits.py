@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages.shared import state, widgets
-from treestep.cart.growth import Progress
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
+from treestep.trees.growth import Progress
 
 T = TypeVar("T")
 

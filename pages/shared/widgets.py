@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state
-from treestep.cart.model import Model
-from treestep.cart.node import Node
 from treestep.draw import diagram
 from treestep.draw.axes import enlarged
 from treestep.draw.ranking import legend_html
+from treestep.trees.model import Model
+from treestep.trees.node import Node
 
 
 def component(name: str, **data: Any) -> Any:

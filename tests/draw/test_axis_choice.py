@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from treestep.draw.axis_choice import fitting_axes, usual_axes, with_axis
-from treestep.work import GrowFully, Recipe, Work
+from treestep.session.work import GrowFully, Recipe, Work
 
 OFFERED = ["a", "b", "c", None]
 

@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treestep import Tree, wording
+from treestep import Tree
+from treestep.base import wording
 from treestep.draw import diagram, palette
 
 AWKWARD = [

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import pytest
 
 from treestep import Tree
-from treestep.cart.question import Question
+from treestep.base.errors import TreestepError
 from treestep.draw import palette
 from treestep.draw.axes import enlarged
 from treestep.draw.depths import depth_figure, stages_figure
@@ -18,7 +18,7 @@ from treestep.draw.marks import MOST_POINTS, tint
 from treestep.draw.plane import MOST_LEAVES, caption, default_axes, held_values, regions_figure
 from treestep.draw.stages import depth_stages, pruning_stages
 from treestep.draw.thumbnails import thumbnails_html
-from treestep.errors import TreestepError
+from treestep.trees.question import Question
 
 KINDS = ["number", "date", "ranked", "colour"]
 

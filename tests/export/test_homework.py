@@ -111,7 +111,7 @@ SCRIPT = """
 import hashlib
 from treestep.export import gift, worksheet
 from treestep.teach.practice.sources import Skill, variants
-from treestep.work import Recipe, Work
+from treestep.session.work import Recipe, Work
 sources = "gini", Work.example(Recipe("penguins")).tree
 made = [variant for source in sources for variant in variants(source, list(Skill), 2, 7)]
 files = worksheet.to_worksheet(made, 7) + worksheet.to_key(made, 7) + gift.to_gift(made, 7)

@@ -9,10 +9,10 @@ import pytest
 from sklearn.metrics import r2_score
 
 from treestep import TableError, Tree, read_table
+from treestep.explain.route import row_of, truth
 from treestep.export.predictions import NewRows, Predictions
 from treestep.export.spreadsheet import to_csv
-from treestep.teach.route import row_of, truth
-from treestep.work import Recipe, Work
+from treestep.session.work import Recipe, Work
 
 TRAINING = b"""size,colour,kind
 1,red,a

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from treestep.export import replay
+from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
 from treestep.tables import Table
-from treestep.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
 
 SCRIPT = "</script><!--<img src=x>"
 

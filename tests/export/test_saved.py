@@ -13,12 +13,13 @@ import pandas as pd
 import pytest
 
 from treestep import read_table
-from treestep.cart.question import Question
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.examples import EXAMPLES
-from treestep.export import format_table, link, saved
+from treestep.export import link, saved
+from treestep.session import format_table
+from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
 from treestep.tables import Table
-from treestep.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
+from treestep.trees.question import Question
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FILE = (FIXTURES / "version1.treestep.json").read_bytes()

@@ -7,7 +7,7 @@ import pytest
 from treestep import Tree, TreestepError
 from treestep.examples import EXAMPLES
 from treestep.export.scikit import to_parquet
-from treestep.work import Recipe, Work
+from treestep.session.work import Recipe, Work
 
 
 def run(tree, frame):

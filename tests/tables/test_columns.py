@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tables.helpers import cells, column_of, noted, read
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 from treestep.tables import kind_of
 
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tables.helpers import cells, noted, read, saved, workbook
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 from treestep.tables import from_grid, kind_of, read_table, to_grid
 
 ROWS = [["x", "y"], [1.234, "a"], [2.345, "b"], [3.456, "a"]]

@@ -3,7 +3,7 @@
 import pytest
 
 from tables.helpers import LOANS, assert_loans, cells, noted, read
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 
 HEADER, BODY = LOANS.split("\n", 1)
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tables.helpers import LOANS, assert_loans, read, saved, workbook
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 from treestep.tables import Limits, Table, read_table
 
 FRAME = read(LOANS).frame

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tables.helpers import LOANS, assert_loans, cells, column_of, noted, read, saved
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 from treestep.tables import Table, from_grid, kind_of, propose_task, read_table, to_grid
 
 ROWS = np.arange(120)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from tables.helpers import LOANS, assert_loans, cells, noted, read
-from treestep.errors import TableError
+from treestep.base.errors import TableError
 from treestep.tables import read_table
 
 

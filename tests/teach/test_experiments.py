@@ -12,16 +12,16 @@ from sklearn.tree import DecisionTreeClassifier
 
 import reference
 from treestep import Tree, TreestepError
-from treestep.cart.optimal import impurity_left
 from treestep.draw.experiment_averaging import forest_figure, score_figure
 from treestep.draw.experiment_plane import Slice
 from treestep.draw.experiment_rotation import rotation_figure
 from treestep.draw.experiment_sensitivity import Click, Edited, wins_html
 from treestep.examples import load_example
+from treestep.session.work import Recipe, Work
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity, variants
 from treestep.teach.experiments.overlay import AGREEMENT, overlay
 from treestep.teach.experiments.sensitivity import Add, Remove
-from treestep.work import Recipe, Work
+from treestep.trees.optimal import impurity_left
 
 
 def example(recipe):

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.export import link
 from treestep.teach.lessons import glossary, pictures
 from treestep.teach.lessons.lesson import lessons, read_lesson

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from student import Student
 from treestep import Tree, TreestepError
+from treestep.session.work import Recipe, Work
 from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
 from treestep.teach.practice.progress import Attempt, Help, Score, score
@@ -25,7 +26,6 @@ from treestep.teach.practice.sources import (
     repeats,
     variants,
 )
-from treestep.work import Recipe, Work
 
 CRITERIA = {"gini": 60, "entropy": 15, "squared_error": 15}  # seeds
 

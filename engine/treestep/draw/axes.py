@@ -11,11 +11,11 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from treestep import wording
-from treestep.cart.arrays import Floats
-from treestep.cart.dataset import Dataset
-from treestep.cart.features import Feature, Kind
-from treestep.cart.regions import Span
+from treestep.base import wording
+from treestep.trees.arrays import Floats
+from treestep.trees.dataset import Dataset
+from treestep.trees.features import Feature, Kind
+from treestep.trees.regions import Span
 
 Trace = dict[str, Any]
 

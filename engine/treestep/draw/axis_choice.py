@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from treestep.draw.plane import default_axes
 from treestep.examples import EXAMPLES
-from treestep.work import Work
+from treestep.session.work import Work
 
 Axes = tuple[str, str | None]
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from html import escape
 
+from treestep.base.wording import clipped, count
 from treestep.tables import ColumnSummary
-from treestep.wording import clipped, count
 
 KIND_NAMES = {"number": "Number", "date": "Date", "category": "Multiple choice", "ranked": "Ranked"}
 _HEADINGS = ("Column", "Use", "Kind", "Blanks", "Distribution")

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from treestep import wording
-from treestep.cart.model import Model
-from treestep.cart.validation import DepthCurve
+from treestep.base import wording
 from treestep.draw import palette
 from treestep.draw.axes import CLEAR, Trace, axis_layout, figure
 from treestep.draw.marks import tint
+from treestep.trees.model import Model
+from treestep.trees.validation import DepthCurve
 
 
 def curve_figure(tree: Model, curve: DepthCurve, height: int = 420) -> go.Figure:

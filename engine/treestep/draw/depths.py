@@ -5,7 +5,6 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from treestep.cart.tree import Tree
 from treestep.draw import palette
 from treestep.draw.axes import Trace, figure
 from treestep.draw.marks import Box, Plane
@@ -18,7 +17,8 @@ from treestep.draw.plane import (
     slice_regions,
 )
 from treestep.draw.stages import Stage, depth_stages
-from treestep.teach.narration import status
+from treestep.explain.narration import status
+from treestep.trees.tree import Tree
 
 # Without `redraw`, Plotly touches only the traces that a frame names, and leaves the points alone.
 _AT_ONCE = {

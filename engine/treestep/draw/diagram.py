@@ -11,10 +11,10 @@ import graphviz
 import numpy as np
 import pygraphviz
 
-from treestep import wording
-from treestep.cart.model import Model
-from treestep.cart.node import Node
+from treestep.base import wording
 from treestep.draw import palette
+from treestep.trees.model import Model
+from treestep.trees.node import Node
 
 MOST_NODES = 63  # drawn on a page; a larger tree is folded around the selected node
 INK, PAPER = "#1a1a1a", "#ffffff"  # a page's style sheet swaps these for its theme's

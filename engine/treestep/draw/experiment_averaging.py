@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from treestep.cart.growth import Progress
-from treestep.cart.regions import Region
 from treestep.draw import palette
 from treestep.draw.axes import Trace, axis_layout, figure
 from treestep.draw.experiment_plane import Slice
 from treestep.draw.marks import Box, Plane, tint
 from treestep.teach.experiments.averaging import Forest
 from treestep.teach.experiments.overlay import AGREEMENT, Patch, overlay
+from treestep.trees.growth import Progress
+from treestep.trees.regions import Region
 
 _SHADES = 16
 # More leaves than this make a hundred thousand patches, most of them thinner than a pixel.

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import plotly.graph_objects as go
 
-from treestep.cart.model import Model
-from treestep.cart.regions import Region
 from treestep.draw.axes import Trace, figure
 from treestep.draw.marks import Plane
 from treestep.draw.plane import Held, held_note, held_throughout, slice_leaves
+from treestep.trees.model import Model
+from treestep.trees.regions import Region
 
 _MOST_POINTS = 800  # these plots are small, and more would hide the regions
 

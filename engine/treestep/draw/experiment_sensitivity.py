@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from treestep import wording
-from treestep.caching import cached_property
-from treestep.cart.arrays import Bools, Floats
+from treestep.base import wording
+from treestep.base.caching import cached_property
+from treestep.base.errors import TreestepError
 from treestep.draw import palette
 from treestep.draw.axes import Axis, column_values
 from treestep.draw.experiment_plane import Slice
 from treestep.draw.marks import Plane
-from treestep.errors import TreestepError
 from treestep.teach.experiments.sensitivity import Add, Change, Remove, Wins
+from treestep.trees.arrays import Bools, Floats
 
 _NEAR = 30  # pixels
 _MOST_TESTS = 3  # named for each column

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from treestep import wording
-from treestep.cart.arrays import Bools, Floats, Ints
-from treestep.cart.dataset import Dataset
-from treestep.cart.model import Model
-from treestep.cart.regions import Region, Span
-from treestep.cart.sampling import individuals
+from treestep.base import wording
 from treestep.draw import palette
 from treestep.draw.axes import CLEAR, Axis, Trace, column_values, plain
+from treestep.trees.arrays import Bools, Floats, Ints
+from treestep.trees.dataset import Dataset
+from treestep.trees.model import Model
+from treestep.trees.regions import Region, Span
+from treestep.trees.sampling import individuals
 
 MOST_POINTS = 1500
 Box = tuple[Span, Span]

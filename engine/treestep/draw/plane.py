@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from treestep import wording
-from treestep.cart.arrays import Floats, Ints
-from treestep.cart.features import Kind, Value, label
-from treestep.cart.model import Model
-from treestep.cart.node import Node
-from treestep.cart.nodes import Nodes
-from treestep.cart.question import Question
-from treestep.cart.regions import Region, regions, typical
+from treestep.base import wording
+from treestep.base.errors import TreestepError
 from treestep.draw import palette
 from treestep.draw.axes import Trace, column_values, figure
 from treestep.draw.marks import Box, Plane
-from treestep.errors import TreestepError
+from treestep.trees.arrays import Floats, Ints
+from treestep.trees.features import Kind, Value, label
+from treestep.trees.model import Model
+from treestep.trees.node import Node
+from treestep.trees.nodes import Nodes
+from treestep.trees.question import Question
+from treestep.trees.regions import Region, regions, typical
 
 Held = Mapping[str, Value | None]  # None is a blank
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
-from treestep.cart.model import Model
-from treestep.cart.node import Node
-from treestep.cart.ranking import Candidate
-from treestep.cart.settings import Stop
+from treestep.base.wording import clipped, count, impurity_name, number
 from treestep.draw import palette
-from treestep.wording import clipped, count, impurity_name, number
+from treestep.trees.model import Model
+from treestep.trees.node import Node
+from treestep.trees.ranking import Candidate
+from treestep.trees.settings import Stop
 
 
 def ranking_html(node: Node, candidates: Sequence[Candidate], chosen: int | None = None) -> str:

@@ -6,14 +6,14 @@ from html import escape
 import numpy as np
 import plotly.graph_objects as go
 
-from treestep import wording
-from treestep.cart.arrays import Floats
-from treestep.cart.features import Feature, Kind
-from treestep.cart.model import Model
+from treestep.base import wording
 from treestep.draw import palette
 from treestep.draw.axes import Axis, Trace, plain
 from treestep.draw.depths import animated
 from treestep.draw.marks import sample_note, tint
+from treestep.trees.arrays import Floats
+from treestep.trees.features import Feature, Kind
+from treestep.trees.model import Model
 
 _MOST_CLASSES = 12  # in a full matrix; with more, its largest cells are listed
 _MOST_LINES, _MOST_COLUMNS = 15, 10

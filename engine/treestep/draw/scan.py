@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from treestep import wording
-from treestep.cart.arrays import Floats, Ints
-from treestep.cart.features import Kind, label
-from treestep.cart.node import Node, Scan
-from treestep.cart.question import Question
+from treestep.base import wording
 from treestep.draw import palette
 from treestep.draw.axes import Axis, Trace, axis_layout, figure, plain
 from treestep.draw.marks import Plane, tint
+from treestep.trees.arrays import Floats, Ints
+from treestep.trees.features import Kind, label
+from treestep.trees.node import Node, Scan
+from treestep.trees.question import Question
 
 _COUNTABLE = 120  # rows of a node that are drawn one by one; more become a histogram
 _BINS = 70  # at most

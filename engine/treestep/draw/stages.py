@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from treestep import wording
-from treestep.cart.growth import Progress
-from treestep.cart.node import Node
-from treestep.cart.tree import Tree
+from treestep.base import wording
 from treestep.draw.plane import MOST_LEAVES, deepest_drawn
+from treestep.trees.growth import Progress
+from treestep.trees.node import Node
+from treestep.trees.tree import Tree
 
 DEEPEST = 20
 _MOST_PRUNINGS = 24

@@ -9,14 +9,14 @@ from html import escape
 
 import numpy as np
 
-from treestep.cart.arrays import Floats
-from treestep.cart.model import Model
 from treestep.draw import palette
 from treestep.draw.marks import Plane
 from treestep.draw.plane import Held, held_note, slice_leaves
 from treestep.draw.ranking import legend_html
 from treestep.draw.stages import Stage
-from treestep.teach.narration import status
+from treestep.explain.narration import status
+from treestep.trees.arrays import Floats
+from treestep.trees.model import Model
 
 WIDTH, HEIGHT = 200, 170
 _MOST_POINTS = 350

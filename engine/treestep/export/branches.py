@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from treestep.cart.features import Feature
-from treestep.cart.model import Model
-from treestep.cart.node import Node
+from treestep.trees.features import Feature
+from treestep.trees.model import Model
+from treestep.trees.node import Node
 
 PLAIN_DEPTH = 12  # a tree up to this deep is written in the picture's order, yes first
 

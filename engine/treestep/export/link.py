@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
-from treestep.cart.growth import Progress
-from treestep.errors import TreestepError
-from treestep.export import format
-from treestep.export.format import RECIPE, SETUP, Record
-from treestep.export.format_steps import join, split
+from treestep.base.errors import TreestepError
+from treestep.session import format
+from treestep.session.format import RECIPE, SETUP, Record
+from treestep.session.format_steps import join, split
+from treestep.session.work import Recipe, Work
 from treestep.tables import Table
-from treestep.work import Recipe, Work
+from treestep.trees.growth import Progress
 
 KEYS = ("v", *RECIPE, *SETUP, "steps", "node")
 LONGEST = 4_000  # characters: common proxies refuse an address of twice this

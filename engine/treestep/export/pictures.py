@@ -3,9 +3,9 @@
 import math
 import re
 
-from treestep.cart.model import Model
+from treestep.base.wording import listed
 from treestep.draw import diagram
-from treestep.wording import listed
+from treestep.trees.model import Model
 
 MOST_NODES = {"PNG": 255, "SVG": 1023, "DOT": 16_383}
 MOST_PIXELS, LONGEST_SIDE = 24_000_000, 16_000

@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from treestep import wording
-from treestep.caching import cached_property
-from treestep.cart import scores
-from treestep.cart.arrays import Bools, Floats, Ints
-from treestep.cart.features import Feature, Kind, places_among
-from treestep.cart.model import Model
-from treestep.cart.splits import Answer
-from treestep.errors import TableError
+from treestep.base import wording
+from treestep.base.caching import cached_property
+from treestep.base.errors import TableError
+from treestep.base.wording import counted, listed, quoted
 from treestep.export import spreadsheet
 from treestep.export.branches import prediction_name
 from treestep.tables import Table, read_table
-from treestep.tables.assemble import frame_columns
+from treestep.tables.columns.assemble import frame_columns
+from treestep.tables.formats.parse import parse
 from treestep.tables.grid import Grid
-from treestep.tables.layout import find_layout
+from treestep.tables.layout.find import find_layout
 from treestep.tables.like import expected_names
 from treestep.tables.options import Options
-from treestep.tables.read import parse
-from treestep.wording import counted, listed, quoted
+from treestep.trees import scores
+from treestep.trees.arrays import Bools, Floats, Ints
+from treestep.trees.features import Feature, Kind, places_among
+from treestep.trees.model import Model
+from treestep.trees.splits import Answer
 
 MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the class alone
 

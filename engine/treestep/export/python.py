@@ -8,9 +8,9 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from treestep.cart.features import Feature, Kind, label
-from treestep.cart.model import Model
 from treestep.export.branches import Condition, branches
+from treestep.trees.features import Feature, Kind, label
+from treestep.trees.model import Model
 
 _HEAD = '''\
 {imports}

@@ -6,15 +6,15 @@ from html import escape
 from pathlib import Path
 
 import treestep.draw
-from treestep.cart.model import Model
-from treestep.cart.node import Node
+from treestep.base.wording import clipped, counted
 from treestep.draw import diagram
 from treestep.draw.marks import MOST_POINTS
 from treestep.draw.ranking import legend_html, ranking_html
+from treestep.explain import arithmetic, narration
 from treestep.export.replay_depths import depths_html
-from treestep.teach import arithmetic, narration
-from treestep.wording import clipped, counted
-from treestep.work import Collapse, Split, Step, Work
+from treestep.session.work import Collapse, Split, Step, Work
+from treestep.trees.model import Model
+from treestep.trees.node import Node
 
 MOST_STEPS = 60
 _MOST_BYTES = 6e6  # of steps; the last one comes on top

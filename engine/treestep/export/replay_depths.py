@@ -6,12 +6,12 @@ from typing import Any
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from treestep.cart.tree import Tree
 from treestep.draw import plane
 from treestep.draw.depths import stages_figure
 from treestep.draw.ranking import legend_html
 from treestep.draw.stages import DEEPEST, depth_stages
-from treestep.teach.narration import status
+from treestep.explain.narration import status
+from treestep.trees.tree import Tree
 
 _WITHOUT_ROWS = ("regions", "prediction")  # the traces that are drawn from the tree alone
 _SCALE = ("colorscale", "cmin", "cmax", "colorbar", "showscale")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from treestep import wording
-from treestep.cart.features import Value, label
-from treestep.cart.model import Model
-from treestep.cart.node import Node
-from treestep.cart.question import Question
+from treestep.base import wording
+from treestep.trees.features import Value, label
+from treestep.trees.model import Model
+from treestep.trees.node import Node
+from treestep.trees.question import Question
 
 _OTHERWISE = (
     "A blank or a level that no rule provides for goes the way that more training rows went."

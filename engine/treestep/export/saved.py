@@ -5,13 +5,13 @@ The file also comes in two parts, for a store that is sent the table once and th
 
 from typing import Any
 
-from treestep.cart.growth import Progress
-from treestep.errors import TreestepError
-from treestep.export import format
-from treestep.export.format import Record, from_json, get, to_json
-from treestep.export.format_table import read_table, write_table
+from treestep.base.errors import TreestepError
+from treestep.session import format
+from treestep.session.format import Record, from_json, get, to_json
+from treestep.session.format_table import read_table, write_table
+from treestep.session.work import Recipe, Work
 from treestep.tables import Limits, Table, check_size
-from treestep.work import Recipe, Work
+from treestep.trees.growth import Progress
 
 _NAME = "treestep"
 _MOST_GROWTH = 6  # bytes in the file for a byte in memory, as with "false,"

@@ -7,11 +7,11 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from treestep.cart.features import Kind
-from treestep.cart.model import Model
-from treestep.cart.settings import Settings
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.export.python import literal
+from treestep.trees.features import Kind
+from treestep.trees.model import Model
+from treestep.trees.settings import Settings
 
 _FLOAT32_MAX = 3e38
 _ANY_GAIN = 1e-12

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treestep.cart.features import Kind, distinct, label
-from treestep.cart.model import Model
 from treestep.export.branches import Condition, branches, prediction_name
+from treestep.trees.features import Kind, distinct, label
+from treestep.trees.model import Model
 
 _ABOUT = "-- A decision tree from Treestep. A blank must be NULL, and a number stored as a number."
 _ABOUT_DATES = "-- In SQLite, a date is text in UTC: 2024-01-31 or 2024-01-31 09:30:00."

@@ -5,11 +5,11 @@ from html import escape
 from pathlib import Path
 
 import treestep.draw
+from treestep.base.wording import number
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import ChoiceKey, Exercise, ListKey, NumberKey
 from treestep.teach.practice.mistakes import Mistake
 from treestep.teach.practice.sources import Variant
-from treestep.wording import number
 
 _STYLE = """
 @page { margin: 13mm; }

@@ -1,12 +1,13 @@
 """From a file, pasted cells or a frame to typed columns, with notes on how they were read."""
 
-from treestep.tables.cells import KINDS, Kind, kind_of
+from treestep.base.limits import MAX_CLASSES, Limits, check_shape, check_size
+from treestep.tables.columns.cells import KINDS, Kind, kind_of
+from treestep.tables.columns.summary import ColumnSummary
 from treestep.tables.editing import from_grid, to_grid
-from treestep.tables.limits import MAX_CLASSES, Limits, check_shape, check_size
+from treestep.tables.formats.parse import EXTENSIONS
 from treestep.tables.options import ENCODINGS, SEPARATORS, Reading
-from treestep.tables.read import EXTENSIONS, read_table
+from treestep.tables.read import read_table
 from treestep.tables.roles import Task, propose_task
-from treestep.tables.summary import ColumnSummary
 from treestep.tables.table import Table
 
 __all__ = [

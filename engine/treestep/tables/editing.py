@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from treestep.tables.cells import as_text, spelled
+from treestep.tables.columns.cells import as_text, spelled
 from treestep.tables.grid import Grid
-from treestep.tables.header import made_up_name
+from treestep.tables.layout.header import made_up_name
 from treestep.tables.options import Options, Reading
 from treestep.tables.read import to_table
 from treestep.tables.table import Table

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treestep.tables.limits import check_raw_shape
+from treestep.base.limits import check_raw_shape
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from treestep.tables.assemble import shared_habits
-from treestep.tables.cells import kind_of
-from treestep.tables.header import name_key
+from treestep.base.wording import listed, quoted
+from treestep.tables.columns.assemble import shared_habits
+from treestep.tables.columns.cells import kind_of
+from treestep.tables.columns.rules import Rules
+from treestep.tables.layout.header import name_key
 from treestep.tables.options import Reading
-from treestep.tables.rules import Rules
 from treestep.tables.table import Origin, Table
-from treestep.wording import listed, quoted
 
 
 def expected_names(like: Table | None) -> list[str] | None:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 
-from treestep.errors import TableError
-from treestep.tables.cells import KINDS
-from treestep.wording import listed, quoted
+from treestep.base.errors import TableError
+from treestep.base.wording import listed, quoted
+from treestep.tables.columns.cells import KINDS
 
 WIDE_GAP = "  "  # in lined-up columns whose values have single spaces
 SEPARATORS = {

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from treestep.errors import TableError
-from treestep.tables.cells import kind_of, spelled
-from treestep.tables.header import made_up_name
-from treestep.tables.limits import MAX_CLASSES
-from treestep.wording import quoted
+from treestep.base.errors import TableError
+from treestep.base.limits import MAX_CLASSES
+from treestep.base.wording import quoted
+from treestep.tables.columns.cells import kind_of, spelled
+from treestep.tables.layout.header import made_up_name
 
 Task = Literal["classification", "regression"]
 

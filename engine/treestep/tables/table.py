@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from treestep.caching import cached_property
-from treestep.errors import TableError
+from treestep.base.caching import cached_property
+from treestep.base.errors import TableError
+from treestep.base.wording import counted, quoted
 from treestep.tables import roles
-from treestep.tables.assemble import frame_columns, read_columns, rules_for, unique_names
+from treestep.tables.columns.assemble import frame_columns, read_columns, rules_for, unique_names
+from treestep.tables.columns.rules import Column, Habits, Rules
+from treestep.tables.columns.summary import ColumnSummary, summarise
 from treestep.tables.options import Options, Reading, check_column
-from treestep.tables.rules import Column, Habits, Rules
-from treestep.tables.summary import ColumnSummary, summarise
-from treestep.wording import counted, quoted
 
 
 @dataclass(frozen=True)

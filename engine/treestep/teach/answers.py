@@ -3,7 +3,7 @@
 import math
 import re
 
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 
 LONGEST = 200  # characters
 _HOW = "Type one number, such as 0.36, 0,36, 36% or 9/25."

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treestep import wording
-from treestep.caching import cached_property
-from treestep.cart import scores
-from treestep.cart.arrays import Floats, Ints
-from treestep.cart.growth import Progress
-from treestep.cart.model import Model
-from treestep.cart.sampling import hold_out
+from treestep.base import wording
+from treestep.base.caching import cached_property
+from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
-from treestep.work import Recipe
+from treestep.trees import scores
+from treestep.trees.arrays import Floats, Ints
+from treestep.trees.growth import Progress
+from treestep.trees.model import Model
+from treestep.trees.sampling import hold_out
 
 EXAMPLE = Recipe("moons", size=600, noise=0.3)
 MOST_TREES = 100

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from treestep import wording
-from treestep.cart.growth import Progress
-from treestep.cart.model import Model
-from treestep.cart.optimal import best_depth_two, depth_two_root, impurity_left
-from treestep.cart.tree import Tree
-from treestep.work import Recipe
+from treestep.base import wording
+from treestep.session.work import Recipe
+from treestep.trees.growth import Progress
+from treestep.trees.model import Model
+from treestep.trees.optimal import best_depth_two, depth_two_root, impurity_left
+from treestep.trees.tree import Tree
 
 EXAMPLE = Recipe("greedy")
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.cart.arrays import Floats, Ints
-from treestep.cart.growth import Progress
-from treestep.cart.model import Model
-from treestep.cart.regions import Region, Span
 from treestep.teach.experiments.variants import counting
+from treestep.trees.arrays import Floats, Ints
+from treestep.trees.growth import Progress
+from treestep.trees.model import Model
+from treestep.trees.regions import Region, Span
 
 AGREEMENT = (0.0, 0.7, 0.9)  # the winning class's share of the votes, in bands from these up
 

@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treestep import wording
-from treestep.caching import cached_property
-from treestep.cart.arrays import Floats
-from treestep.cart.dataset import Dataset
-from treestep.cart.features import Feature, Kind
-from treestep.cart.growth import Progress
-from treestep.cart.model import Model
-from treestep.cart.pruning import pruned
-from treestep.cart.settings import Settings
-from treestep.errors import TreestepError
+from treestep.base import wording
+from treestep.base.caching import cached_property
+from treestep.base.errors import TreestepError
+from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
-from treestep.work import Recipe
+from treestep.trees.arrays import Floats
+from treestep.trees.dataset import Dataset
+from treestep.trees.features import Feature, Kind
+from treestep.trees.growth import Progress
+from treestep.trees.model import Model
+from treestep.trees.pruning import pruned
+from treestep.trees.settings import Settings
 
 EXAMPLE = Recipe("blocks", size=600)
 ANGLES = tuple(range(0, 91, 5))  # a quarter turn more only swaps the axes

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep import wording
-from treestep.cart.dataset import Dataset
-from treestep.cart.growth import Progress
-from treestep.cart.model import Model
-from treestep.cart.node import Node
-from treestep.cart.regions import typical
-from treestep.cart.sampling import individuals
-from treestep.errors import TreestepError
+from treestep.base import wording
+from treestep.base.errors import TreestepError
+from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
-from treestep.work import Recipe
+from treestep.trees.dataset import Dataset
+from treestep.trees.growth import Progress
+from treestep.trees.model import Model
+from treestep.trees.node import Node
+from treestep.trees.regions import typical
+from treestep.trees.sampling import individuals
 
 EXAMPLE = Recipe("diagonal", size=60)
 DEPTH = 2

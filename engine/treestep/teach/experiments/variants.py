@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from treestep.cart.arrays import Floats, Ints
-from treestep.cart.dataset import Dataset
-from treestep.cart.features import Kind
-from treestep.cart.growth import Progress, root
-from treestep.cart.model import Model
-from treestep.cart.sampling import individuals
-from treestep.cart.settings import Settings
-from treestep.cart.sorting import Presorted
+from treestep.trees.arrays import Floats, Ints
+from treestep.trees.dataset import Dataset
+from treestep.trees.features import Kind
+from treestep.trees.growth import Progress, root
+from treestep.trees.model import Model
+from treestep.trees.sampling import individuals
+from treestep.trees.settings import Settings
+from treestep.trees.sorting import Presorted
 
 
 def grown(data: Dataset, settings: Settings, held: Floats | None = None) -> Model:

@@ -8,17 +8,17 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from treestep.caching import cached_property
-from treestep.cart.features import label
-from treestep.cart.model import Model
-from treestep.cart.node import Node
-from treestep.cart.question import Question
-from treestep.cart.settings import in_rows
-from treestep.cart.summary import Summary
-from treestep.cart.validation import DepthCurve
+from treestep.base.caching import cached_property
+from treestep.explain.route import Route
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
 from treestep.teach.lessons.scene import Scene, best_of, path_of
-from treestep.teach.route import Route
+from treestep.trees.features import label
+from treestep.trees.model import Model
+from treestep.trees.node import Node
+from treestep.trees.question import Question
+from treestep.trees.settings import in_rows
+from treestep.trees.summary import Summary
+from treestep.trees.validation import DepthCurve
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from treestep.caching import cached_property
+from treestep.base.caching import cached_property
 from treestep.teach.answers import matches, parse_number
 from treestep.teach.lessons.facts import Facts
 from treestep.teach.lessons.prose import fill, holds, value_of

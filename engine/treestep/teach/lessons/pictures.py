@@ -8,10 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from treestep.cart.features import label
-from treestep.cart.impurity import CRITERIA
-from treestep.cart.model import Model
-from treestep.cart.summary import Summary
+from treestep.base.wording import IMPURITY_NAMES, counted
 from treestep.draw import palette, plane
 from treestep.draw.axes import axis_layout, figure
 from treestep.draw.curves import curve_figure, curve_verdict
@@ -20,9 +17,12 @@ from treestep.draw.experiment_plane import Slice
 from treestep.draw.marks import Plane
 from treestep.draw.ranking import legend_html, ranking_html
 from treestep.draw.scan import scan_figure
-from treestep.teach import arithmetic
+from treestep.explain import arithmetic
 from treestep.teach.lessons.facts import Asked, Facts
-from treestep.wording import IMPURITY_NAMES, counted
+from treestep.trees.features import label
+from treestep.trees.impurity import CRITERIA
+from treestep.trees.model import Model
+from treestep.trees.summary import Summary
 
 _HEIGHT = 400  # a page may stretch it
 

@@ -8,7 +8,7 @@ from numbers import Integral
 from string import Formatter
 from typing import Any
 
-from treestep import wording
+from treestep.base import wording
 from treestep.teach.lessons.facts import Facts
 from treestep.teach.lessons.glossary import define
 

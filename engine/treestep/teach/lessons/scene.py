@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from treestep.cart.node import Node
-from treestep.cart.question import Question
-from treestep.work import GrowFully, Recipe, Split, Work
+from treestep.session.work import GrowFully, Recipe, Split, Work
+from treestep.trees.node import Node
+from treestep.trees.question import Question
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from treestep.cart.summary import Summary
 from treestep.teach.practice.exercise import Result
 from treestep.teach.practice.mistakes import Mistake
+from treestep.trees.summary import Summary
 
 IN_A_LEAF = {
     "gini": (Mistake.NO_ONE_MINUS, Mistake.NOT_SQUARED),

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treestep.cart.arrays import Floats
-from treestep.cart.features import label
-from treestep.cart.node import Node
-from treestep.cart.splits import Answer
+from treestep.base.wording import prediction
+from treestep.explain.route import Route, follow
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Exercise, Option, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
-from treestep.teach.route import Route, follow
-from treestep.wording import prediction
+from treestep.trees.arrays import Floats
+from treestep.trees.features import label
+from treestep.trees.node import Node
+from treestep.trees.splits import Answer
 
 _LEVELS = 3  # shown below the first question
 

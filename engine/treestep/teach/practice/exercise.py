@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
-from treestep.cart.features import label
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
+from treestep.base.wording import counted, number
 from treestep.teach.answers import is_rounding, last_place, matches, parse_numbers, readings
 from treestep.teach.practice.mistakes import Mistake, diagnosis
-from treestep.wording import counted, number
+from treestep.trees.features import label
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from treestep.cart.features import Feature, Kind, label
-from treestep.cart.node import Node
-from treestep.cart.question import Question
-from treestep.cart.summary import Summary
-from treestep.cart.trial import Trial
+from treestep.base.wording import clipped, count
 from treestep.teach.practice.exercise import Exercise, UnfitError
-from treestep.wording import clipped, count
+from treestep.trees.features import Feature, Kind, label
+from treestep.trees.node import Node
+from treestep.trees.question import Question
+from treestep.trees.summary import Summary
+from treestep.trees.trial import Trial
 
 MOST_ROWS = 14
 MOST_CLASSES = 10

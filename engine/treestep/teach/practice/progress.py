@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.teach.practice.exercise import Exercise, Skill
 
 

@@ -7,12 +7,8 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from treestep.cart.node import Node
-from treestep.cart.question import Blanks
-from treestep.cart.ranking import Candidate
-from treestep.cart.settings import Stop
-from treestep.cart.trial import Trial, try_question
-from treestep.teach import arithmetic
+from treestep.base.wording import count, impurity_name, number
+from treestep.explain import arithmetic
 from treestep.teach.answers import last_place
 from treestep.teach.practice import by_hand, givens
 from treestep.teach.practice.exercise import (
@@ -25,7 +21,11 @@ from treestep.teach.practice.exercise import (
     UnfitError,
 )
 from treestep.teach.practice.mistakes import Mistake
-from treestep.wording import count, impurity_name, number
+from treestep.trees.node import Node
+from treestep.trees.question import Blanks
+from treestep.trees.ranking import Candidate
+from treestep.trees.settings import Stop
+from treestep.trees.trial import Trial, try_question
 
 _CONSIDERED = 30  # candidates
 _OPTIONS = 4

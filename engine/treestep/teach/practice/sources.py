@@ -10,11 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from treestep.cart.features import Kind
-from treestep.cart.growth import Progress
-from treestep.cart.node import Node
-from treestep.cart.tree import Tree
-from treestep.errors import TreestepError
+from treestep.base.errors import TreestepError
 from treestep.teach.practice import givens
 from treestep.teach.practice.classifying import classify
 from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
@@ -22,6 +18,10 @@ from treestep.teach.practice.scoring import best_split, leaf_impurity, weighted_
 from treestep.teach.practice.stopping import Outcome, outcome, split_or_stop
 from treestep.teach.practice.stories import STORIES, Story
 from treestep.teach.practice.thresholds import thresholds
+from treestep.trees.features import Kind
+from treestep.trees.growth import Progress
+from treestep.trees.node import Node
+from treestep.trees.tree import Tree
 
 MOST_VARIANTS = 40
 Variant = tuple[Exercise, ...]

@@ -3,16 +3,16 @@
 from enum import Enum, auto
 from typing import cast
 
-from treestep.cart.node import Node
-from treestep.cart.ranking import Candidate
-from treestep.cart.settings import Settings, Stop, in_rows
-from treestep.cart.tree import Tree
-from treestep.cart.trial import Trial
-from treestep.teach import arithmetic, narration
+from treestep.base.wording import count, impurity_name
+from treestep.explain import arithmetic, narration
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import ChoiceKey, Exercise, Option, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
-from treestep.wording import count, impurity_name
+from treestep.trees.node import Node
+from treestep.trees.ranking import Candidate
+from treestep.trees.settings import Settings, Stop, in_rows
+from treestep.trees.tree import Tree
+from treestep.trees.trial import Trial
 
 _RULES = (
     Stop.MAX_DEPTH,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from treestep.cart.features import Kind
+from treestep.trees.features import Kind
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from treestep.cart.arrays import Floats
-from treestep.cart.features import Feature, Kind, label
-from treestep.cart.midpoints import midpoint
-from treestep.cart.node import Node
+from treestep.base.wording import count, quoted
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import (
     Exercise,
@@ -20,7 +17,10 @@ from treestep.teach.practice.exercise import (
     choice_of,
 )
 from treestep.teach.practice.mistakes import Mistake
-from treestep.wording import count, quoted
+from treestep.trees.arrays import Floats
+from treestep.trees.features import Feature, Kind, label
+from treestep.trees.midpoints import midpoint
+from treestep.trees.node import Node
 
 _MOST_VALUES = 7
 _LONGEST_TYPED = 12  # characters in a threshold; longer ones are chosen from lists

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, limits, and how numbers and names are written."""

@@ -1,0 +1,146 @@
+"""One row's way down the tree, question by question."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treestep.base import wording
+from treestep.trees.features import Value, label
+from treestep.trees.model import Model
+from treestep.trees.node import Node
+from treestep.trees.question import Question
+from treestep.trees.splits import Answer
+
+Row = Mapping[str, Any] | pd.Series
+
+
+@dataclass(frozen=True)
+class Turn:
+    question: Question
+    value: str | None  # the row's, or None for a blank
+    answer: str  # "yes", "no" or "stays"
+    remark: str = ""  # why, where the value alone does not settle it
+
+    def __str__(self) -> str:
+        value = "blank" if self.value is None else self.value
+        return f"{self.question}? It is {value}: {self.answer}. {self.remark}".rstrip()
+
+
+@dataclass(frozen=True)
+class Route:
+    turns: tuple[Turn, ...]
+    end: Node  # a leaf, or the node at which a skipped blank stays
+
+    @property
+    def path(self) -> str:
+        return self.end.path
+
+    @property
+    def prediction(self) -> Any:
+        return self.end.prediction
+
+    @property
+    def shares(self) -> list[tuple[int, float]]:
+        """The place and the share of each class at the end, largest first. A mean has none."""
+        summary = self.end.summary
+        counts = [] if self.end.tree.data.regression else summary.value
+        present = [(place, n / summary.n) for place, n in enumerate(counts) if n]
+        return sorted(present, key=lambda pair: -pair[1])
+
+    @property
+    def grounds(self) -> str:
+        """The training rows behind the prediction."""
+        summary, place = self.end.summary, "leaf" if self.end.is_leaf else "node"
+        rows = f"{wording.counted(summary.n, 'training row')} in this {place}"
+        if self.end.tree.data.regression:
+            return f"The mean of the {rows}."
+        most = summary.value[summary.majority]
+        if len(self.shares) == 1:
+            return f"The class of the {rows}."
+        tied = np.isclose(summary.value, most, rtol=1e-9, atol=0).sum() > 1
+        return (
+            f"The class of {wording.count(most)} of the {rows}."
+            + bool(tied) * " A tie goes to the first class."
+        )
+
+    def __str__(self) -> str:
+        predicted = f"{self.end.tree.data.target} = {wording.prediction(self.end)}"
+        return "\n".join([*map(str, self.turns), f"Prediction: {predicted}. {self.grounds}"])
+
+
+def follow(tree: Model, row: Row) -> Route:
+    """`row` needs the columns that the tree asks about. None or NaN is a blank."""
+    cells = {str(name): value for name, value in row.items()}
+    asked = {name: [cells[name]] for name in tree.used_features if name in cells}
+    values, nodes = tree.encode(pd.DataFrame(asked, index=[0])), tree.nodes
+    node, turns = Node(tree, 0), []
+    while question := node.question:
+        x = values[int(nodes.splits.column[node.id])]
+        answer = Answer(nodes.splits.answer(np.array([node.id]), x)[0])
+        value = None if np.isnan(x[0]) else _shown(cells[question.feature], question.at_most)
+        onward = int(nodes.moves[node.id, answer])
+        word = {node.id: "stays", int(nodes.left[node.id]): "yes"}.get(onward, "no")
+        turns.append(Turn(question, value, word, _remark(node, question, answer, value is None)))
+        if answer is Answer.STAY:
+            break
+        node = Node(tree, onward)
+    return Route(tuple(turns), node)
+
+
+def _shown(value: Any, threshold: Value | None = None) -> str:
+    """A long fraction is rounded, unless that would take it to the threshold or past it."""
+    text = label(value)
+    if not isinstance(value, float) or len(text) <= 12 or not abs(value) < 1e6:
+        return text
+    short = float(f"{value:.7g}")
+    misleads = isinstance(threshold, float) and min(short, value) <= threshold <= max(short, value)
+    return text if misleads else label(short)
+
+
+def _remark(node: Node, question: Question, answer: Answer, blank: bool) -> str:
+    if answer is Answer.STAY:
+        return "Blanks are skipped, so the row stays here and gets this node's prediction."
+    if answer is Answer.UNSEEN:
+        yes, no = node.children
+        way = "yes: the children are equal" if yes.summary.n == no.summary.n else "the larger child"
+        return (
+            f"No training row here had {'a blank' if blank else 'this level'}, so it goes to {way}."
+        )
+    if blank and not question.asks_if_missing:
+        return "The training rows with a blank went this way too."
+    return ""
+
+
+def row_of(tree: Model, number: int | None) -> dict[str, Value | None]:
+    """What the tree asks of the table's row with this number, from 1. Without one, all blanks."""
+    row: dict[str, Value | None] = dict.fromkeys(tree.used_features)
+    if number:
+        for column in tree.nodes.columns:
+            feature, x = tree.data.features[column], tree.data.values[column, number - 1]
+            row[feature.name] = None if np.isnan(x) else feature.decode(x)
+    return row
+
+
+def asked_first(tree: Model) -> list[str]:
+    """The features that the tree asks about, those of its largest nodes first."""
+    nodes = tree.nodes
+    columns = nodes.splits.column[np.argsort(-nodes.summary.n, kind="stable")]
+    return [tree.data.features[column].name for column in pd.unique(columns[columns >= 0])]
+
+
+def truth(route: Route, number: int) -> str:
+    """What the table says of the row with this number, and whether the tree learnt from it."""
+    tree, row = route.end.tree, number - 1
+    actual = tree.data.frame[tree.data.target].iloc[row]
+    if pd.isna(actual):
+        return f"Row {number:,} has no {wording.quoted(tree.data.target)} in the table."
+    role = ", a training row," if tree.data.weight[row] else ", held out," * bool(tree.held[row])
+    if tree.data.regression:
+        return f"Row {number:,}{role} has {_shown(actual)}."
+    right = label(actual) == wording.prediction(route.end)
+    return (
+        f"Row {number:,}{role} is {wording.quoted(label(actual))}: {'right' if right else 'wrong'}."
+    )

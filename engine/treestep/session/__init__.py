@@ -1,0 +1,1 @@
+"""What a user has, undo, and its encoding."""

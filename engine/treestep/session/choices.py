@@ -1,0 +1,147 @@
+"""The setup that follows from choosing a target, a task, a weight column or features."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from treestep.base.errors import TableError
+from treestep.base.wording import clipped, counted, listed, quoted
+from treestep.session.work import Setup, Work
+from treestep.tables import MAX_CLASSES, Table, kind_of, to_grid
+from treestep.tables.roles import why_no_target
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
+
+
+def number_columns(work: Work) -> list[str]:
+    return [str(name) for name, dtype in work.table.frame.dtypes.items() if dtype.kind in "iuf"]
+
+
+def possible_features(work: Work) -> list[str]:
+    roles = work.setup.target, work.setup.weight
+    return [name for name in work.table.frame.columns if name not in roles]
+
+
+def uses(work: Work) -> dict[str, str]:
+    """What the tree does with each column."""
+    setup = work.setup
+    found = dict.fromkeys(work.table.frame.columns, "Left out")
+    found |= dict.fromkeys(setup.features, "Feature") | {setup.target: "Target"}
+    return found | ({setup.weight: "Weight"} if setup.weight else {})
+
+
+def left_out(work: Work) -> dict[str, str]:
+    """The columns that make poor features and have not been brought back, with the reasons."""
+    unused = set(possible_features(work)) - set(work.setup.features)
+    return {name: why for name, why in work.table.origin.unsuitable.items() if name in unused}
+
+
+def with_features(work: Work, features: Collection[str]) -> Setup:
+    """They keep the table's order, which decides ties."""
+    wanted = set(features)
+    return replace(work.setup, features=tuple(c for c in possible_features(work) if c in wanted))
+
+
+def with_task(work: Work, regression: bool) -> Setup:
+    target = work.setup.target
+    if not regression and (values := work.table.frame[target].nunique()) > MAX_CLASSES:
+        raise TableError(
+            f"{quoted(target)} has {values:,} different values, and the limit is {MAX_CLASSES} "
+            "classes. It stays a number."
+        )
+    return _for_task(work.setup, regression)
+
+
+def with_target(work: Work, target: str) -> tuple[Setup, Table]:
+    """The new target gets the task that suits it, and the old one becomes a feature."""
+    table = work.table.with_target(target)
+    weight = None if work.setup.weight == target else work.setup.weight
+    setup = _for_task(replace(work.setup, target=target, weight=weight), _suits_numbers(table))
+    return _refeatured(work, setup, table), table
+
+
+def with_weight(work: Work, weight: str | None) -> Setup:
+    return _refeatured(work, replace(work.setup, weight=weight), work.table)
+
+
+def with_table(
+    work: Work, table: Table, renamed: Mapping[str, str] | None = None
+) -> tuple[Setup, Table]:
+    """For another reading or an edit of the table: the same choices, where they still fit."""
+    old, frame, renamed = work.setup, table.frame, renamed or {}
+    target = renamed.get(old.target, old.target)
+    if target not in frame or why_no_target(frame[target]):
+        target = Setup.proposed(table).target
+    table = table.with_target(target)
+    weight = old.weight and renamed.get(old.weight, old.weight)
+    if weight not in frame or weight == target or kind_of(frame[weight]) != "number":
+        weight = None
+    setup = replace(old, target=target, weight=weight)
+    same_target = target == renamed.get(old.target, old.target)
+    switched = old.settings.regression != _suits_numbers(work.table.with_target(old.target))
+    if not (same_target and switched and kind_of(frame[target]) == "number"):
+        setup = _for_task(setup, _suits_numbers(table))
+    return _refeatured(work, setup, table, renamed), table
+
+
+def describe(work: Work) -> str:
+    rows, columns = work.table.frame.shape
+    return f"{clipped(work.table.name, 80)}: {counted(rows, 'row')}, {counted(columns, 'column')}"
+
+
+def preview(table: Table) -> tuple[pd.DataFrame, str]:
+    """The top left of the table, its rows counted from 1, and a sentence if that is not all."""
+    part = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    cut = [
+        counted(shown, unit)
+        for shown, whole, unit in zip(part.shape, table.frame.shape, ("row", "column"), strict=True)
+        if shown < whole
+    ]
+    # As text, a column leaves its unseen levels behind, and there may be a million.
+    words = to_grid(part.select_dtypes(exclude="number"))
+    part = part.copy()
+    part[words.columns] = words
+    said = f"The preview shows the first {listed(cut)}; the tree uses all." if cut else ""
+    return part.set_axis(range(1, len(part) + 1)), said
+
+
+def describe_target(work: Work) -> str:
+    """What the tree will predict, and the rows that it cannot use."""
+    data = work.tree.data
+    names = listed([quoted(clipped(label, 20)) for label in data.labels])
+    text = (
+        "A regression tree predicts a mean."
+        if data.regression
+        else f"{counted(len(data.classes), 'class', 'classes')}: {names}."
+    )
+    if data.n_without_target:
+        text += f" Left out for having no target: {counted(data.n_without_target, 'row')}."
+    return text
+
+
+def _suits_numbers(table: Table) -> bool:
+    return table.task() == "regression"
+
+
+def _for_task(setup: Setup, regression: bool) -> Setup:
+    """Prices on impurity are in the old criterion's units, so they do not carry over."""
+    if regression == setup.settings.regression:
+        return setup
+    criterion = "squared_error" if regression else "gini"
+    return setup.with_settings(criterion=criterion, min_impurity_decrease=0.0, ccp_alpha=0.0)
+
+
+def _refeatured(
+    work: Work, setup: Setup, table: Table, renamed: Mapping[str, str] | None = None
+) -> Setup:
+    """The default features, except where the user had already decided otherwise."""
+    used, offered = set(work.setup.features), _offered(work.setup, work.table)
+    decided = {(renamed or {}).get(name, name): name in used for name in used ^ offered}
+    offered = _offered(setup, table)
+    others = [name for name in table.frame.columns if name not in (setup.target, setup.weight)]
+    return replace(setup, features=tuple(c for c in others if decided.get(c, c in offered)))
+
+
+def _offered(setup: Setup, table: Table) -> set[str]:
+    return set(table.with_target(setup.target).features) - {setup.weight}

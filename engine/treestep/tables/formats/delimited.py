@@ -1,0 +1,187 @@
+"""Delimited text to a grid.
+
+pyarrow reads every block that is regular: one row a line, all as wide as the table. The csv
+module reads the others, where titles, ragged rows and stray quotes need a look at each line.
+"""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from treestep.base.errors import TableError
+from treestep.base.limits import check_raw_shape
+from treestep.base.wording import numbered
+from treestep.tables.formats.dialect import Dialect
+from treestep.tables.grid import Grid
+from treestep.tables.options import WIDE_GAP
+
+_SMALLEST_BLOCK = 2**13
+_LARGEST_BLOCK = 2**23
+_CONTROL = bytes([*range(9), *range(14, 27), *range(28, 32)])
+
+
+def plain_lines(data: bytes) -> bytes:
+    """UTF-8 text without padding, and with a line feed at the end of each line."""
+    head = data[: 2**17]
+    if len(head) - len(head.translate(None, _CONTROL)) > max(2, len(head) / 50):
+        raise TableError("The file holds binary data. If it is a text table, choose its encoding.")
+    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
+    if re.search(rb"\r[^\n]", head):  # Windows line ends stay: replacing them is slow
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
+    """Split UTF-8 text whose lines end in a line feed."""
+    stream = io.BytesIO(data)
+    blocks: list[Grid] = []
+    mended: list[int] = []
+    line, rows, width, size, patience = 1, 0, 0, _SMALLEST_BLOCK, 1
+    check_raw_shape(0, dialect.width)
+
+    while (start := stream.tell()) < len(data):
+        end = data.find(b"\n", start + size) + 1 or len(data)
+        block = _regular_block(data, slice(start, end), line, dialect)
+        if block is not None:
+            stream.seek(end)
+            line, size, patience = line + len(block), min(4 * size, _LARGEST_BLOCK), 1
+        elif size > _SMALLEST_BLOCK:  # close in on the irregular lines
+            size = max((end - start) // 8, _SMALLEST_BLOCK)
+            continue
+        else:  # each failure in a row hands the csv module twice as much
+            end, patience = min(start + patience * size, len(data)), min(2 * patience, 256)
+            block = _irregular_block(stream, end, line, dialect, mended)
+            line += data.count(b"\n", start, stream.tell())
+        blocks.append(block)
+        rows, width = rows + len(block), max(width, len(block.columns))
+        check_raw_shape(rows, width)
+    if mended:
+        notes.append(f"A stray quote on {numbered('line', mended)} was not taken to join cells.")
+    return Grid.stacked(blocks)
+
+
+def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Grid | None:
+    raw = np.frombuffer(data, np.int8)[span]
+
+    def has(text: str) -> bool:
+        return data.find(text.encode(), span.start, span.stop) >= 0
+
+    def count(text: str) -> int:
+        return int(np.count_nonzero(raw == ord(text)))
+
+    quote, separator = dialect.quote, dialect.separator
+    if separator == WIDE_GAP:
+        return None
+    if (quoted := has(quote)) and (
+        count(quote) % 2
+        or (has("\\") and has("\\" + quote))
+        or (has(" ") and has(f"{separator} {quote}"))
+    ):
+        return None
+    if separator == " " and any(map(has, ("  ", "\t", "\n ", " \n", " \r"))):
+        return None
+
+    names = [str(position) for position in range(dialect.width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(raw)),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(raw) > 2**20),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator, quote_char=dialect.quote, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if quoted and len(table) != count("\n") + (raw[-1] != ord("\n")):
+        return None
+    columns = [pa.chunked_array([*map(_trimmed, column.chunks)]) for column in table.columns]
+    lines = np.arange(line, line + len(table), dtype=np.int32)
+    return Grid(columns, lines, np.full(len(table), dialect.width, dtype=np.int32))
+
+
+def _trimmed(cells: pa.StringArray) -> pa.StringArray:
+    """Trimming is slow and seldom needed, so look first at the bytes that begin and end cells."""
+    _, offsets, text = cells.buffers()
+    raw = np.frombuffer(text, np.int8)  # bytes past ASCII, as in no-break spaces, are negative
+    if raw.min(initial=127) > ord(" "):
+        return cells
+    edges = np.frombuffer(offsets, np.int32, len(cells) + 1)
+    if min(raw.take(edges - shift, mode="clip").min() for shift in (0, 1)) > ord(" "):
+        return cells
+    return pc.utf8_trim_whitespace(cells)
+
+
+def _irregular_block(
+    stream: io.BytesIO, end: int, line: int, dialect: Dialect, mended: list[int]
+) -> Grid:
+    """Read rows until one ends at or past `end`. Lines with a stray quote join `mended`."""
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while text := stream.readline():
+            taken.append(text.decode().replace("\r\n", "\n").replace("\r", " "))
+            yield taken[-1]
+
+    rows, lines = [], []
+    reader = dialect.reader(feed(), strict=True)
+    while (start := stream.tell()) < end:
+        taken.clear()
+        try:
+            row = next(reader)
+        except csv.Error:
+            row = None
+        if row is None or (len(taken) > 1 and _are_whole_rows(taken, dialect)):
+            del taken[1:]
+            stream.seek(start)
+            stream.readline()
+            reader = dialect.reader(feed(), strict=True)
+            row = _mend(taken[0], line, dialect, mended)
+        if any(row):
+            while len(row) > dialect.width and not row[-1].strip():
+                row.pop()
+            rows.append(row)
+            lines.append(line)
+        line += len(taken)
+    return Grid.of_rows(rows, lines)
+
+
+def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
+    """Whether two stray quotes, not a cell with a line break, joined these lines."""
+    widths = (len(dialect.split(line, quoting=csv.QUOTE_NONE)) for line in lines if line.strip())
+    enough = "".join(lines).count(dialect.separator) >= 2 * (dialect.width - 1) > 0
+    return enough and all(width == dialect.width for width in widths)
+
+
+def _mend(text: str, line: int, dialect: Dialect, mended: list[int]) -> list[str]:
+    """Read one line whose quotes break the rules, in the way that fits the table."""
+    quote = dialect.quote
+    escaped = dialect.split(text, escapechar="\\", strict=True)
+    if "\\" + quote in text and len(escaped) == dialect.width:
+        return escaped
+    plain = dialect.split(text, quoting=csv.QUOTE_NONE)
+    if len(plain) != dialect.width and text.count(quote) % 2 == 0:
+        plain = dialect.split(text) if len(dialect.split(text)) == dialect.width else plain
+    if not plain or len(plain) > dialect.width:
+        raise TableError(
+            f"Line {line} has a quote that is never closed, or a cell too long to read. "
+            "Correct that line and try again."
+        )
+    if text.count(quote) % 2:
+        mended.append(line)
+    return [_unquoted(cell.strip(), quote) for cell in plain]
+
+
+def _unquoted(cell: str, quote: str) -> str:
+    if len(cell) > 1 and cell.startswith(quote) and (cell.endswith(quote) or cell.count(quote) < 2):
+        return cell[1:].removesuffix(quote)
+    return cell

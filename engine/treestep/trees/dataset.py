@@ -1,0 +1,186 @@
+"""A table as the arrays that a tree is grown from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treestep.base.caching import cached_property
+from treestep.base.errors import TableError
+from treestep.trees.arrays import Bools, Floats, Ints
+from treestep.trees.features import Feature, Kind, distinct, label, places_among
+from treestep.trees.sorting import Presorted
+
+MAX_CLASSES = 100
+LARGEST = 1e100  # of a numeric target or a weight: sums of their squares must stay finite
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows keep their places in `frame`. One that takes no part has a weight of 0."""
+
+    frame: pd.DataFrame
+    target: str
+    weight_column: str | None
+    features: tuple[Feature, ...]
+    classes: tuple[Any, ...]  # in sorted order; none for a numeric target
+    values: Floats  # [feature, row]
+    y: Any  # each row's place in `classes`, or its number
+    weight: Floats
+    n_without_target: int
+    presorted: Presorted
+
+    @classmethod
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        target: str,
+        features: Sequence[str] | None,
+        weight: str | None,
+        regression: bool,
+    ) -> "Dataset":
+        frame, target = with_text_names(frame), str(target)
+        weight = None if weight is None else str(weight)
+        roles = [target] if weight is None else [target, weight]
+        chosen = [c for c in frame.columns if c not in roles] if features is None else features
+        names = [str(name) for name in ([chosen] if isinstance(chosen, str) else chosen)]
+        need_columns(frame, roles + names)
+        if twice := [name for name, uses in Counter(roles + names).items() if uses > 1]:
+            raise TableError(f"“{twice[0]}” is used twice, as target, weight or feature.")
+
+        known = frame[target].notna().to_numpy()
+        weights = np.where(known, 1.0 if weight is None else _weights(frame[weight]), 0.0)
+        if not weights.any():
+            above_zero = " and a weight above 0" if known.any() else ""
+            raise TableError(f"No row has a value for the target “{target}”{above_zero}.")
+        classes, y = ((), _numbers(frame[target])) if regression else _classes(frame[target])
+
+        wanted = set(names)
+        columns = [frame[name] for name in frame.columns if name in wanted]
+        described = tuple(Feature.of(column) for column in columns)
+        values = np.empty((len(columns), len(frame)))
+        for row, feature, column in zip(values, described, columns, strict=True):
+            row[:] = feature.encode(column)
+            _refuse(np.isinf(row), column, "is not a finite number")
+        presorted = Presorted(values, [feature.kind is Kind.CATEGORY for feature in described])
+        missing = int((~known).sum())
+        return cls(
+            frame, target, weight, described, classes, values, y, weights, missing, presorted
+        )
+
+    def reweighted(self, weight: Floats) -> "Dataset":
+        """A fold or a resample of the same table. It shares the sorted columns."""
+        weight = np.asarray(weight, dtype=np.float64)
+        if weight.shape != self.weight.shape or not (weight.min() >= 0 and weight.any()):
+            raise TableError("Each row needs a weight of 0 or more, and one row a weight above 0.")
+        return replace(self, weight=weight)
+
+    def column(self, name: str) -> int:
+        """The place of a feature in `features` and `values`."""
+        if name not in self._columns:
+            raise TableError(f"“{name}” is not one of the tree's features.")
+        return self._columns[name]
+
+    def feature(self, name: str) -> Feature:
+        return self.features[self.column(name)]
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {feature.name: i for i, feature in enumerate(self.features)}
+
+    @cached_property
+    def is_kind(self) -> dict[Kind, Bools]:
+        return {kind: np.array([f.kind is kind for f in self.features]) for kind in Kind}
+
+    @cached_property
+    def widths(self) -> Ints:
+        """How many answers a question on each feature stores: one a level, and one to spare."""
+        return np.array([f.has_levels * (len(f.levels) + 1) for f in self.features], dtype=int)
+
+    @cached_property
+    def affirmative(self) -> Ints:
+        """Each feature's level that means "yes", or −1."""
+        return np.array([feature.affirmative for feature in self.features], dtype=int)
+
+    @property
+    def regression(self) -> bool:
+        return not self.classes
+
+    def need_classes(self, what: str) -> None:
+        if self.regression:
+            raise TableError(f"{what} need a target with classes; “{self.target}” is a number.")
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The classes as text."""
+        return tuple(map(label, self.classes))
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The rows that take part."""
+        return np.flatnonzero(self.weight)
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.weight.sum())
+
+    @cached_property
+    def target_range(self) -> tuple[float, float]:
+        """The lowest and highest target among the rows that take part."""
+        y = self.y[self.rows]
+        return float(y.min()), float(y.max())
+
+    @cached_property
+    def weighted(self) -> bool:
+        return bool((self.weight[self.rows] != 1).any())
+
+
+def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """A view of the frame that later changes to it do not reach, with text for column names."""
+    if not isinstance(frame, pd.DataFrame):
+        raise TableError(f"The table must be a pandas DataFrame, not a {type(frame).__name__}.")
+    frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
+    if not frame.columns.is_unique:
+        raise TableError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")
+    return frame
+
+
+def need_columns(frame: pd.DataFrame, names: Sequence[str]) -> None:
+    if absent := [f"“{name}”" for name in names if name not in frame.columns]:
+        raise TableError(f"The table has no column {', '.join(absent)}.")
+
+
+def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:
+    classes = {label(value): value for value in distinct(column)}
+    if len(classes) > MAX_CLASSES:
+        raise TableError(
+            f"The target “{column.name}” has {len(classes):,} classes; the limit is {MAX_CLASSES}. "
+            "Choose another target or, for a number, a regression tree (squared_error)."
+        )
+    places = places_among(column, tuple(classes))
+    return tuple(classes.values()), np.maximum(places, 0).astype(np.int8)
+
+
+def _numbers(column: pd.Series) -> Floats:
+    if column.dtype.kind != "b" and Feature.of(column).kind is not Kind.NUMBER:
+        raise TableError(f"“{column.name}” must hold numbers, to be a weight or a numeric target.")
+    numbers = Feature(str(column.name), Kind.NUMBER).encode(column)
+    _refuse(np.abs(numbers) > LARGEST, column, f"is beyond ±{LARGEST:g}")
+    return np.nan_to_num(numbers)
+
+
+def _weights(column: pd.Series) -> Floats:
+    weights = _numbers(column)
+    _refuse(column.isna().to_numpy() | (weights < 0), column, "is not a weight of 0 or more")
+    _refuse((weights > 0) & (weights < 1 / LARGEST), column, "is too small for a weight")
+    return weights
+
+
+def _refuse(bad: Any, column: pd.Series, problem: str) -> None:
+    if bad.any():
+        row = int(bad.argmax())
+        value = "a blank" if pd.isna(column.iloc[row]) else label(column.iloc[row])
+        raise TableError(f"Column “{column.name}”, row {row + 1:,}: {value} {problem}.")

@@ -1,0 +1,94 @@
+"""The exact rectangles into which a tree cuts the plane of two columns."""
+
+from collections.abc import Mapping
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from treestep.trees.arrays import Ints
+from treestep.trees.dataset import Dataset
+from treestep.trees.features import Kind
+from treestep.trees.nodes import Nodes
+
+Span = tuple[float, float]  # low < x ≤ high; a level reaches half a step either side of its place
+Extent = Span | list[int]  # on an axis of levels, their places
+
+
+class Region(NamedTuple):
+    """A rectangle of a node. A set of levels that are not neighbours makes several."""
+
+    node: int
+    depth: int
+    is_leaf: bool
+    x: Span
+    y: Span
+
+    def shows_at(self, depth: int) -> bool:
+        """Whether it is a piece of the tree cut off at `depth`."""
+        return self.depth == depth or (self.is_leaf and self.depth < depth)
+
+
+def regions(
+    data: Dataset, nodes: Nodes, x: int, y: int | None, held: Mapping[int, float], max_depth: int
+) -> list[Region]:
+    """The rectangles of every node down to `max_depth`, with other columns as `held`."""
+    axes = [x] if y is None else [x, y]
+    whole = [_whole_axis(data, column) for column in axes] + [(-np.inf, np.inf)] * (y is None)
+    found, waiting = [], [(0, whole)]
+    while waiting:
+        node, box = waiting.pop()
+        depth, column = int(nodes.depth[node]), int(nodes.splits.column[node])
+        parts: dict[int, list[Extent]] = {node: box}
+        if column in axes:
+            axis = axes.index(column)
+            cut = _cut(nodes, node, box[axis]).items()
+            parts = {child: [*box[:axis], part, *box[axis + 1 :]] for child, part in cut}
+        elif column >= 0:
+            parts = {int(_next(nodes, node, [held[column]])[0]): box}
+        is_leaf = node in parts  # also where a held blank stays at its node
+        found += [Region(node, depth, is_leaf, a, b) for a, b in product(*map(_spans, box))]
+        if not is_leaf and depth < max_depth:
+            waiting += parts.items()
+    return found
+
+
+def typical(data: Dataset, rows: Ints, column: int) -> float:
+    """The median of these rows, or their most common level. It lies inside their node."""
+    x = data.values[column, rows]
+    known = ~np.isnan(x)
+    if not known.any():
+        return np.nan
+    x, weight = x[known], data.weight[rows[known]]
+    if data.features[column].kind is Kind.CATEGORY:
+        return float(np.bincount(x.astype(np.intp), weight).argmax())
+    weights = weight if data.weighted else None
+    return float(np.quantile(x, 0.5, method="inverted_cdf", weights=weights))
+
+
+def _whole_axis(data: Dataset, column: int) -> Extent:
+    feature = data.features[column]
+    return list(range(len(feature.levels))) if feature.has_levels else (-np.inf, np.inf)
+
+
+def _next(nodes: Nodes, node: int, x: list[int] | list[float]) -> Ints:
+    return nodes.moves[node, nodes.splits.answer(np.full(len(x), node), np.array(x, dtype=float))]
+
+
+def _cut(nodes: Nodes, node: int, extent: Extent) -> dict[int, Extent]:
+    """The part of `extent` that goes to each child, where there is one."""
+    yes = int(nodes.left[node])
+    if isinstance(extent, list):
+        goes_to, levels = _next(nodes, node, extent), np.array(extent)
+        return {c: levels[goes_to == c].tolist() for c in (yes, yes + 1) if c in goes_to}
+    (low, high), t = extent, float(nodes.splits.threshold[node])
+    halves = {yes: (low, min(high, t)), yes + 1: (max(low, t), high)}
+    return {child: span for child, span in halves.items() if span[0] < span[1]}
+
+
+def _spans(extent: Extent) -> list[Span]:
+    if not isinstance(extent, list):
+        return [extent]
+    places = np.array(extent)
+    first, last = (places[~np.isin(places + step, places)] for step in (-1, 1))  # of each run
+    return list(zip((first - 0.5).tolist(), (last + 0.5).tolist(), strict=True))

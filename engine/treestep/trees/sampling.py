@@ -1,0 +1,58 @@
+"""Seeded ways to set rows aside. A part of a table is a weight for each of its rows."""
+
+import numpy as np
+
+from treestep.base.errors import TreestepError
+from treestep.trees.arrays import Floats, Ints
+from treestep.trees.dataset import Dataset
+from treestep.trees.settings import whole, within
+
+MOST_COUNTED = 2_000_000
+
+
+def individuals(data: Dataset) -> tuple[Ints, Floats]:
+    """The row and the weight of each thing that can be drawn.
+
+    A row with a count of 40 stands for 40 individuals, and they may land in different parts.
+    """
+    weight = data.weight[data.rows]
+    if data.weighted and data.total_weight <= MOST_COUNTED and (weight % 1 == 0).all():
+        rows = data.rows.repeat(weight.astype(np.intp))
+        return rows, np.ones(len(rows))
+    return data.rows, weight
+
+
+def shuffled(data: Dataset, seed: int) -> tuple[Ints, Floats]:
+    """The individuals in random order, class by class, so that dealing them out is stratified."""
+    if not (whole(seed, 0) and seed < 2**32):
+        raise TreestepError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}.")
+    rows, weight = individuals(data)
+    # RandomState's stream is frozen, so a saved seed holds out the same rows in every release.
+    order = np.random.RandomState(seed).permutation(len(rows))
+    if not data.regression:
+        order = order[data.y[rows[order]].argsort(kind="stable")]
+    return rows[order], weight[order]
+
+
+def hold_out(data: Dataset, share: float, seed: int) -> Floats:
+    if not within(share, 0, 0.9):
+        raise TreestepError(f"held_out must be a share from 0 to 0.9, not {share!r}.")
+    if not share:
+        return np.zeros(len(data.y))
+    rows, weight = shuffled(data, seed)
+    held = np.diff(np.floor(np.arange(len(rows) + 1) * share + 0.5)) > 0
+    if held.all() or not held.any():
+        raise TreestepError(f"With {len(rows)} rows there are too few to hold out {share:.0%}.")
+    return np.bincount(rows[held], weight[held], len(data.y)).astype(float)
+
+
+def deal_folds(data: Dataset, folds: int, seed: int) -> list[Floats]:
+    """A tiny table gets fewer folds: each needs a row to score, or two for R²."""
+    if not whole(folds, 2):
+        raise TreestepError(f"folds must be 2 or more, not {folds!r}.")
+    rows, weight = shuffled(data, seed)
+    if len(rows) < 4:
+        raise TreestepError(f"Cross-validation needs at least 4 rows; this table has {len(rows)}.")
+    folds = min(folds, len(rows) // (2 if data.regression else 1))
+    parts = [np.bincount(rows[i::folds], weight[i::folds], len(data.y)) for i in range(folds)]
+    return [part.astype(float) for part in parts]

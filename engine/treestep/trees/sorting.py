@@ -1,0 +1,95 @@
+"""Sort each column once, and keep it sorted as the rows are dealt out to nodes."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treestep.base.caching import cached_property
+from treestep.trees.arrays import CACHE_CELLS, THREAD_CELLS, THREADS, Floats, Ints, chunks, each
+
+BLANK = np.iinfo(np.int32).max  # the rank of a blank: it sorts last
+BLOCK_CELLS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Columns that are searched together. Each has a lane: its rows, by node and then by value."""
+
+    columns: Ints
+    unordered: bool  # multiple choice
+    blanks: bool  # whether any of the columns has one
+    all_differ: bool  # no blanks and no equal values: then any ranks that differ will do
+    rows: Ints  # [lane, position]
+    ranks: Ints  # [lane, position]; equal values have equal ranks
+
+    def only(self, column: int) -> "Block":
+        one = self.columns == column
+        return replace(self, columns=self.columns[one], rows=self.rows[one], ranks=self.ranks[one])
+
+    def regrouped(self, group: Ints, n_groups: int, n_rows: int) -> "Block":
+        """Put group 0's rows first, then group 1's, and so on, each still in order of value.
+
+        `group` has an entry for every row of the table; rows past the last group drop out.
+        This block is used up, unless it is one of the table's own.
+        """
+        n_lanes, length = self.rows.shape
+        rows = _room(self.rows, n_rows)
+        ranks = self.ranks[:, :n_rows] if self.all_differ else _room(self.ranks, n_rows)
+        for lanes in chunks(n_lanes, CACHE_CELLS // length):
+            key = group.take(self.rows[lanes])
+            if n_groups <= 2:  # the step from one level to the next needs no sort
+                picks = [np.flatnonzero(key == g).reshape(len(key), -1) for g in range(n_groups)]
+                order = np.concatenate(picks, axis=1)
+            else:
+                order = key.argsort(kind="stable")[:, :n_rows] + np.c_[: len(key)] * length
+            rows[lanes] = self.rows[lanes].take(order)
+            if not self.all_differ:
+                ranks[lanes] = self.ranks[lanes].take(order)
+        return replace(self, rows=rows, ranks=ranks)
+
+
+@dataclass(frozen=True, eq=False)
+class Presorted:
+    """The table's columns as blocks, sorted on first use."""
+
+    values: Floats
+    unordered: list[bool]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        large = self.values.size >= THREAD_CELLS
+        blanks = [bool(np.isnan(x).any()) for x in self.values]
+        alike = defaultdict(list)
+        for column, unordered in enumerate(self.unordered):
+            # Blanks and repeats change how a block is searched, so large tables keep them apart.
+            repeats = large and len(np.unique(self.values[column, :1000])) < 300
+            alike[unordered, large and blanks[column], repeats].append(column)
+        groups = []
+        for columns in alike.values():
+            cells = len(columns) * self.values.shape[1]
+            parts = THREADS * -(-max(cells // BLOCK_CELLS, len(columns) // 32, 1) // THREADS)
+            groups += np.array_split(np.array(columns), min(parts, len(columns)) if large else 1)
+        return each(self._sort, groups, self.values.size)
+
+    def _sort(self, columns: Ints) -> Block:
+        length = self.values.shape[1]
+        rows, ranks = (np.zeros((len(columns), length), dtype=np.int32) for _ in range(2))
+        for lanes in chunks(len(columns), CACHE_CELLS // length):
+            values = np.fmin(self.values[columns[lanes]], np.inf)  # NaN would slow the sort
+            rows[lanes] = order = values.argsort()
+            values = np.take_along_axis(values, order, axis=1)
+            np.cumsum(values[:, 1:] != values[:, :-1], axis=1, out=ranks[lanes, 1:])
+            ranks[lanes][values == np.inf] = BLANK
+        blanks = bool((ranks[:, -1] == BLANK).any())
+        if all_differ := bool((ranks[:, -1] == length - 1).all()):
+            ranks = np.broadcast_to(ranks[0].copy(), ranks.shape)
+        rows.flags.writeable = ranks.flags.writeable = False  # every tree on the table shares them
+        return Block(columns, self.unordered[columns[0]], blanks, all_differ, rows, ranks)
+
+
+def _room(lanes: Ints, length: int) -> Ints:
+    """Room for shorter lanes: the same memory, unless it is shared."""
+    if not lanes.flags.writeable:
+        return np.empty((len(lanes), length), lanes.dtype)
+    return lanes.ravel()[: len(lanes) * length].reshape(len(lanes), length)

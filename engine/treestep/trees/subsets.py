@@ -1,0 +1,138 @@
+"""Candidates on multiple-choice columns: the ways to deal the levels into two sets."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from treestep.trees.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks, run_starts
+from treestep.trees.cuts import Cuts
+from treestep.trees.level import Level, Sums
+from treestep.trees.sorting import BLANK, Block
+from treestep.trees.splits import Answer, Splits, check_room
+
+ALL_SETS_UP_TO = 12  # levels at a node: 2,047 candidates
+
+
+class Subsets:
+    """The levels that each column has at each node (a "case"), lined up by their target.
+
+    With few levels every set is tried, and the bits of a cut say which levels answer yes. Otherwise
+    a cut is a place in the line, as for a ranked column. With two classes or a numeric target the
+    best set is always such a cut (Breiman et al., 1984), so growth tries no others unless a limit
+    on leaf size might forbid it. The cut that takes every level asks whether the value is missing.
+    """
+
+    def __init__(self, level: Level, block: Block, every: bool = False) -> None:
+        self.level, self.block = level, block
+        n_cases = len(block.columns) * level.size
+        first = np.ones(block.ranks.shape, dtype=bool)
+        first[:, 1:] = block.ranks[:, 1:] != block.ranks[:, :-1]
+        first[:, level.ends[:-1]] = True
+        starts = np.flatnonzero(first)  # of each level's rows
+        sums = level.tally(block.rows.ravel(), first.cumsum() - 1, len(starts))
+        lane, position = np.divmod(starts, len(level.node))
+        case = lane * level.size + level.node[position]
+
+        blank = block.ranks.take(starts) == BLANK
+        self.blanks = None
+        if blank.any():
+            self.blanks = sums.map(lambda s: _spread(s[..., blank], case[blank], n_cases))
+        known = np.flatnonzero(~blank)
+        known = known[np.lexsort((_line_up(level, sums.take(known), case[known]), case[known]))]
+        self.sums, self.case = sums.take(known), case[known]
+        self.code = level.data.values[block.columns[lane[known]], block.rows.take(starts[known])]
+        self.count = np.bincount(self.case, minlength=n_cases)
+        self.start = self.count.cumsum() - self.count
+
+        line_suffices = len(level.data.classes) <= 2 and not (every or level.settings.limits_leaves)
+        self.all_sets = self.count <= (0 if line_suffices else ALL_SETS_UP_TO)
+
+    def cuts(self) -> Iterator[Cuts]:
+        k = len(self.sums.target)
+        for count in np.unique(self.count[self.all_sets & (self.count > 0)]).tolist():
+            cases, (cut, members) = np.flatnonzero(self.count == count), _sets(count)
+            for part in chunks(len(cases), CACHE_CELLS // (len(cut) * k)):
+                levels = self.sums.take(self.start[cases[part]] + np.arange(count)[:, None])
+                yield self._cuts(cases[part], cut[:, None], levels.map(members.__matmul__))
+
+        lined_up = np.flatnonzero(~self.all_sets[self.case])
+        if len(lined_up):
+            case = self.case[lined_up]
+            first = self.start[case]
+
+            def running(sums: Floats) -> Floats:
+                total = sums.astype(np.int64).cumsum(axis=-1)
+                since = total.take(lined_up, axis=-1) - total.take(first, axis=-1)
+                return (since + sums.take(first, axis=-1))[..., None, :]
+
+            yield self._cuts(case, lined_up - first, self.sums.map(running))
+
+    def _cuts(self, case: Ints, cut: Ints, left: Sums) -> Cuts:
+        lane, node = np.divmod(case, self.level.size)
+        return Cuts(node, lane, cut, left, self.blanks and self.blanks.take(case[None]))
+
+    def splits(self, lane: Ints, node: Ints, cut: Ints, blank: Ints) -> tuple[Splits, Bools]:
+        """As `Thresholds.splits`. Each question names the smaller of its two sets."""
+        data, case = self.level.data, lane * self.level.size + node
+        column, count = self.block.columns[lane], self.count[case]
+        check_room(data, data.widths[column].sum())
+        asked = np.arange(len(case)).repeat(count)
+        first = count.cumsum() - count
+        place = np.arange(len(asked)) - first[asked]
+        code = self.code[self.start[case][asked] + place].astype(np.intp)
+        in_set = (cut[asked] >> np.minimum(place, ALL_SETS_UP_TO)) & 1 == 1
+        yes = np.where(self.all_sets[case][asked], in_set, place <= cut[asked])
+
+        # Of two sets of one size, name the one that holds "yes", or else the first level.
+        order = np.where(code == data.affirmative[column][asked], -1, code)
+        leads = order == np.minimum.reduceat(order, first)[asked]
+        n_yes = np.bincount(asked, yes, len(case))
+        swap = (2 * n_yes > count) | ((2 * n_yes == count) & ~yes[leads])
+        blank = np.where(swap & (blank <= Answer.NO), Answer.NO - blank, blank)
+
+        splits = Splits.of(data, column, np.where(n_yes == count, -np.inf, np.nan), blank)
+        splits.by_level[splits.start[asked] + code] = yes == swap[asked]
+        return splits, swap
+
+
+@cache
+def _sets(count: int) -> tuple[Ints, Floats]:
+    """Each set without the last level, as its complement is the same split; then the whole."""
+    cut = np.append(np.arange(1, 2 ** (count - 1)), 2**count - 1)
+    return cut, (cut[:, None] >> np.arange(count) & 1).astype(float)
+
+
+def _line_up(level: Level, levels: Sums, case: Ints) -> Floats:
+    """A sort key for levels: the mean target, or the share of the first of two classes.
+
+    For more classes it is the place of the level's class shares along the direction in which those
+    vary most (Coppersmith, Hong and Hosking, 1999). That is a heuristic.
+    """
+    shares = levels.target / levels.n
+    if len(level.data.classes) <= 2 or not len(case):
+        return shares[0]
+    first = run_starts(case)
+    starts, group = np.flatnonzero(first), first.cumsum() - 1
+
+    def per_case(values: Floats) -> Floats:
+        return np.add.reduceat(values, starts, axis=-1)
+
+    key = np.zeros(len(case))
+    many = np.flatnonzero(np.bincount(group)[group] > ALL_SETS_UP_TO)
+    if len(many) == len(case):
+        centred = shares - (per_case(levels.target) / per_case(levels.n))[:, group]
+        key = np.sqrt(np.arange(len(shares)) + 2.0) @ centred
+        for _ in range(12):  # power iteration
+            direction = per_case(centred * (levels.n * key))
+            direction /= np.maximum(np.abs(direction).max(axis=0), 1e-300)
+            key = (direction[:, group] * centred).sum(axis=0)
+    elif len(many):
+        key[many] = _line_up(level, levels.take(many), case[many])
+    return key
+
+
+def _spread(values: Floats, places: Ints, length: int) -> Floats:
+    spread = np.zeros((*values.shape[:-1], length), values.dtype)
+    spread[..., places] = values
+    return spread
