@@ -77,6 +77,17 @@ class Options:
 
 
 @dataclass(frozen=True)
+class Declared:
+    """What a file itself says of its columns, by their names."""
+
+    target: str | None = None
+    weight: str | None = None
+    kinds: dict[str, str] = field(default_factory=dict)
+    date_formats: dict[str, str] = field(default_factory=dict)  # as for strptime
+    ignored: tuple[str, ...] = ()  # marked as no features
+
+
+@dataclass(frozen=True)
 class Reading:
     """How the file was read. None where a field does not apply."""
 
@@ -88,6 +99,7 @@ class Reading:
     day_first: bool | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] | None = None
+    declared: Declared = field(default_factory=Declared)
 
 
 def check_column(name: str, columns: Iterable[str]) -> None:
