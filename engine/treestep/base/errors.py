@@ -7,3 +7,7 @@ class TreestepError(ValueError):
 
 class TableError(TreestepError):
     """A file or table that cannot be read or used."""
+
+    def __init__(self, message: str, *, settings: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.settings = settings  # the options of `read_table` that could rescue the file
