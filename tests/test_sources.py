@@ -47,11 +47,11 @@ def test_a_kind_that_fits_no_cell_is_refused():
 
 
 def test_a_refused_file_offers_the_options_that_could_rescue_it():
-    source = Source("cities.csv", "名前,級\n東京,一\n大阪、,二\n".encode("cp932"))
+    source = Source("cities.csv", "name,class\nTokyo,a\nOsaka,b\n".encode("utf-32")[4:])
     with pytest.raises(TableError):
         source.read()
     assert "encoding" in source.overrides(None)
-    assert list(source.with_option("encoding", "cp932").read().frame) == ["名前", "級"]
+    assert list(source.with_option("encoding", "utf-32-le").read().frame) == ["name", "class"]
     assert Source("photo.png", b"\x89PNG").overrides(None) == ()
     assert Source("empty.csv", b"").overrides(None) == ()
     assert "sheet" in Source("book.XLSX", b"PK").overrides(None)

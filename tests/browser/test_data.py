@@ -70,9 +70,9 @@ def test_a_saved_tree_opens_from_the_uploader(data):
 
 def test_rescue_a_file_and_override_its_reading(data):
     text = "町,**b**,>50K\n東京,2,a\n大阪、,5more,b\n京都,3,a\n東京,2,b\n"
-    open_file(data, "towns.csv", text.encode("cp932"))
-    expect(said(data)).to_contain_text("Choose its encoding")
-    choose(data, "Encoding", "cp932")
+    open_file(data, "towns.csv", text.encode("utf-16-le"))
+    expect(said(data)).to_contain_text("its encoding")
+    choose(data, "Encoding", "utf-16-le")
     expect(data.get_by_text("towns.csv: 4 rows, 3 columns")).to_be_visible()
 
     press(data, "Build the tree")

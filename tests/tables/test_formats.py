@@ -97,7 +97,8 @@ def as_arff(frame):
     kinds = {"f": "REAL", "i": "REAL"}
     attributes = [(name, kinds.get(frame[name].dtype.kind, "STRING")) for name in frame]
     rows = [[cell or None for cell in row] for row in to_grid(frame).to_numpy()]
-    return arff.dumps({"relation": "r", "attributes": attributes, "data": rows}).encode()
+    text = arff.dumps({"relation": "r", "attributes": attributes, "data": rows})
+    return text.replace("day STRING", "day DATE yyyy-MM-dd").encode()
 
 
 def as_text(encoding="utf-8", **options):

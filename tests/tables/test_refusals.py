@@ -33,6 +33,11 @@ REFUSED = {
     "PDF": [b"%PDF-1.7\n"],
     "JSON": [b'[{"a": 1}, {"a": 2}]'],
     "web page": [b"<!DOCTYPE html>\n<html>"],
+    "LaTeX": [
+        b"\\begin{tabular}{ll}\na & b \\\\\n1 & x \\\\\n\\end{tabular}\n",
+        b"% by xtable\n\\begin{table}[ht]\n\\centering\n",
+        b"a & b \\\\ \\hline\n1 & x \\\\\n",
+    ],
     "binary": [bytes(range(128)) * 4],
     "zip archive": [zipped("a.csv", LOANS)],
     "damaged": [
@@ -50,6 +55,28 @@ def test_a_refusal_names_its_cause(cause):
     for data in REFUSED[cause]:
         with pytest.raises(TableError, match=cause):
             read_table(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "settings"),
+    [
+        (REFUSED["picture"][0], {}, ()),
+        (REFUSED["damaged"][0], {}, ()),
+        (b"1," * 2000 + b"1\n", {}, ()),
+        (b"@relation r\n@attribute a real\n@data\nx\n", {}, ()),
+        (LOANS.encode("utf-16-le"), {}, ("encoding",)),
+        (LOANS.encode("cp1252"), {"encoding": "utf-8"}, ("encoding",)),
+        (LOANS.replace("730.75", "730,75").encode(), {}, ("separator", "header")),
+        (b"a,b\n", {}, ("header",)),
+        (workbook(A=[]), {}, ()),
+        (workbook(A=[], B=[["a"], [1]]), {"sheet": "A"}, ("sheet",)),
+    ],
+    ids=lambda value: "file" if isinstance(value, bytes) else None,
+)
+def test_a_refusal_names_only_the_settings_that_could_help(data, options, settings):
+    with pytest.raises(TableError) as refusal:
+        read_table(data, **options)
+    assert refusal.value.settings == settings
 
 
 @pytest.mark.parametrize(("limit", "fits"), [("rows", 6), ("columns", 5), ("cells", 30)])

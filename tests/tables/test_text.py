@@ -53,9 +53,35 @@ def test_the_only_accent_is_deep_in_a_long_file(encoding):
     assert list(table.frame["town"].cat.categories) == ["Lyon", "Zürich"]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "возраст ответ да нет"),
+        ("gbk", "年龄 回答 是 否"),
+        ("shift_jis", "年齢 回答 はい いいえ"),
+        ("cp1254", "yaş cevap evet hayır"),
+        ("cp949", "나이 응답 예 아니오"),
+        ("big5", "年齡 結果 是 否"),
+        ("cp1253", "ηλικία απάντηση ναι όχι"),
+        ("cp1255", "גיל תשובה כן לא"),
+        ("cp1256", "العمر الجواب نعم لا"),
+        ("cp1252", "Größe Käufer ja nein"),
+        ("cp1252", "año compró sí no"),
+        ("cp1252", "price paid €5 none"),
+        ("utf-8", "age ok ✓ ✗"),
+        ("utf-16", "年龄 回答 是 否"),
+    ],
+)
+def test_an_encoding_is_told_from_a_few_words(encoding, words):
+    age, answer, yes, no = words.split()
+    numbers = "".join(f"{n};{n % 2}\n" for n in range(300))
+    for text in (f"{age};{answer}\n25;{yes}\n40;{no}\n", f"{age};{answer}\n{numbers}"):
+        pd.testing.assert_frame_equal(read_table(text.encode(encoding)).frame, read(text).frame)
+
+
 def test_another_encoding_can_be_chosen():
-    data = "город,n\nМосква,1\nТверь,2\n".encode("cp1251")
-    assert cells(read_table(data, encoding="cp1251").frame["город"]) == ["Москва", "Тверь"]
+    data = "płeć,n\nmąż,1\nżona,2\n".encode("cp1250")
+    assert cells(read_table(data, encoding="cp1250").frame["płeć"]) == ["mąż", "żona"]
     with pytest.raises(TableError, match="encoding"):
         read_table(data, encoding="utf-8")
 
@@ -63,6 +89,47 @@ def test_another_encoding_can_be_chosen():
 @pytest.mark.parametrize("separator", [";", "\t", "|", " ", "   ", ", ", " | ", " \t"])
 def test_separators(separator):
     assert_loans(read(LOANS.replace(",", separator)))
+
+
+@pytest.mark.parametrize("mark", ":~^")
+def test_a_rare_separator(mark):
+    assert_loans(read(LOANS.replace(",", mark)))
+    for text in (
+        "full name,n\nAnn Lee,1\nBo Kim,2\n",
+        "5.1,3,a\n4.9,30,b\n",
+        "a,b\n10,30\n11,45\n",
+    ):
+        assert read(text.replace(",", mark)).frame.equals(read(text).frame)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start\n12:30\n13:45\n",
+        "hh:mm\n12:30\n13:45\n",
+        "12:30\n13:45\n9:00\n",
+        "1:30pm\n2:45pm\n9:00am\n",
+        "3:1\n2:2\n16:9\n",
+        "2024-01-31T12:30:00\n2024-02-01T13:45:00\n",
+        "http://a.example\nhttp://b.example\n",
+    ],
+)
+def test_a_colon_in_a_lone_column_parts_nothing(text):
+    assert read(text).frame.shape[1] == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tid Marital Status Cheat\n1 Single No\n2 Married Yes\n",
+        "Tid Refund Marital Status Taxable Income\n1 Yes Single 125K\n2 No Married 9K\n",
+        "Home Owner Marital Status Cheat\nYes Single No\nNo Married Yes\nNo Single No\n",
+        "Tid Marital Status Cheat\n1 Single No\n2 Never married Yes\n" + "3 Single No\n" * 4,
+    ],
+)
+def test_names_split_by_their_spaces_are_refused(text):
+    with pytest.raises(TableError, match="header has more names"):
+        read(text)
 
 
 def test_a_separator_can_be_declared_or_chosen():
@@ -163,7 +230,7 @@ def test_the_frame_can_be_changed():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("word", ["£5", "–", "“x”", "m²"])
+@pytest.mark.parametrize("word", ["£5", "–", "“x”", "m²", "€", "°C", "à", "½", "Å", "µg"])
 def test_a_tiny_file_of_symbols(encoding, word):
     table = read_table(f"{word},b\n1,+\n2,$$$\n".encode(encoding), header=1)
     assert (list(table.frame.columns), table.reading.encoding) == ([word, "b"], encoding)

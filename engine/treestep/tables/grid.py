@@ -27,6 +27,9 @@ class Grid:
     columns: list[pa.ChunkedArray]  # trimmed text, "" for a blank
     lines: np.ndarray  # each row's line or row number in the file
     widths: np.ndarray  # how many cells each row had before padding
+    # What a format knows of the whole file. Parts of a grid do not inherit it.
+    named: bool = False  # the first row is the header
+    spaced: bool = False  # spaces part the cells, so a blank cell leaves no trace
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> "Grid":

@@ -9,6 +9,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -31,7 +32,10 @@ def plain_lines(data: bytes) -> bytes:
     """UTF-8 text without padding, and with a line feed at the end of each line."""
     head = data[: 2**17]
     if len(head) - len(head.translate(None, _CONTROL)) > max(2, len(head) / 50):
-        raise TableError("The file holds binary data. If it is a text table, choose its encoding.")
+        raise TableError(
+            "The file holds binary data. If it is a text table, choose its encoding.",
+            settings=("encoding",),
+        )
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a").replace(b"\0", b"")
     if re.search(rb"\r[^\n]", head):  # Windows line ends stay: replacing them is slow
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -39,7 +43,9 @@ def plain_lines(data: bytes) -> bytes:
 
 
 def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
-    """Split UTF-8 text whose lines end in a line feed."""
+    """Split UTF-8 text with line feeds. Empty lines are rows only in a lone column."""
+    if dialect.width == 1:
+        data = data.rstrip()
     stream = io.BytesIO(data)
     blocks: list[Grid] = []
     mended: list[int] = []
@@ -48,10 +54,10 @@ def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
 
     while (start := stream.tell()) < len(data):
         end = data.find(b"\n", start + size) + 1 or len(data)
-        block = _regular_block(data, slice(start, end), line, dialect)
-        if block is not None:
+        if regular := _regular_block(data, slice(start, end), line, dialect):
+            block, line = regular
             stream.seek(end)
-            line, size, patience = line + len(block), min(4 * size, _LARGEST_BLOCK), 1
+            size, patience = min(4 * size, _LARGEST_BLOCK), 1
         elif size > _SMALLEST_BLOCK:  # close in on the irregular lines
             size = max((end - start) // 8, _SMALLEST_BLOCK)
             continue
@@ -64,10 +70,13 @@ def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
         check_raw_shape(rows, width)
     if mended:
         notes.append(f"A stray quote on {numbered('line', mended)} was not taken to join cells.")
-    return Grid.stacked(blocks)
+    return replace(Grid.stacked(blocks), spaced=dialect.separator in (" ", WIDE_GAP))
 
 
-def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Grid | None:
+def _regular_block(
+    data: bytes, span: slice, line: int, dialect: Dialect
+) -> tuple[Grid, int] | None:
+    """The rows and the number of the next line, or None if the block is not regular."""
     raw = np.frombuffer(data, np.int8)[span]
 
     def has(text: str) -> bool:
@@ -79,7 +88,7 @@ def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Gri
     quote, separator = dialect.quote, dialect.separator
     if separator == WIDE_GAP:
         return None
-    if (quoted := has(quote)) and (
+    if has(quote) and (
         count(quote) % 2
         or (has("\\") and has("\\" + quote))
         or (has(" ") and has(f"{separator} {quote}"))
@@ -94,7 +103,7 @@ def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Gri
             pa.BufferReader(pa.py_buffer(raw)),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=len(raw) > 2**20),
             pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator, quote_char=dialect.quote, ignore_empty_lines=False
+                delimiter=separator, quote_char=quote, ignore_empty_lines=dialect.width > 1
             ),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())
@@ -102,11 +111,15 @@ def _regular_block(data: bytes, span: slice, line: int, dialect: Dialect) -> Gri
         )
     except pa.ArrowInvalid:
         return None
-    if quoted and len(table) != count("\n") + (raw[-1] != ord("\n")):
+    following = line + count("\n") + int(raw[-1] != ord("\n"))
+    lines = np.arange(line, following, dtype=np.int32)
+    if len(table) != len(lines):
+        starts = np.append(0, np.flatnonzero(raw[:-1] == ord("\n")) + 1)
+        lines = lines[~np.isin(raw[starts], list(b"\r\n"))]
+    if len(table) != len(lines):  # a cell holds a line break
         return None
     columns = [pa.chunked_array([*map(_trimmed, column.chunks)]) for column in table.columns]
-    lines = np.arange(line, line + len(table), dtype=np.int32)
-    return Grid(columns, lines, np.full(len(table), dialect.width, dtype=np.int32))
+    return Grid(columns, lines, np.full(len(table), dialect.width, dtype=np.int32)), following
 
 
 def _trimmed(cells: pa.StringArray) -> pa.StringArray:
@@ -146,10 +159,10 @@ def _irregular_block(
             stream.readline()
             reader = dialect.reader(feed(), strict=True)
             row = _mend(taken[0], line, dialect, mended)
-        if any(row):
+        if any(row) or len(row) > 1 or dialect.width == 1:
             while len(row) > dialect.width and not row[-1].strip():
                 row.pop()
-            rows.append(row)
+            rows.append(row or [""])
             lines.append(line)
         line += len(taken)
     return Grid.of_rows(rows, lines)
@@ -174,7 +187,8 @@ def _mend(text: str, line: int, dialect: Dialect, mended: list[int]) -> list[str
     if not plain or len(plain) > dialect.width:
         raise TableError(
             f"Line {line} has a quote that is never closed, or a cell too long to read. "
-            "Correct that line and try again."
+            "Correct that line and try again.",
+            settings=("separator",),
         )
     if text.count(quote) % 2:
         mended.append(line)

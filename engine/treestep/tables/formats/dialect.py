@@ -16,6 +16,10 @@ from treestep.tables.options import SEPARATORS, WIDE_GAP
 
 _SAMPLE_BYTES = 2**17
 _SAMPLE_LINES = 100
+_RARE_SEPARATORS = ":~^"
+_ONE_VALUE = re.compile(
+    r"(?i)^[\W\d]*$|://|\b(h+:mm?|mm?:ss?)\b|(^|[ T])\d\d?:\d\d(:\d\d)?([ .+Z]|[ap]m|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -71,9 +75,21 @@ def _guessed(lines: list[str]) -> Dialect:
             finer = WIDE_GAP in text and spaced.width > rival.width > 1
             if spaced.width > 1 and (spaced.agreement, finer) > (rival.agreement, False):
                 best = spaced
+    for mark in _RARE_SEPARATORS:
+        if mark in lines[0] and _parts_cells(rare := _measured(mark, lines), best, lines[0]):
+            return rare
     if best is None or _is_one_column(best, lines):
         return Dialect(next((mark for mark in ",;\t|" if mark not in text), ","))
     return best
+
+
+def _parts_cells(rare: Dialect, rival: Dialect | None, first: str) -> bool:
+    """Whether a mark that values hold too, as in 12:30 and 3:1, is the separator."""
+    if rare.agreement < 0.8 or len(rare.split(first)) != rare.width or _ONE_VALUE.search(first):
+        return False
+    if rival is None or rival.separator == " ":
+        return rival is None or rare.agreement > rival.agreement or not re.search(r"\d", first)
+    return len(rival.split(first)) == 1 and rare.agreement > rival.agreement
 
 
 def _uncommented(data: bytes, dialect: Dialect, first_line: str) -> bytes:

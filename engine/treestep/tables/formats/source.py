@@ -1,17 +1,28 @@
 """The bytes of a file, and of text as UTF-8."""
 
 import codecs
+import io
 import os
+import re
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from charset_normalizer import from_bytes
+import chardet
 
 from treestep.base.errors import TableError
 from treestep.base.limits import Limits, check_size
 from treestep.base.wording import quoted
 
 Input: TypeAlias = str | os.PathLike[str] | IO[bytes] | bytes
+
+# Without cp1250, which would take Spanish, Italian and Danish words for Czech ones.
+_GUESSED = (
+    *("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
+_TELLING = re.compile(rb"(?<![@-\xff])[@-\x7f]*+[\x80-\xff][@-\xff]*")
+_ENGLISH = b" the table of the data"  # outweighs a lone £ or à, but no word of another script
 
 
 def load(source: Input) -> bytes:
@@ -34,24 +45,23 @@ def load(source: Input) -> bytes:
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
-    if encoding:
-        try:
-            return data.decode(encoding).encode(), codecs.lookup(encoding).name
-        except (LookupError, ValueError):
-            raise TableError(
-                f"The file is not {quoted(encoding)} text. Choose another encoding."
-            ) from None
-    # Tables are not prose. The other options stop the library from judging them as prose,
-    # which would refuse some good files and take some UTF-8 for cp1252.
-    match = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-    ).best()
-    if match is None:
-        raise TableError("The file is not text in UTF-8, UTF-16 or cp1252. Choose its encoding.")
-    name = codecs.lookup(match.encoding).name
-    return data if name == "utf-8" else match.output(), name  # a needless copy is slow
+    name = encoding or chardet.detect(_telling_words(data), include_encodings=_GUESSED)["encoding"]
+    try:
+        codec = codecs.lookup(name or "utf-8").name.removesuffix("-sig")
+        text = data.decode(codec)
+        return data if codec == "utf-8" else text.encode(), codec  # a needless copy is slow
+    except (LookupError, ValueError):
+        cause = f"is not {quoted(encoding)} text" if encoding else "is not text in one encoding"
+        raise TableError(
+            f"The file {cause}. Choose its encoding.", settings=("encoding",)
+        ) from None
+
+
+def _telling_words(data: bytes) -> bytes:
+    """The first words that are not ASCII. chardet knows prose, and numbers would drown them."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # it cannot be cut into words
+        return data[:2]
+    lines = () if data.isascii() else filterfalse(bytes.isascii, io.BytesIO(data))
+    found = (match[0] for line in lines for match in _TELLING.finditer(line))
+    words = dict.fromkeys(islice(found, 2000))
+    return b",".join([*words, _ENGLISH]) if words else b""

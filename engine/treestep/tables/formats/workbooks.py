@@ -10,7 +10,7 @@ from pathlib import Path
 
 from treestep.base.errors import TableError
 from treestep.base.limits import SPARE_COLUMNS, SPARE_ROWS, Limits, check_shape, check_size
-from treestep.base.wording import counted, listed, quoted
+from treestep.base.wording import listed, quoted
 from treestep.tables.grid import Grid
 from treestep.tables.options import Options, Reading
 
@@ -28,7 +28,7 @@ def read_workbook(data: bytes, options: Options, notes: list[str]) -> tuple[Grid
         "cells": min(Limits.cells, 2 * limits.cells + SPARE_ROWS * SPARE_COLUMNS),
         "bytes": limits.bytes,
     }
-    request = json.dumps([options.sheet, options.decimal or ".", most])
+    request = json.dumps([kind, options.sheet, options.decimal or ".", most])
     command = [sys.executable, "-P", str(Path(__file__).with_name("_sheet_reader.py")), request]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS)
@@ -48,18 +48,21 @@ def read_workbook(data: bytes, options: Options, notes: list[str]) -> tuple[Grid
     sheets = answer["sheets"]
     if "sheet" not in answer:
         known = listed([quoted(name) for name in sheets]) or "none"
-        raise TableError(f"The workbook has no sheet {quoted(options.sheet)}. It has {known}.")
+        raise TableError(
+            f"The workbook has no sheet {quoted(options.sheet)}. It has {known}.",
+            settings=("sheet",) if sheets else (),
+        )
     if "rows" not in answer:
         check_size(answer.get("size", 0), "Unpacked, the workbook")
         check_shape(*answer["shape"])
     rows, sheet = answer["rows"], answer["sheet"]
-    if not rows:
-        raise TableError(f"The sheet {quoted(sheet)} is empty.")
-    if others := [quoted(name) for name in sheets if name != sheet]:
+    others = [quoted(name) for name in sheets if name != sheet]
+    if not any(rows):
+        settings = ("sheet",) if others else ()
+        raise TableError(f"The sheet {quoted(sheet)} is empty.", settings=settings)
+    if others:
         notes.append(f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}.")
-    if blank := answer["shape"][0] - len(rows):
-        notes.append(f"Left out {counted(blank, 'empty row')}.")
-    grid = Grid.of_rows(rows, answer["numbers"])
+    grid = Grid.of_rows(rows, range(answer["first"], answer["first"] + len(rows)))
     return grid, Reading(kind, sheet=sheet, sheets=tuple(sheets))
 
 

@@ -63,8 +63,8 @@ def second_table(grid: Grid, header: Row | None) -> np.ndarray:
     return np.array([], dtype=int)
 
 
-def interruptions(grid: Grid, header: Row | None, pattern: Pattern, totals: bool) -> np.ndarray:
-    """The positions of comments, ruled lines, units, subtotals and repeats of the header."""
+def interruptions(grid: Grid, header: Row | None, pattern: Pattern, training: bool) -> np.ndarray:
+    """Positions of comments, ruled lines, units, repeated headers and (in training) totals."""
     if len(grid.columns) == 1:
         return np.array([], dtype=int)
     first = grid.columns[0]
@@ -79,7 +79,8 @@ def interruptions(grid: Grid, header: Row | None, pattern: Pattern, totals: bool
     found = [
         position
         for position, row in zip(positions, grid.take(positions).rows(), strict=True)
-        if _is_decoration(row, pattern) or (totals and _is_subtotal(row, pattern))
+        if _is_decoration(row, pattern, training or position == 0)
+        or (training and _is_subtotal(row, pattern))
     ]
     if header is not None:
         if len(grid) > 2 and _is_units(grid[:1].rows()[0], pattern):
@@ -89,9 +90,10 @@ def interruptions(grid: Grid, header: Row | None, pattern: Pattern, totals: bool
     return np.unique(np.array(found, dtype=int))
 
 
-def _is_decoration(row: Row, pattern: Pattern) -> bool:
-    if all(map(_RULE.fullmatch, row.filled)):  # short ones, such as + and -, may be levels
-        return min(map(len, row.filled)) > 2 or (len(row.filled) > 1 and bool(pattern.values))
+def _is_decoration(row: Row, pattern: Pattern, short_rules: bool) -> bool:
+    if all(map(_RULE.fullmatch, row.filled)):  # short ones, such as + and -, may be data
+        short_rules = short_rules and len(row.filled) > 1 and bool(pattern.values)
+        return min(map(len, row.filled)) > 2 or short_rules
     lone = len(row.filled) == 1 and (" " in row.cells[0] or row.cells[0] == "#")
     return bool(COMMENT.match(row.cells[0])) and (
         lone or row.width != pattern.width or (row.cells[0][1:2] == " " and 0 in pattern.values)
@@ -114,21 +116,21 @@ def _is_units(row: Row, pattern: Pattern) -> bool:
     return len(words) > 1
 
 
-def footer(grid: Grid, pattern: Pattern, totals: bool) -> np.ndarray:
-    """The positions of the footnotes and total rows at the bottom."""
+def footer(grid: Grid, pattern: Pattern, training: bool) -> np.ndarray:
+    """The positions of the marked footnotes at the bottom and, in training, totals and remarks."""
     offset = max(len(grid) - _SAMPLE, 0)
     rows = grid[offset:].rows()
     end = len(rows)
     for position in range(len(rows) - 1, 0, -1):
         row = rows[position]
-        last = totals and end == position + 1
-        if _is_footnote(row, pattern) or (
+        last = training and end == position + 1
+        if _is_footnote(row, pattern, training) or (
             last and _is_total(row, grid[: offset + position], pattern)
         ):
             end = position
         elif not _is_sparse(row, pattern):
             break
-        elif row.line > rows[position - 1].line + 1:  # remarks set off by a blank row
+        elif training and row.line > rows[position - 1].line + 1:  # remarks set off by a blank row
             end = position
     return np.arange(offset + end, len(grid))
 
@@ -137,12 +139,12 @@ def _is_sparse(row: Row, pattern: Pattern) -> bool:
     return 2 * len(row.filled) <= pattern.filled and is_word(row.filled[0])
 
 
-def _is_footnote(row: Row, pattern: Pattern) -> bool:
+def _is_footnote(row: Row, pattern: Pattern, unmarked: bool) -> bool:
     text = row.filled[0]
     if not is_word(text) or pattern.width == 1:
         return False
     marked = len(row.filled) < max(pattern.filled, 2) and bool(_FOOTNOTE.match(text))
-    if len(row.filled) > 1:
+    if len(row.filled) > 1 or not unmarked:
         return marked and not any(map(is_value, row.filled))
     if row.cells.index(text) in pattern.values or (row.width < pattern.width and " " in text):
         return True

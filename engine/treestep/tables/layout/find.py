@@ -11,7 +11,7 @@ from treestep.base.errors import TableError
 from treestep.base.wording import counted, numbered, quoted
 from treestep.tables.grid import Grid, Row
 from treestep.tables.layout.asides import Pattern, footer, interruptions, second_table
-from treestep.tables.layout.header import find_start, is_value, is_word
+from treestep.tables.layout.header import find_start, is_value, is_word, name_key
 from treestep.tables.options import Options
 
 
@@ -25,11 +25,17 @@ class Layout:
 def find_layout(
     grid: Grid, options: Options, unit: str, notes: list[str], expected: Sequence[str] | None = None
 ) -> Layout:
-    """`unit` is "line" or "row". `expected` are the names in the training table, if any."""
+    """`unit` is "line" or "row". `expected` are the names in the training table, if any.
+
+    A table with `expected` names is for prediction, and keeps every row that could be data.
+    """
+    whole, training = grid, expected is None
+    other_sheet = () if options.sheet is None else ("sheet",)
     blank = grid.matching([""] * len(grid.columns))
     grid = grid.without(blank)
     if not len(grid):
-        raise TableError("The table is empty.")
+        raise TableError("The table is empty.", settings=other_sheet)
+    filled = grid.lines
 
     def skip(rows: np.ndarray, why: str) -> Grid:
         if len(rows):
@@ -38,8 +44,11 @@ def find_layout(
         return grid.without(rows)
 
     if options.header and options.header not in grid.lines:
-        raise TableError(f"There are no column names in {unit} {options.header}: it is empty.")
-    start, named = find_start(grid, options.header, expected)
+        raise TableError(
+            f"There are no column names in {unit} {options.header}: it is empty.",
+            settings=("header", *other_sheet),
+        )
+    start, named = (0, True) if whole.named else find_start(grid, options.header, expected)
     above = grid[max(start - 1, 0) : start].rows()
     grid = skip(np.arange(start), "above the table")
     header = None
@@ -48,25 +57,48 @@ def find_layout(
         notes.append(f"The column names are in {unit} {header.line}.")
     else:
         notes.append("No row holds column names, so the columns are numbered.")
-    if len(blank):
-        notes.append(f"Left out {counted(len(blank), 'blank row')}.")
-    if not options.keep_rows and len(grid):
+    has_rows = len(grid) > 0
+    if not options.keep_rows and has_rows:
         grid = skip(second_table(grid, header), "another table")
-        pattern, totals = Pattern.of(grid), expected is None
-        grid = skip(footer(grid, pattern, totals), "a total or a note below the table")
-        grid = skip(interruptions(grid, header, pattern, totals), "which is not data")
+        pattern = Pattern.of(grid)
+        grid = skip(footer(grid, pattern, training), "a total or a note below the table")
+        grid = skip(interruptions(grid, header, pattern, training), "which is not data")
+    if not training and not has_rows:  # rows of blanks are all it has
+        grid, blank = whole[int(np.searchsorted(whole.lines, filled[-1])) + 1 :], blank[:0]
     if not len(grid):
-        raise TableError("The table has column names but no rows.")
+        raise TableError(
+            "The table has column names but no rows.",
+            settings=("header", *["keep_rows"] * has_rows, *other_sheet),
+        )
 
     names = [""] * len(grid.columns) if header is None else _names(header, above, grid, notes)
+    if whole.spaced and header is not None:
+        _check_spaced_names(grid, header, expected)
     _check_widths(grid, header, names, notes)
     used = [at for at, name in enumerate(names) if name or _filled(grid.columns[at]).size]
     if header is None:  # such columns are known by their position
         used = list(range(used[-1] + 1))
     if empty := len(set(range(int(grid.widths.min()))).difference(used)):
         notes.append(f"Left out {counted(empty, 'empty column')} without a name.")
+    rows = len(grid)
+    if not training and len(blank):
+        grid = _with_blank_rows(grid, whole, whole.lines[blank], filled, header)
+    if dropped := len(blank) + rows - len(grid):
+        notes.append(f"Left out {counted(dropped, 'blank row')}.")
     columns = [grid.columns[position] for position in used]
     return Layout([names[position] for position in used], columns, header.line if header else False)
+
+
+def _with_blank_rows(
+    table: Grid, whole: Grid, blank: np.ndarray, filled: np.ndarray, header: Row | None
+) -> Grid:
+    """The table and its blank rows, but for those that set it off from a title or a footnote."""
+    first, last = header.line if header else table.lines[0], table.lines[-1]
+    if header or filled[0] < first:
+        blank = blank[blank > first]
+    if filled[-1] > last:
+        blank = blank[blank < last]
+    return whole.take(np.searchsorted(whole.lines, np.union1d(table.lines, blank)))
 
 
 def _filled(column: pa.ChunkedArray) -> np.ndarray:
@@ -96,6 +128,18 @@ def _starts_with_label(row: Row) -> bool:
     return is_word(row.cells[0]) and is_value(row.filled[-1])
 
 
+def _check_spaced_names(grid: Grid, header: Row, expected: Sequence[str] | None) -> None:
+    """Refuse names such as "Marital Status" that spaces have split, which shifts the columns."""
+    known = set(map(name_key, expected or ()))
+    if header.width > grid.usual_width and not known.issuperset(map(name_key, header.filled)):
+        rows = "any row has" if header.width > grid.widths.max() else "most rows have"
+        raise TableError(
+            f"The header has more names ({header.width}) than {rows} cells ({grid.usual_width}). "
+            "Put quotes around a name that holds a space, or commas between the cells.",
+            settings=("separator", "header"),
+        )
+
+
 def _check_widths(grid: Grid, header: Row | None, names: list[str], notes: list[str]) -> None:
     """Refuse a line with too many cells, whose values may all be in the wrong columns."""
     width = grid.usual_width
@@ -105,7 +149,8 @@ def _check_widths(grid: Grid, header: Row | None, names: list[str], notes: list[
         if (rows := _filled(column)).size:
             raise TableError(
                 f"Line {grid.lines[rows[0]]} has {grid.widths[rows[0]]} cells where the table has "
-                f"{width}. Put quotes around a value that holds the separator, or choose another."
+                f"{width}. Put quotes around a value that holds the separator, or choose another.",
+                settings=("separator", "header"),
             )
     last = max((position for position, name in enumerate(names) if name), default=width - 1)
     if (short := grid.lines[grid.widths <= last]).size:

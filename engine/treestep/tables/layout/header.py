@@ -48,13 +48,16 @@ def find_start(grid: Grid, header: int | None, expected: Sequence[str] | None) -
     comments = sum(1 for _ in takewhile(COMMENT.match, grid.columns[0][:1000].to_pylist()))
     rows = grid[: comments + (_SAMPLE if len(grid.columns) < _SAMPLE else 2 * _LOOKAHEAD)].rows()
     start = _first_row(rows)
-    row, below = rows[start], rows[start + 1 :]
-    named = header is None and _is_header(row, below)
     if header is None and expected:
         known = set(map(name_key, expected))
-        matches = sum(name_key(cell) in known for cell in row.filled)
-        named = named or 2 * matches >= min(len(known), len(row.filled))
-    elif expected is not None and not value_columns(below):
+        matches = [len(known & set(map(name_key, row.filled))) for row in rows[: start + 1]]
+        best = max(range(start + 1), key=lambda position: (matches[position], position))
+        enough = max(min(len(known), len(rows[start].filled)) / 2, 1 if best == start else 2)
+        if matches[best] >= enough:
+            return best, True
+    row, below = rows[start], rows[start + 1 :]
+    named = header is None and _is_header(row, below)
+    if expected is not None and not expected and not value_columns(below):
         named = False
     while not named and start and _is_sparse_data(rows[start - 1], rows[start]):
         start -= 1

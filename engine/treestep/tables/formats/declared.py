@@ -1,0 +1,20 @@
+"""A column that its file declares to be text, so that `1.10` and `1.1` stay two levels."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from treestep.tables.columns.levels import ranked_note, ranking
+
+
+def as_levels(
+    name: str, cells: pd.Series, order: Sequence[str] | None, notes: list[str]
+) -> pd.Series:
+    """The cells as categories: ranked if their words are, else in the declared order, if any."""
+    column = cells.mask(cells == "").astype("category")
+    levels = column.cat.categories.tolist()
+    if len(levels) > 2 and (ranks := ranking(levels)):
+        notes.append(ranked_note(name, ranks))
+        return column.cat.reorder_categories(ranks, ordered=True)
+    used = set(levels)
+    return column.cat.reorder_categories([at for at in order if at in used]) if order else column
