@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from pages.shared import boundaries_tabs, boundaries_view, state, waits, widgets
+from pages.parts.boundaries.tabs import TABS
+from pages.parts.boundaries.view import choose
+from pages.shared import state, waits, widgets
 from pages.shared.router import page, route
 from pages.shared.settings import settings_popover
 
@@ -14,15 +16,14 @@ def show() -> None:
         st.page_link(page("Data"), label="Choose features under Data")
         return
     with st.container(key="boundaries-tools", horizontal=True, vertical_alignment="bottom"):
-        view = boundaries_view.choose(work)
+        view = choose(work)
         st.space("stretch")
         settings_popover()
         widgets.present_toggle()
     widgets.message(view.about)
-    views = boundaries_tabs.TABS
     box = st.container(key="boundaries-tabs")
-    tabs = box.tabs(list(views), key="boundaries", on_change=state.say, args=("",))
-    for tab, draw in zip(tabs, views.values(), strict=True):
+    tabs = box.tabs(list(TABS), key="boundaries", on_change=state.say, args=("",))
+    for tab, draw in zip(tabs, TABS.values(), strict=True):
         if tab.open:
             with tab, waits.obstacles():
                 draw(view)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.shared import build_candidates, build_details, state, widgets
+from pages.parts.build import candidates, details
+from pages.shared import state, widgets
 from pages.shared.glossary import glossary_popover
 from pages.shared.router import route
 from pages.shared.settings import settings_popover
@@ -30,8 +31,8 @@ def show() -> None:
         )
     with right:
         node = work.tree.node(work.selected)
-        if build_candidates.show(node):
-            build_details.show(node, build_candidates.chosen(node))
+        if candidates.show(node):
+            details.show(node, candidates.chosen(node))
 
 
 def _toolbar() -> None:
@@ -48,7 +49,7 @@ def _toolbar() -> None:
         st.space("stretch")
         settings_popover()
         if widgets.presenting():
-            st.toggle("Guess first", key=build_candidates.GUESS_FIRST, persist_state="session")
+            st.toggle("Guess first", key=candidates.GUESS_FIRST, persist_state="session")
         else:
             glossary_popover()
             _save_and_export()
@@ -58,11 +59,10 @@ def _toolbar() -> None:
 def _save_and_export() -> None:
     popover = st.popover("Save and export", key="take home", on_change="rerun")
     if popover.open:
-        from pages.shared.downloads import downloads
-        from pages.shared.sharing import sharing
+        from pages.parts.build import exports, sharing
 
         keep, export = popover.tabs(["Save and share", "Export"], key="kept", on_change="rerun")
-        for tab, contents in (keep, sharing), (export, downloads):
+        for tab, contents in (keep, sharing.show), (export, exports.show):
             if tab.open:
                 with tab:
                     contents()
@@ -71,7 +71,7 @@ def _save_and_export() -> None:
 def _split() -> None:
     work = state.current()
     node = work.tree.node(work.selected)
-    question = build_candidates.chosen(node)
+    question = candidates.chosen(node)
     if question is not None and question == node.question:
         state.say("This node already asks that. Select a leaf, or pick another candidate.")
     else:
@@ -86,11 +86,11 @@ def _forward() -> None:
     """Reveal a hidden ranking, or else redo, or else take the next step."""
     work = state.current()
     node = work.tree.node(work.selected)
-    if build_candidates.is_hidden(node):
-        build_candidates.reveal(node)
+    if candidates.is_hidden(node):
+        candidates.reveal(node)
     elif state.visit().history.future:
         state.redo()
-    elif build_candidates.guessing() and node.is_leaf and not node.stop:
+    elif candidates.guessing() and node.is_leaf and not node.stop:
         _split()
     else:
         state.step(GrowLevel())

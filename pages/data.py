@@ -2,16 +2,8 @@
 
 import streamlit as st
 
-from pages.shared import (
-    data_actions,
-    data_columns,
-    data_editing,
-    data_open,
-    data_reading,
-    data_roles,
-    state,
-    widgets,
-)
+from pages.parts.data import actions, columns, editing, opening, reading, roles
+from pages.shared import state, widgets
 from pages.shared.router import page, route
 from treestep.session import choices
 from treestep.session.history import History
@@ -24,21 +16,21 @@ def show() -> None:
     # The style sheet shows this box only while it holds a spinner.
     with st.container(key="data-wait", horizontal=True, vertical_alignment="center"):
         st.button("Stop", key="data-stop", on_click=state.say, args=(state.STOPPED,))
-        data_actions.run_queued()
+        actions.run_queued()
     work = state.current()
     _toolbar(state.visit().history)
     with st.container(key="data-retry"):
-        data_reading.rescue()
+        reading.rescue()
     left, right = st.container(key="data-panes").columns([1, 2], gap="medium")
     with left:
-        data_open.uploader()
-        data_open.example()
-        data_roles.show(work)
+        opening.uploader()
+        opening.example()
+        roles.show(work)
     with right:
         with st.container():
             widgets.text(choices.describe(work), "heading")
             if work.recipe:
-                data_open.about(work.recipe)
+                opening.about(work.recipe)
         _tabs(work)
 
 
@@ -58,17 +50,17 @@ def _toolbar(history: History) -> None:
 
 
 def _tabs(work: Work) -> None:
-    preview, reading, paste, edit = st.tabs(_TABS, key="data-tab", on_change="rerun")
-    if reading.open:
-        with reading:
-            data_reading.show(work.table)
-            data_columns.show(work)
+    preview, how, paste, edit = st.tabs(_TABS, key="data-tab", on_change="rerun")
+    if how.open:
+        with how:
+            reading.show(work.table)
+            columns.show(work)
     elif paste.open:
         with paste:
-            data_open.paste()
+            opening.paste()
     elif edit.open:
         with edit:
-            data_editing.show(work)
+            editing.show(work)
     else:
         with preview:
             _preview(work)

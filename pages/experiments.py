@@ -2,22 +2,16 @@
 
 import streamlit as st
 
-from pages.shared import (
-    experiment_averaging,
-    experiment_greedy,
-    experiment_rotation,
-    experiment_sensitivity,
-    state,
-    waits,
-)
-from pages.shared.experiment_parts import advise
+from pages.parts.experiments import averaging, greedy, rotation, sensitivity
+from pages.parts.experiments.bench import advise
+from pages.shared import state, waits
 from pages.shared.router import route
 
 _TABS = {
-    "Greedy": experiment_greedy,
-    "Axis-aligned": experiment_rotation,
-    "Sensitive": experiment_sensitivity,
-    "Averaging": experiment_averaging,
+    "Greedy": greedy,
+    "Axis-aligned": rotation,
+    "Sensitive": sensitivity,
+    "Averaging": averaging,
 }
 
 

@@ -2,25 +2,26 @@
 
 import streamlit as st
 
-from pages.shared import lesson_place, lesson_step, state, widgets
+from pages.parts.lessons import step
+from pages.parts.lessons.place import arrive, go
+from pages.shared import state, widgets
 from pages.shared.glossary import glossary_popover
-from pages.shared.lesson_place import go
 from pages.shared.router import page, route
 from treestep.teach.lessons.lesson import lessons
 from treestep.teach.lessons.place import Place, questions
 
 
 def show() -> None:
-    place = lesson_place.arrive()
+    place = arrive()
     _toolbar(place)
     words, pictures = st.container(key="lesson-panes").columns([5, 6], gap="medium")
     with words:
         _steps(place)
-        lesson_step.words(place)
+        step.words(place)
         if not place.forward():
             st.page_link(page("Practice"), label="That was the last lesson. Try Practice next →")
     with pictures:
-        lesson_step.pictures(place)
+        step.pictures(place)
 
 
 def _toolbar(place: Place) -> None:

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from pages.shared import practice_homework, practice_questions
+from pages.parts.practice import homework, questions
 from pages.shared.router import route
 from treestep.teach.practice.givens import STYLE
 
 
 def show() -> None:
     st.html(f"<style>{STYLE}</style>")
-    practise, homework = st.tabs(["Practise", "Set homework"], key="practice", on_change="rerun")
-    if homework.open:
-        with homework:
-            practice_homework.show()
+    practise, setting = st.tabs(["Practise", "Set homework"], key="practice", on_change="rerun")
+    if setting.open:
+        with setting:
+            homework.show()
     else:
         with practise:
-            practice_questions.show()
+            questions.show()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.shared import predict_row, state, widgets
+from pages.parts.predict import row
+from pages.shared import state, widgets
 from pages.shared.router import page, route
 from treestep.base import wording
 from treestep.explain import narration
@@ -25,7 +26,7 @@ def show() -> None:
             persist_state="session",
         )
         if mode == _ROW and work.tree.n_leaves > 1:
-            predict_row.chooser(work)
+            row.chooser(work)
         st.space("stretch")
         widgets.text(narration.status(work.tree), "heading")
         widgets.present_toggle()
@@ -34,11 +35,11 @@ def show() -> None:
     if work.tree.n_leaves == 1:
         _only_a_root(work)
     if mode == _TABLE:
-        from pages.shared import predict_table
+        from pages.parts.predict import table
 
-        predict_table.show(work)
+        table.show(work)
     elif work.tree.n_leaves > 1:
-        predict_row.show(work)
+        row.show(work)
     else:
         widgets.tree_view(work.tree, "predict tree", "", height="16rem")
 

@@ -76,8 +76,8 @@ def odd_work(name, grown):
 def script(work):
     import streamlit as st
 
+    from pages.parts.practice.questions import Practice
     from pages.shared import router, state
-    from pages.shared.practice_questions import Practice
     from treestep.session.history import History
 
     st.session_state.setdefault("visit", state.Visit(History(work)))

@@ -1,34 +1,16 @@
-"""The tree to take home. Each file is made only when its button is pressed."""
+"""Buttons that give a file. It is made only when its button is pressed."""
 
+import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
 from pages.shared import state, widgets
-from treestep.export import pictures, scikit, spreadsheet
+from treestep.base.errors import TreestepError
+from treestep.export import saved
 from treestep.session.work import Work
-from treestep.tree import Tree
-
-_TABLE = "table.parquet"
-_LONGEST_SHOWN = 100_000  # characters
-_MOST_NODES_SHOWN = 4_000
-
-# label: file name, and how it is written
-_CODE: dict[str, tuple[str, Callable[[Tree], str]]] = {
-    "Rules": ("rules.txt", Tree.to_rules),
-    "Python": ("tree_predict.py", Tree.to_python),
-    "SQL": ("tree.sql", Tree.to_sql),
-    "scikit-learn": ("tree_sklearn.py", partial(Tree.to_sklearn, parquet=_TABLE)),
-}
-
-
-def downloads() -> None:
-    work = state.current()
-    _pictures(work)
-    _code(work.tree)
 
 
 def download(label: str, name: str, make: Callable[[], str | bytes], **options: Any) -> None:
@@ -44,42 +26,14 @@ def download(label: str, name: str, make: Callable[[], str | bytes], **options: 
     )
 
 
-def _pictures(work: Work) -> None:
-    tree, sklearn = work.tree, state.visit().sklearn_labels
-    with st.container(horizontal=True, gap="xsmall"):
-        download("SVG", "tree.svg", lambda: tree.to_svg(sklearn=sklearn))
-        download("PNG", "tree.png", lambda: tree.to_png(sklearn=sklearn))
-        download("DOT", "tree.dot", lambda: tree.to_dot(sklearn=sklearn))
-        download(
-            "Ranking",
-            "ranking.csv",
-            lambda: spreadsheet.to_csv(tree.candidates(work.selected)),
-            help="Each feature's best candidate at the selected node, as CSV.",
-        )
-    if folded := pictures.folding(tree):
-        widgets.text(folded, "small")
+def save_button(work: Work, key: str) -> None:
+    try:
+        state.keep("sharing-check", (work.table, work.steps), lambda: saved.check(work))
+    except TreestepError as error:
+        widgets.text(str(error), "refusal")
+        return
+    download("Save", f"{stem(work)}.treestep.json", lambda: saved.dump(work), key=key)
 
 
-def _code(tree: Tree) -> None:
-    offered = [label for label in _CODE if label != "scikit-learn" or tree.features]
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        label = st.segmented_control(
-            "The tree as text",
-            offered,
-            default="Rules",
-            required=True,
-            key="export as",
-            label_visibility="collapsed",
-        )
-        name, write = _CODE[label or "Rules"]
-        download(name, name, lambda: write(tree))
-        if label == "scikit-learn":
-            download(
-                _TABLE, _TABLE, lambda: scikit.to_parquet(tree), help="The table that it reads."
-            )
-    small = len(tree.nodes) <= _MOST_NODES_SHOWN or label == "scikit-learn"
-    code = state.keep("export", (tree, label), lambda: write(tree)) if small else ""
-    if 0 < len(code) <= _LONGEST_SHOWN:  # not highlighted: those colours are below WCAG AA
-        st.code(code, None, height=280, wrap_lines=label == "Rules")
-    else:
-        widgets.text("This is too long to show here. The download has all of it.", "small")
+def stem(work: Work) -> str:
+    return re.sub(r"\W+", "-", PurePath(work.table.name).stem)[:60].strip("-") or "tree"

@@ -18,6 +18,7 @@ TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "P
 _SHEETS = (
     Path(treestep.draw.__file__).with_name("pictures.css"),
     *sorted(Path(__file__).parent.glob("*.css")),
+    *sorted(Path(__file__).parents[1].glob("parts/*/*.css")),
 )
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
 _WORDMARK = (

@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from pages.shared import state, widgets
+from pages.shared.downloads import save_button
 from treestep.base.errors import TreestepError
 from treestep.base.wording import clipped, counted, quoted
 from treestep.export import link, saved
@@ -85,7 +86,7 @@ def leave() -> None:
         "own": own,
         "table": table,
     }
-    widgets.component("storage", key="storage", data=data, on_told_change=_told)
+    widgets.component("shared/storage", key="storage", data=data, on_told_change=_told)
     if trouble and keeping.dismissed != (name, trouble):
         _notice(work, name, trouble)
 
@@ -191,8 +192,6 @@ def _open_next(opening: Callable[[Progress], Work]) -> None:
 
 
 def _notice(work: Work, name: str, trouble: str) -> None:
-    from pages.shared.sharing import save_button
-
     with st.container(key="storage-notice", horizontal=True, vertical_alignment="center"):
         widgets.text(trouble, "refusal")
         save_button(work, "storage-save")

@@ -17,13 +17,14 @@ from treestep.trees.node import Node
 
 
 def component(name: str, **data: Any) -> Any:
-    """Mount the script of this name in pages/shared/. Keywords are those of the mounting call."""
-    return st.components.v2.component(name, js=script(name), isolate_styles=False)(**data)
+    """Mount the script pages/`name`.js. Keywords are those of the mounting call."""
+    mount = st.components.v2.component(Path(name).name, js=script(name), isolate_styles=False)
+    return mount(**data)
 
 
 @cache
 def script(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    return (Path(__file__).parents[1] / f"{name}.js").read_text(encoding="utf-8")
 
 
 def text(words: str, style: str = "") -> None:
@@ -90,7 +91,7 @@ def tree_view(
     inputs = (tree, selected, trail, sklearn, state.visit().sklearn_labels)
     data = state.keep(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))
     data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
-    component("tree_view", key=key, data=data, on_picked_change=picked)
+    component("shared/tree_view", key=key, data=data, on_picked_change=picked)
 
 
 def picker(html: str, key: str, on_pick: Callable[[int], None]) -> None:
@@ -100,12 +101,12 @@ def picker(html: str, key: str, on_pick: Callable[[int], None]) -> None:
         if isinstance(place := st.session_state[key].picked, int):
             on_pick(place)
 
-    component("picker", key=key, data=html, on_picked_change=picked)
+    component("shared/picker", key=key, data=html, on_picked_change=picked)
 
 
 def clicker(back: str, forward: str) -> None:
     """Left and PageUp press the button whose key is `back`; Right and PageDown, `forward`."""
-    component("clicker", key="clicker", data={"back": back, "forward": forward})
+    component("shared/clicker", key="clicker", data={"back": back, "forward": forward})
 
 
 def chart(figure: Any, key: str, alt: str, **options: Any) -> Any:

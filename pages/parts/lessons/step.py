@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
+from pages.parts.lessons.place import go, reading
 from pages.shared import widgets
-from pages.shared.lesson_place import go, reading
 from treestep.base.errors import TreestepError
 from treestep.teach.answers import LONGEST
 from treestep.teach.lessons import pictures as drawn

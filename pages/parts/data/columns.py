@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from pages.shared import data_actions as actions
-from pages.shared import data_roles, state, widgets
+from pages.parts.data import actions, roles
+from pages.shared import state, widgets
 from treestep.base.wording import count, quoted
 from treestep.draw.columns import KIND_NAMES, columns_html
 from treestep.session import choices
@@ -71,7 +71,7 @@ def _controls(work: Work, name: str) -> None:
             st.toggle,
             "Use as a feature",
             name in features,
-            actions.queued(lambda on: data_roles.set_features([*others, name] if on else others)),
+            actions.queued(lambda on: roles.set_features([*others, name] if on else others)),
         )
 
 

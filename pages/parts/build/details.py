@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.shared import build_candidates, state, widgets
+from pages.parts.build import candidates
+from pages.shared import state, widgets
 from treestep.base import wording
 from treestep.draw import plane
 from treestep.draw.scan import scan_figure
@@ -42,7 +43,7 @@ def _scan(node: Node, question: Question | None) -> None:
             with state.refusals():
                 if point.get("customdata"):
                     asked = Question(question.feature, point["customdata"][0])
-                    build_candidates.choose(node, node.trial(asked).question)
+                    candidates.choose(node, node.trial(asked).question)
 
     figure = scan_figure(node, question, _HEIGHT - 35)
     caption = plane.caption(figure)

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.boundaries.view import ALL, View, held_popover, set_scope
 from pages.shared import plots, state, widgets
-from pages.shared.boundaries_slider import stage_slider
-from pages.shared.boundaries_view import ALL, View, held_popover, set_scope
+from pages.shared.slider import stage_slider
 from pages.shared.waits import worked
 from treestep.base import wording
 from treestep.draw import curves, depths, plane, report

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shared import experiment_parts as parts
+from pages.parts.experiments import bench as parts
 from pages.shared import state, widgets
-from pages.shared.boundaries_slider import stage_slider
+from pages.shared.slider import stage_slider
 from treestep.base import wording
 from treestep.draw.experiment_rotation import rotation_figure
 from treestep.explain import narration

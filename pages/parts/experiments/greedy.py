@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.shared import experiment_parts as parts
+from pages.parts.experiments import bench as parts
 from pages.shared import state, widgets
 from pages.shared.router import page
 from treestep.draw import plane

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from pages.parts.practice.questions import INVENTED
 from pages.shared import state, widgets
 from pages.shared.downloads import download
-from pages.shared.practice_questions import INVENTED
 from treestep.base.errors import TreestepError
 from treestep.base.wording import counted, listed
 from treestep.export import gift, worksheet

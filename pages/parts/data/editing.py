@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from pages.shared import data_actions as actions
+from pages.parts.data import actions
 from pages.shared import state, widgets
 from treestep.session import drafts
 from treestep.session.drafts import Draft

@@ -1,25 +1,22 @@
 """Save and share: a link, a saved file and an offline replay. Files are made on a click."""
 
-import re
-from pathlib import PurePath
-
 import streamlit as st
 
 from pages.shared import state, storage, uploads, widgets
-from pages.shared.downloads import download
+from pages.shared.downloads import download, save_button, stem
 from treestep.base.errors import TreestepError
 from treestep.base.wording import counted, quoted
 from treestep.export import link, replay, saved
 from treestep.session.work import Work
 
 
-def sharing() -> None:
+def show() -> None:
     work = state.current()
     with st.container(key="sharing"):
         _link(work)
         _file(work)
         _replay(work)
-        widgets.component("storage_list", key="storage-list", data=storage.runs())
+        widgets.component("parts/build/storage_list", key="storage-list", data=storage.runs())
 
 
 def _link(work: Work) -> None:
@@ -39,15 +36,6 @@ def _file(work: Work) -> None:
         uploads.uploader("Open a saved file", "sharing-open", _open, type="json")
 
 
-def save_button(work: Work, key: str) -> None:
-    try:
-        state.keep("sharing-check", (work.table, work.steps), lambda: saved.check(work))
-    except TreestepError as error:
-        widgets.text(str(error), "refusal")
-        return
-    download("Save", f"{_stem(work)}.treestep.json", lambda: saved.dump(work), key=key)
-
-
 def _open(_name: str, content: bytes) -> None:
     st.session_state["take home"] = False  # the pop-over would hide the result
     with state.progress("Replaying the steps") as report:
@@ -64,9 +52,5 @@ def _replay(work: Work) -> None:
         key = f"sharing-rows-{storage.name_of(work.table)}"
         rows = st.checkbox("Include data rows", bool(work.recipe), key=key)
         with button:
-            download("Download replay", f"{_stem(work)}.html", lambda: replay.to_html(work, rows))
+            download("Download replay", f"{stem(work)}.html", lambda: replay.to_html(work, rows))
     widgets.text(replay.contents(work.tree, rows), "small")
-
-
-def _stem(work: Work) -> str:
-    return re.sub(r"\W+", "-", PurePath(work.table.name).stem)[:60].strip("-") or "tree"

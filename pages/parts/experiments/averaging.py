@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.shared import experiment_parts as parts
+from pages.parts.experiments import bench as parts
 from pages.shared import widgets
 from treestep.base import wording
 from treestep.draw import plane

@@ -5,7 +5,7 @@ from itertools import islice
 
 import streamlit as st
 
-from pages.shared import data_actions as actions
+from pages.parts.data import actions
 from pages.shared import state, widgets
 from treestep.base.wording import counted, quoted
 from treestep.session import choices

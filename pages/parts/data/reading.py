@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shared import data_actions as actions
+from pages.parts.data import actions
 from pages.shared import widgets
 from treestep.base.wording import quoted
 from treestep.session.sources import Source

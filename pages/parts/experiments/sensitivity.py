@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.shared import experiment_parts as parts
+from pages.parts.experiments import bench as parts
 from pages.shared import state, widgets
 from treestep.draw import plane
 from treestep.draw.experiment_plane import Slice
@@ -89,4 +89,4 @@ def _clickable(edited: Edited, act: Callable[[Callable[[Change], Change]], None]
     alt = f"After. {plane.describe(edited.change.after, view.x, view.y)}"
     parts.plot(edited.figure(200), "after", alt)
     data = {"plot": "experiment-plot-after", "label": "Arrow keys aim; Enter clicks."}
-    widgets.component("experiment_aim", key="aim", data=data, on_clicked_change=clicked)
+    widgets.component("parts/experiments/aim", key="aim", data=data, on_clicked_change=clicked)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shared import data_actions as actions
+from pages.parts.data import actions
 from pages.shared import state, uploads, widgets
 from treestep import examples
 from treestep.examples import EXAMPLES

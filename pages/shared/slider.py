@@ -30,12 +30,12 @@ def stage_slider(
             on_use(place)
 
     data = {"setting": setting, "stages": stages, "start": start, "chart": chart}
-    slider = st.components.v2.component("boundaries_slider", js=_script(), isolate_styles=False)
+    slider = st.components.v2.component("slider", js=_script(), isolate_styles=False)
     slider(key=key, data=data | {"usable": bool(on_use)}, on_used_change=used)
 
 
 @cache
 def _script() -> str:
     """A component's script has no address to import from, so the tree view goes in as a URL."""
-    viewer, slider = script("tree_view"), script("boundaries_slider")
+    viewer, slider = script("shared/tree_view"), script("shared/slider")
     return f'import treeView from "data:text/javascript;charset=utf-8,{quote(viewer)}";\n{slider}'

@@ -161,7 +161,7 @@ def _answer_form(practice: Practice, exercise: Exercise) -> None:
         "hinted": attempt.help >= Help.HINT,
         "feedback": _feedback(exercise, attempt),
     }
-    widgets.component("practice_form", key="practice-form", data=data, on_acted_change=acted)
+    widgets.component("parts/practice/form", key="practice-form", data=data, on_acted_change=acted)
 
 
 def _next(practice: Practice, exercise: Exercise) -> None:
