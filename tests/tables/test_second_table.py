@@ -28,6 +28,9 @@ def ages(text):
         ("Di,1,a\n-,-,-\nEd,2,b\n", [1, None, 2]),
         ("Di,1,a\n,,\nEd,2,b\n,,\nSource: a survey,,\n", [1, None, 2]),
         ("Di,1,a\nname,age,y\n---,---,---\nEd,2,b\n", [1, 2]),
+        ("Di,1,a\nEd,2,b\nSource Code,,\n", [1, 2, None]),
+        ("Di,1,a\nEd,2,b\n,,\nFi,old,a\nGil,4,b\n", [1, 2, None, None, 4]),
+        ("Di,1,a\nEd,2,b\n\nname,meaning\nage,in years\n", [1, 2]),
         (",,\n,,\n", [None, None]),
     ],
 )

@@ -144,6 +144,7 @@ def test_a_separator_can_be_declared_or_chosen():
         ("a b\n1,5 2\n2,5 3\n", [[1.5, 2], [2.5, 3]]),
         ("x\n1,5\n2,25\n", [[1.5], [2.25]]),
         ("city\nNew York\nSan Diego\n", [["New York"], ["San Diego"]]),
+        ("name\nMary Ann Smith\nJo Bo Li\n", [["Mary Ann Smith"], ["Jo Bo Li"]]),
         ("name\tn\nLee, Ann\t1\nKim, Bo\t2\n", [["Lee, Ann", 1], ["Kim, Bo", 2]]),
         (
             '18.0   8  307.5\t"ford t"\n9.0   12   35.5\t"vw up"\n',

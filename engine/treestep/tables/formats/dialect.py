@@ -159,7 +159,7 @@ def _is_one_column(dialect: Dialect, lines: list[str]) -> bool:
     if len(lines) < 2 or len(dialect.split(lines[0])) > 1:
         return False
     if dialect.separator == " ":
-        return dialect.width == 2 and not any(
-            is_number(dialect.split(line)[-1]) for line in lines[1:] if dialect.split(line)
-        )
+        last = [cell for line in lines[1:] for cell in dialect.split(line)[-1:]]
+        like_names = dialect.width == 2 or len(set(last)) == len(last)  # classes would repeat
+        return like_names and not any(map(is_number, last))
     return dialect.separator == "," and all(is_number(line.strip()) for line in lines[1:])

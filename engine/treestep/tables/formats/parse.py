@@ -34,7 +34,7 @@ _NOT_TABLES = {
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
     rb"\{\\rtf": "a rich text document",
     rb"(.*\n|\xef\xbb\xbf)?[ \t]*\\(begin\{(tab|longtab|array)|documentcl|toprule|hline)": _LATEX,
-    rb"\s*[^\n&]*&[^\n]*\\\\\s*(\\\w+\s*)?\n": _LATEX,
+    rb"\s*[^\n&]* &[^\n]*\\\\\s*(\\\w+\s*)?\n": _LATEX,
 }
 
 

@@ -61,7 +61,9 @@ def _telling_words(data: bytes) -> bytes:
     """The first words that are not ASCII. chardet knows prose, and numbers would drown them."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # it cannot be cut into words
         return data[:2]
-    lines = () if data.isascii() else filterfalse(bytes.isascii, io.BytesIO(data))
+    stream = io.BytesIO(data)
+    blocks = filterfalse(bytes.isascii, iter(lambda: stream.read(2**14) + stream.readline(), b""))
+    lines = (line for block in blocks for line in filterfalse(bytes.isascii, block.splitlines()))
     found = (match[0] for line in lines for match in _TELLING.finditer(line))
     words = dict.fromkeys(islice(found, 2000))
     return b",".join([*words, _ENGLISH]) if words else b""

@@ -44,7 +44,7 @@ class Pattern:
         return gaps and sum(map(is_word, row.cells)) <= 1
 
 
-def second_table(grid: Grid, header: Row | None) -> np.ndarray:
+def second_table(grid: Grid, header: Row | None, training: bool) -> np.ndarray:
     """The positions of the rows from a blank row and a new header on."""
     starts = np.flatnonzero(np.diff(grid.lines) > 1)[:_SAMPLE] + 1
     for start in starts[starts > 1].tolist() if header else ():
@@ -55,10 +55,12 @@ def second_table(grid: Grid, header: Row | None) -> np.ndarray:
             continue
         if (header and top.cells == header.cells) or COMMENT.match(top.cells[0]):
             continue
-        fits = all(is_value(below[0].cells[position]) for position in values)
-        if any(top.cells[position] for position in values) and (
-            not fits or len(top.filled) == len(below[0].filled)
-        ):
+        cells = [below[0].cells[position] for position in values]
+        # For prediction, one row of stray words must not cost the rows below it.
+        other = any(map(is_word, cells)) or (
+            training and (not all(map(is_value, cells)) or len(top.filled) == len(below[0].filled))
+        )
+        if other and any(top.cells[position] for position in values):
             return np.arange(start, len(grid))
     return np.array([], dtype=int)
 
@@ -144,6 +146,8 @@ def _is_footnote(row: Row, pattern: Pattern, unmarked: bool) -> bool:
     if not is_word(text) or pattern.width == 1:
         return False
     marked = len(row.filled) < max(pattern.filled, 2) and bool(_FOOTNOTE.match(text))
+    if not unmarked and text[0].isalpha() and ":" not in text:  # "Source Code" may be a name
+        return False
     if len(row.filled) > 1 or not unmarked:
         return marked and not any(map(is_value, row.filled))
     if row.cells.index(text) in pattern.values or (row.width < pattern.width and " " in text):

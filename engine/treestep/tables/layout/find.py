@@ -59,7 +59,7 @@ def find_layout(
         notes.append("No row holds column names, so the columns are numbered.")
     has_rows = len(grid) > 0
     if not options.keep_rows and has_rows:
-        grid = skip(second_table(grid, header), "another table")
+        grid = skip(second_table(grid, header, training), "another table")
         pattern = Pattern.of(grid)
         grid = skip(footer(grid, pattern, training), "a total or a note below the table")
         grid = skip(interruptions(grid, header, pattern, training), "which is not data")
