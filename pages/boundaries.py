@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.parts.boundaries.own import own
 from pages.parts.boundaries.tabs import TABS
 from pages.parts.boundaries.view import choose
 from pages.shared import state, waits, widgets
@@ -21,8 +22,8 @@ def show() -> None:
         settings_popover()
         widgets.present_toggle()
     widgets.message(view.about)
-    box = st.container(key="boundaries-tabs")
-    tabs = box.tabs(list(TABS), key="boundaries", on_change=state.say, args=("",))
+    with st.container(key="boundaries-tabs"):
+        tabs = widgets.tabs(TABS, own(), on_change=state.hush)
     for tab, draw in zip(tabs, TABS.values(), strict=True):
         if tab.open:
             with tab, waits.obstacles():

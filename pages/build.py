@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.build import candidates, details
+from pages.parts.build.own import own
 from pages.shared import state, widgets
 from pages.shared.glossary import glossary_popover
 from pages.shared.router import route
@@ -49,7 +50,7 @@ def _toolbar() -> None:
         st.space("stretch")
         settings_popover()
         if widgets.presenting():
-            st.toggle("Guess first", key=candidates.GUESS_FIRST, persist_state="session")
+            widgets.field(st.toggle, "Guess first", own(), "guess_first")
         else:
             glossary_popover()
             _save_and_export()
@@ -61,7 +62,8 @@ def _save_and_export() -> None:
     if popover.open:
         from pages.parts.build import exports, sharing
 
-        keep, export = popover.tabs(["Save and share", "Export"], key="kept", on_change="rerun")
+        with popover:
+            keep, export = widgets.tabs(["Save and share", "Export"], own(), "take_home")
         for tab, contents in (keep, sharing.show), (export, exports.show):
             if tab.open:
                 with tab:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.data import actions, columns, editing, opening, reading, roles
+from pages.parts.data.own import own
 from pages.shared import state, widgets
 from pages.shared.router import page, route
 from treestep.session import choices
@@ -50,7 +51,7 @@ def _toolbar(history: History) -> None:
 
 
 def _tabs(work: Work) -> None:
-    preview, how, paste, edit = st.tabs(_TABS, key="data-tab", on_change="rerun")
+    preview, how, paste, edit = widgets.tabs(_TABS, own())
     if how.open:
         with how:
             reading.show(work.table)
@@ -67,7 +68,7 @@ def _tabs(work: Work) -> None:
 
 
 def _preview(work: Work) -> None:
-    part, said = state.keep("data-preview", work.table, lambda: choices.preview(work.table))
+    part, said = state.cached("data-preview", work.table, lambda: choices.preview(work.table))
     # The default rounds to four decimals, and "plain" shows 3800 as 3799.9999999999995.
     plain = st.column_config.NumberColumn(format="%.15g")
     st.dataframe(

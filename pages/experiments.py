@@ -4,7 +4,8 @@ import streamlit as st
 
 from pages.parts.experiments import averaging, greedy, rotation, sensitivity
 from pages.parts.experiments.bench import advise
-from pages.shared import state, waits
+from pages.parts.experiments.own import own
+from pages.shared import state, waits, widgets
 from pages.shared.router import route
 
 _TABS = {
@@ -16,14 +17,13 @@ _TABS = {
 
 
 def show() -> None:
-    tabs = st.container(key="experiments").tabs(
-        list(_TABS), key="experiment", on_change=state.say, args=("",)
-    )
+    with st.container(key="experiments"):
+        tabs = widgets.tabs(_TABS, own(), on_change=state.hush)
     for tab, experiment in zip(tabs, _TABS.values(), strict=True):
         if tab.open:
             with tab, waits.obstacles(advise):
                 experiment.show()
-                state.say("")  # it has been shown, or it no longer holds
+                state.hush()  # it has been shown, or it no longer holds
 
 
 if __name__ == "__main__":

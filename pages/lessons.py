@@ -41,7 +41,7 @@ def _toolbar(place: Place) -> None:
         if st.button("Carry on from here in Build"):
             said = f"From the lesson “{place.lesson.title}”. Back restores what you had before."
             state.commit(place.step.showing(place.revealed).work, said)
-            st.session_state.page = "Build"  # or the router would drop the message
+            state.visit().page = "Build"  # or the router would drop the message
             st.switch_page(page("Build"))
         st.space("stretch")
         if not widgets.presenting():

@@ -3,13 +3,15 @@
 import streamlit as st
 
 from pages.parts.practice import homework, questions
+from pages.parts.practice.own import own
+from pages.shared import widgets
 from pages.shared.router import route
 from treestep.teach.practice.givens import STYLE
 
 
 def show() -> None:
     st.html(f"<style>{STYLE}</style>")
-    practise, setting = st.tabs(["Practise", "Set homework"], key="practice", on_change="rerun")
+    practise, setting = widgets.tabs(["Practise", "Set homework"], own())
     if setting.open:
         with setting:
             homework.show()

@@ -3,29 +3,29 @@
 import streamlit as st
 
 from pages.parts.predict import row
+from pages.parts.predict.own import ROW, TABLE, own
 from pages.shared import state, widgets
 from pages.shared.router import page, route
 from treestep.base import wording
 from treestep.explain import narration
 from treestep.session.work import GrowFully, GrowLevel, Work
 
-_ROW, _TABLE = "One row", "A table"
 _ONWARD = ":material/arrow_forward:"
 
 
 def show() -> None:
     work = state.current()
     with st.container(key="predict-tools", horizontal=True, vertical_alignment="center"):
-        mode = st.segmented_control(
+        mode = widgets.field(
+            st.segmented_control,
             "Predict for",
-            [_ROW, _TABLE],
-            default=_ROW,
+            own(),
+            "mode",
+            options=[ROW, TABLE],
             required=True,
-            key="predict for",
             label_visibility="collapsed",
-            persist_state="session",
         )
-        if mode == _ROW and work.tree.n_leaves > 1:
+        if mode == ROW and work.tree.n_leaves > 1:
             row.chooser(work)
         st.space("stretch")
         widgets.text(narration.status(work.tree), "heading")
@@ -34,7 +34,7 @@ def show() -> None:
         widgets.message()
     if work.tree.n_leaves == 1:
         _only_a_root(work)
-    if mode == _TABLE:
+    if mode == TABLE:
         from pages.parts.predict import table
 
         table.show(work)

@@ -1,28 +1,18 @@
-"""Every page and tab on odd tables, as a root and fully grown. None may raise.
+"""Every page and tab on odd tables, as a root and fully grown. None may raise."""
 
-`TREESTEP_ALL_ODD=1` tries every pairing, which takes minutes; otherwise the tables take turns.
-"""
-
-import os
 import sys
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
 
 import numpy as np
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
-from treestep.base.paths import APP_FOLDER
+from screens import tour
 from treestep.session.work import GrowFully, Setup, Work
 from treestep.tables import Table
-from treestep.teach.practice.exercise import Skill
 
 AWKWARD = ["<=50K", "R&D", 'a"b', "c\\", "$x$", "**b**", "=1+1", "東京", "a\nb", "long" * 2000]
-CODES = "Python", "SQL", "scikit-learn"
-OWN_TABLE = "Samples of my table"
-SLICE = "Full tree, sliced"
 NUMERIC = {"criterion": "squared_error"}
 
 
@@ -52,7 +42,7 @@ ODD = {
     "held out": (table(w=[1, 2, 40, 3]), {"weight": "w", "held_out": 0.5}),
     "skip": (table(a=[1, np.nan, 2, 3, 5], b=["p", "q", None, "r"]), {"missing": "skip"}),
     "100 classes": (table(200, y=names(100)), {}),
-    "300 levels": (table(600, b=names(300), y=names(7)), {}),
+    "300 levels": (table(330, b=names(300), y=names(7)), {}),
     "largest floats": (table(a=np.array([-1, -0.9, 0, 0.9, 1]) * sys.float_info.max), {}),
     "2,000 deep": (table(2000, a=np.arange(2000), b=None, y=["even", "odd"]), {}),
     "awkward labels": (
@@ -73,63 +63,8 @@ def odd_work(name, grown):
     return Work.start(Table.from_frame(frame, name, "y"), setup)
 
 
-def script(work):
-    import streamlit as st
-
-    from pages.parts.practice.questions import Practice
-    from pages.shared import router, state
-    from treestep.session.history import History
-
-    st.session_state.setdefault("visit", state.Visit(History(work)))
-    if skill := st.session_state.get("skill"):
-        st.session_state["practice record"] = Practice("A node of my tree", skill)
-    router.route()
-
-
-# Each view's page, the key of its tabs, and the states to visit in turn.
-VIEWS = {
-    "build": ("build", "details", [{}, {"every": True, "own": True}]),
-    "export": ("build", "kept", [{"take home": True}, *({"export as": code} for code in CODES)]),
-    "data": ("data", "data-tab", [{}]),
-    "boundaries": ("boundaries", "boundaries", [{}]),
-    "slice": ("boundaries", "boundaries", [{"boundaries scope": SLICE, "slice": True}]),
-    "predict": ("predict", None, [{}, {"predict for": "A table"}]),
-    "experiments": ("experiments", "experiment", [{}]),
-    "practice": ("practice", None, [{"skill": skill} for skill in Skill]),
-    "homework": ("practice", None, [{"practice": "Set homework", "homework from": OWN_TABLE}]),
-}
-CASES = [
-    (name, grown, view)
-    for i, name in enumerate(ODD)
-    for grown in (False, True)
-    for j, view in enumerate(VIEWS)
-    if os.environ.get("TREESTEP_ALL_ODD") or (i + j + 4 * grown) % len(VIEWS) == 0
-]
-
-
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize(("name", "grown", "view"), CASES)
-def test_no_view_raises(name, grown, view, monkeypatch):
-    monkeypatch.syspath_prepend(APP_FOLDER)
-    page, tabs, (opening, *later) = VIEWS[view]
-    router = import_module("pages.shared.router")
-    this_first = sorted(router.TITLES, key=lambda title: title.lower() != page)
-    monkeypatch.setattr(router, "TITLES", this_first)
-    app = AppTest.from_function(script, args=(odd_work(name, grown),), default_timeout=120)
-    state = {}
-
-    def run(changes):
-        state.update(changes)
-        for key, value in state.items():
-            app.session_state[key] = value
-        app.run()
-        assert not app.exception, state  # the traceback is in the captured log
-
-    run(opening)
-    if tabs and tabs in app.session_state:
-        first = app.session_state[tabs]
-        group = next(g for g in app.get("tab_container") if g.children[0].label == first)
-        for tab in list(group.children.values())[1:]:
-            run({tabs: tab.label})
-    for changes in later:
-        run(changes)
+@pytest.mark.parametrize("grown", [False, True], ids=["root", "grown"])
+@pytest.mark.parametrize("name", ODD)
+def test_every_view_shows(name, grown):
+    tour(odd_work(name, grown))

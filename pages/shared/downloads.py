@@ -28,7 +28,7 @@ def download(label: str, name: str, make: Callable[[], str | bytes], **options: 
 
 def save_button(work: Work, key: str) -> None:
     try:
-        state.keep("sharing-check", (work.table, work.steps), lambda: saved.check(work))
+        state.cached("sharing-check", (work.table, work.steps), lambda: saved.check(work))
     except TreestepError as error:
         widgets.text(str(error), "refusal")
         return

@@ -1,6 +1,7 @@
 """What Boundaries and the experiments share: the choice of two columns, and a chart's box."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -11,23 +12,28 @@ from treestep.draw.axis_choice import Axes, fitting_axes, usual_axes, with_axis
 from treestep.session.work import Work
 
 
+@dataclass
+class ChosenAxes(state.Part):
+    by_table: dict[str, Axes] = field(default_factory=dict)  # by its name
+
+
 def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st) -> Axes:
     """A box for each axis, in `place` unless that is None. They offer `among`, or any column.
 
     A choice holds on both pages, for every table of this name.
     """
-    key, inputs = f"axes of {work.table.name}", (work.table, work.setup)
-    usual = state.keep(f"usual axes {bool(work.recipe)}", inputs, lambda: usual_axes(work))
+    chosen, inputs = state.visit().of(ChosenAxes).by_table, (work.table, work.setup)
+    usual = state.cached(f"usual axes {bool(work.recipe)}", inputs, lambda: usual_axes(work))
     names = list(work.tree.features if among is None else among)
     offered: list[str | None] = [*names, None] if among is None else [*names]
-    axes = fitting_axes([*st.session_state.get(key, ()), *usual], offered)
+    axes = fitting_axes([*chosen.get(work.table.name, ()), *usual], offered)
 
     def label(i: int) -> str:
         return offered[i] or f"{work.setup.target} (the target)"
 
     def set_axis(upright: bool, i: int) -> None:
-        st.session_state[key] = with_axis(axes, upright, offered[i], offered)
-        state.say("")
+        chosen[work.table.name] = with_axis(axes, upright, offered[i], offered)
+        state.hush()
 
     if place is not None:
         box = partial(place.selectbox, format_func=label, disabled=len(names) == 1)

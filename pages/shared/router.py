@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import treestep.draw
-from pages.shared import state, storage, sweeper
+from pages.shared import state, storage, streamlit_private
 
 TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
 _SHEETS = (
@@ -31,12 +31,12 @@ _WORDMARK = (
 def route() -> None:
     st.set_page_config("Treestep", "🌳", layout="wide")
     st.logo(_WORDMARK, size="small")
-    sweeper.start()
+    streamlit_private.start_sweeper()
     chosen = st.navigation([page(title) for title in TITLES], position="top")
     st.html(_STYLE)
-    if st.session_state.get("page") != chosen.title:  # a message belongs to its page
-        st.session_state.page = chosen.title
-        state.say("")
+    if state.visit().page != chosen.title:  # a message belongs to its page
+        state.visit().page = chosen.title
+        state.hush()
     with st.container(key="storage-before"):  # always there, so that the page keeps its place
         storage.arrive()
     after = st.container(key="storage-after")

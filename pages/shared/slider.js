@@ -1,5 +1,8 @@
 // A slider over stages that the server has sent all at once. It shows a stage's tree or tables,
-// and moves a Plotly chart on the page to the frame of the same place. `treeView` is tree_view.js.
+// and moves a Plotly chart on the page to the frame of the same place.
+import { chartIn, hasFrame, drawnSize } from "./plotly_private.js";
+import treeView from "./tree_view.js";
+
 const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
 const PAUSE = 800; // milliseconds a stage, when it plays
 const REST = 70;
@@ -32,10 +35,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
   // Streamlit mounts the chart when it likes, and anew whenever its figure changes.
   const moveChart = () => {
-    const chart = document.querySelector(`.st-key-${data.chart} .js-plotly-plot`);
+    const chart = chartIn(document.querySelector(`.st-key-${data.chart}`));
     const frame = input.value;
-    if (!chart?._transitionData?._frameHash[frame]) return;
-    const size = `${chart._fullLayout.width} ${chart._fullLayout.height}`;
+    if (!hasFrame(chart, frame)) return;
+    const size = drawnSize(chart);
     if (chart.shownFrame !== frame) {
       Object.assign(chart, { shownFrame: frame, sizeAtMove: size, moving: (chart.moving ?? 0) + 1 });
       const moved = window.Plotly.animate(chart, [frame], AT_ONCE);

@@ -1,13 +1,11 @@
 """A slider whose stages all go to the browser at once, so that dragging needs no server."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
-from urllib.parse import quote
 
 import streamlit as st
 
-from pages.shared.widgets import script
+from pages.shared.widgets import component
 
 
 def stage_slider(
@@ -30,12 +28,5 @@ def stage_slider(
             on_use(place)
 
     data = {"setting": setting, "stages": stages, "start": start, "chart": chart}
-    slider = st.components.v2.component("slider", js=_script(), isolate_styles=False)
-    slider(key=key, data=data | {"usable": bool(on_use)}, on_used_change=used)
-
-
-@cache
-def _script() -> str:
-    """A component's script has no address to import from, so the tree view goes in as a URL."""
-    viewer, slider = script("shared/tree_view"), script("shared/slider")
-    return f'import treeView from "data:text/javascript;charset=utf-8,{quote(viewer)}";\n{slider}'
+    data["usable"] = bool(on_use)
+    component("shared/slider", key=key, data=data, on_used_change=used)

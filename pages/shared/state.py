@@ -25,15 +25,36 @@ T = TypeVar("T")
 STOPPED = "Stopped. Nothing has changed."
 
 
+class Part:
+    """A dataclass of what a visitor has chosen on one page, or in one shared piece."""
+
+    def follow(self, work: Work) -> None:
+        """Drop whatever was chosen for other work than this."""
+
+
+P = TypeVar("P", bound=Part)
+
+
 @dataclass
 class Visit:
     """All that the server keeps for one visitor. It goes when they leave."""
 
     history: History
+    page: str = ""  # its title
     said: str = ""  # what the last action did, or why it was refused
     refused: bool = False
+    presenting: bool = False
     sklearn_labels: bool = False
-    kept: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    parts: dict[type[Part], Any] = field(default_factory=dict)
+    cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # emptying it loses nothing
+
+    def of(self, kind: type[P]) -> P:
+        """The visitor's state of this kind, brought up to date with the present work."""
+        if kind not in self.parts:
+            self.parts[kind] = kind()
+        part: P = self.parts[kind]
+        part.follow(self.history.present)
+        return part
 
 
 def visit() -> Visit:
@@ -63,6 +84,11 @@ def current() -> Work:
 
 def say(text: str, refused: bool = False) -> None:
     visit().said, visit().refused = text, refused
+
+
+def hush() -> None:
+    """The last message no longer holds."""
+    say("")
 
 
 def stopped() -> bool:
@@ -123,17 +149,22 @@ def redo() -> None:
     say("Took the step again.")
 
 
-def keep(name: str, inputs: Any, compute: Callable[[], T]) -> T:
+def cached(name: str, inputs: Any, compute: Callable[[], T]) -> T:
     """The visitor's last result under `name`, computed again when `inputs` differ.
 
-    Trees, their data and tables compare by identity, so they can be inputs at no cost.
+    Nothing may change a result: what a visitor chooses belongs in a `Part`. Trees, their data and
+    tables compare by identity, so they can be inputs at no cost.
     """
-    kept = visit().kept
-    if name not in kept or kept[name][0] != inputs:
-        kept.pop(name, None)
-        kept[name] = (inputs, compute())
-    result: T = kept[name][1]
+    cache = visit().cache
+    if not is_cached(name, inputs):
+        cache.pop(name, None)
+        cache[name] = (inputs, compute())
+    result: T = cache[name][1]
     return result
+
+
+def is_cached(name: str, inputs: Any) -> bool:
+    return name in visit().cache and visit().cache[name][0] == inputs
 
 
 @contextmanager

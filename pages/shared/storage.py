@@ -33,13 +33,19 @@ _OUTGROWN = "This tree has too many steps for a link, so the address no longer h
 _GONE = "This browser no longer keeps the table that was open here. Open it again under Data."
 
 
+def _link_in_address() -> Callable[[Progress], Work] | None:
+    query = st.query_params.to_dict()
+    return partial(link.load, query) if link.is_link(query) else None
+
+
 @dataclass
-class _Keeping:
-    first: Work  # what the visit began with
+class _Keeping(state.Part):
+    first: Work = field(default_factory=state.current)  # what the visit began with
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     runs: int = 0
     linked: bool = False  # the visit began with a link that opened
-    opening: Callable[[Progress], Work] | None = None  # outlives a run that is cut short
+    # It outlives a run that is cut short.
+    opening: Callable[[Progress], Work] | None = field(default_factory=_link_in_address)
     request: Any = None  # the browser's last request to hand work back
     pieces: list[str] | None = None  # of its table, until all have come
     names: WeakKeyDictionary[Table, str] = field(default_factory=WeakKeyDictionary)
@@ -50,11 +56,6 @@ class _Keeping:
 
 def arrive() -> None:
     """Before the page: open the link that began the visit, or what the browser has handed back."""
-    if "keeping" not in st.session_state:
-        new = _Keeping(state.current())
-        if link.is_link(query := st.query_params.to_dict()):
-            new.opening = partial(link.load, query)
-        st.session_state.keeping = new
     keeping = _keeping()
     if keeping.opening and not state.stopped():
         with state.refusals(), state.progress("Replaying the steps") as report:
@@ -110,8 +111,7 @@ def _link_to(work: Work) -> str | None:
 
 
 def _keeping() -> _Keeping:
-    keeping: _Keeping = st.session_state.keeping
-    return keeping
+    return state.visit().of(_Keeping)
 
 
 def _present(work: Work) -> None:
@@ -131,7 +131,7 @@ def _own(work: Work, name: str) -> dict[str, str]:
     if why := _keeping().unkept.get(name):
         raise TreestepError(why)
     about = f"{clipped(work.table.name, 40)}, {counted(len(work.steps), 'step')}"
-    steps = state.keep("storage", work, lambda: saved.dump_steps(work).decode())
+    steps = state.cached("storage", work, lambda: saved.dump_steps(work).decode())
     return {"table": name, "about": about, "steps": steps}
 
 
@@ -188,7 +188,7 @@ def _open_next(opening: Callable[[Progress], Work]) -> None:
     keeping = _keeping()
     keeping.pieces, keeping.opening = None, opening
     if not (state.visit().refused and state.current() is keeping.first):  # why a link did not open
-        state.say("")
+        state.hush()
 
 
 def _notice(work: Work, name: str, trouble: str) -> None:

@@ -1,14 +1,19 @@
 """An uploader that hands its file over and is then empty again."""
 
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pages.shared import state
+from pages.shared import state, streamlit_private
 from treestep.tables import Limits
+
+
+@dataclass
+class _Uploaders(state.Part):
+    used: Counter[str] = field(default_factory=Counter)  # how often, by key
 
 
 def uploader(label: str, key: str, on_file: Callable[[str, bytes], None], **options: Any) -> None:
@@ -16,15 +21,14 @@ def uploader(label: str, key: str, on_file: Callable[[str, bytes], None], **opti
 
     A new uploader takes the place of a used one, so the same file can be opened twice.
     """
-    used = st.session_state.get(f"{key}-used", 0)
+    uploaders = state.visit().of(_Uploaders)
+    used = uploaders.used[key]
 
     def arrived() -> None:
         file = st.session_state[f"{key}-{used}"]
-        if not isinstance(file, UploadedFile):  # a click during a long read reports it again, freed
+        if not streamlit_private.release_upload(file):
             return
-        st.session_state[f"{key}-used"] = used + 1
-        if context := get_script_run_ctx():  # Streamlit would keep it until the visitor leaves
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        uploaders.used[key] = used + 1
         with state.refusals():
             on_file(file.name, file.getvalue())
 

@@ -18,7 +18,7 @@ class _StoppedError(Exception):
 
 
 def worked(doing: str, name: str, inputs: Any, compute: Callable[[Progress], T]) -> T:
-    """`state.keep` with a progress bar, for use inside `obstacles`."""
+    """`state.cached` with a progress bar, for use inside `obstacles`."""
 
     def run() -> T:
         if state.stopped():
@@ -26,7 +26,7 @@ def worked(doing: str, name: str, inputs: Any, compute: Callable[[Progress], T])
         with state.progress(doing) as report:
             return compute(report)
 
-    return state.keep(name, inputs, run)
+    return state.cached(name, inputs, run)
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def obstacles(advise: Callable[[], None] | None = None) -> Iterator[None]:
         yield
     except _StoppedError:
         widgets.text("Stopped before the end.")
-        st.button("Run it again", on_click=state.say, args=("",))
+        st.button("Run it again", on_click=state.hush)
     except TreestepError as error:
         widgets.text(str(error), "refusal")
         if advise:

@@ -1,10 +1,12 @@
 """Widgets that several pages use. Users' text never reaches Markdown through them."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -24,7 +26,14 @@ def component(name: str, **data: Any) -> Any:
 
 @cache
 def script(name: str) -> str:
-    return (Path(__file__).parents[1] / f"{name}.js").read_text(encoding="utf-8")
+    """A component's script has no address to import from, so what it imports goes in as a URL."""
+
+    def inlined(found: re.Match[str]) -> str:
+        imported = script(f"{Path(name).parent}/{found[1]}")
+        return f'from "data:text/javascript;charset=utf-8,{quote(imported)}"'
+
+    source = (Path(__file__).parents[1] / f"{name}.js").read_text(encoding="utf-8")
+    return re.sub(r'from "(\.[\w./]+)\.js"', inlined, source)
 
 
 def text(words: str, style: str = "") -> None:
@@ -53,6 +62,29 @@ def bound(
             set(st.session_state[key])
 
     widget(label, key=key, on_change=changed, **options)
+
+
+def field(widget: Callable[..., Any], label: Any, owner: object, name: str, **options: Any) -> Any:
+    """A widget for the field `name` of a page's state. `on_change` runs once that is set."""
+    key, value = f"{type(owner).__name__}-{name}", getattr(owner, name)
+    then = options.pop("on_change", None)
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        setattr(owner, name, st.session_state[key])
+        if then:
+            then()
+
+    return widget(label, key=key, on_change=changed, **options)
+
+
+def tabs(labels: Iterable[str], owner: object, name: str = "tab", **options: Any) -> Any:
+    """Tabs for a field of a page's state. They come on screen with the first one open."""
+    labels = list(labels)
+    if f"{type(owner).__name__}-{name}" not in st.session_state:
+        setattr(owner, name, labels[0])
+    return field(st.tabs, labels, owner, name, **options)
 
 
 def tree_picture(
@@ -89,7 +121,7 @@ def tree_view(
             on_select(tree.nodes.path(node))
 
     inputs = (tree, selected, trail, sklearn, state.visit().sklearn_labels)
-    data = state.keep(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))
+    data = state.cached(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))
     data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
     component("shared/tree_view", key=key, data=data, on_picked_change=picked)
 
@@ -117,10 +149,10 @@ def chart(figure: Any, key: str, alt: str, **options: Any) -> Any:
 
 
 def presenting() -> bool:
-    return bool(st.session_state.get("presenting"))
+    return state.visit().presenting
 
 
 def present_toggle() -> None:
     """Large type, with the settings hidden. It holds from page to page."""
-    if st.toggle("Present", key="presenting", persist_state="session"):
+    if field(st.toggle, "Present", state.visit(), "presenting"):
         st.html("<style>html { font-size: clamp(19px, 1.45vw, 30px) !important; }</style>")

@@ -18,9 +18,13 @@ def open_experiment(page, url, tab, example=False):
         settle(page)
 
 
-def drawn(page, key):
+def chart(page, label):
+    return page.get_by_label(label).first
+
+
+def drawn(page, label):
     """The outlines of a chart's regions."""
-    fills = page.locator(f".st-key-{key} .js-fill")
+    fills = chart(page, label).locator(".js-fill")
     expect(fills.first).to_be_attached()
     return fills.evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
 
@@ -40,17 +44,19 @@ def test_the_angle_turns_the_points_by_keyboard(page, server):
     open_experiment(page, server, "Axis-aligned", example=True)
     status = page.locator(".ts-status")
     expect(status).to_contain_text("· 2 leaves")
-    straight = drawn(page, "turned")
+    straight = drawn(page, "The turned points")
     for _ in range(9):
         page.get_by_role("slider", name="Angle").press("ArrowRight")
     expect(status).to_contain_text("· 8 leaves")
-    expect(page.locator(".st-key-turned .js-fill").first).not_to_have_attribute("d", straight[0])
+    expect(chart(page, "The turned points").locator(".js-fill").first).not_to_have_attribute(
+        "d", straight[0]
+    )
 
 
 def test_points_are_removed_and_added_by_mouse_and_keyboard(page, server):
     open_experiment(page, server, "Sensitive", example=True)
     expect(page.get_by_text("The root's question in 200 resamples")).to_be_visible()
-    point = page.locator(".st-key-after .point").first.bounding_box()
+    point = chart(page, "After.").locator(".point").first.bounding_box()
     page.mouse.click(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2)
     expect(page.get_by_text("After removing 1 point,")).to_be_visible()
     settle(page)
@@ -65,7 +71,7 @@ def test_points_are_removed_and_added_by_mouse_and_keyboard(page, server):
     press(page, "Start again")
     press(page, "Remove a telling point")
     expect(page.get_by_text("the root's question has changed")).to_be_visible()
-    assert drawn(page, "before") != drawn(page, "after")
+    assert drawn(page, "Before.") != drawn(page, "After.")
     press(page, "Resample")
     expect(page.get_by_text("After a resample,")).to_be_visible()
 
@@ -76,11 +82,11 @@ def test_more_trees_change_the_regions_and_the_score(page, server):
     slider.press("Home")
     expect(page.get_by_text("81.1% for 1 bootstrap tree,")).to_be_visible()
     settle(page)
-    one = drawn(page, "together")
+    one = drawn(page, "The same rows with")
     slider.press("End")
     expect(page.get_by_text("88.9% for 100 bootstrap trees, 85.6% for one")).to_be_visible()
     settle(page)
-    assert drawn(page, "together") != one
+    assert drawn(page, "The same rows with") != one
 
 
 def test_a_large_table_with_awkward_names_is_refused_stopped_or_sampled(

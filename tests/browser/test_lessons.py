@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
@@ -17,7 +18,7 @@ def address(page):
 
 def test_a_clicker_walks_every_lesson_to_its_end(page, server):
     visit(page, f"{server}/lessons")
-    button = page.locator(".st-key-lesson-forward button")
+    button = page.get_by_role("button", name=re.compile("^(Show the answer|Next|The end)"))
     place, box = Place.named(), button.bounding_box()
     while place := place.forward():
         page.keyboard.press("ArrowRight" if place.revealed else "PageDown")
@@ -38,14 +39,14 @@ def test_a_clicker_walks_every_lesson_to_its_end(page, server):
 
 def test_guesses_get_a_response(page, server):
     visit(page, f"{server}/lessons?lesson=numbers&step=2")
-    expect(page.locator(".st-key-lesson-panes")).not_to_contain_text("0.300")
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("0.300")
     guess = page.get_by_role("textbox", name="Your guess")
     for typed, reply in ("?", "Type one number"), ("0.1875", "plain average"), ("3/10", "Right"):
         guess.fill(typed)
         guess.press("Enter")
         settle(page)  # until then the last response may still be there too
         expect(page.locator(".ts-response")).to_contain_text(reply)
-    expect(page.locator(".st-key-lesson-pictures")).to_contain_text("0.300")
+    expect(page.get_by_test_id("stColumn").last).to_contain_text("0.300")
     press(page, "Next")
     press(page, "167.5")
     expect(page.locator(".ts-response")).to_contain_text("runner-up. Answer: 205")
@@ -78,7 +79,7 @@ def test_the_index_the_glossary_and_the_address(page, server):
     expect(page.get_by_role("tooltip")).to_contain_text("where every row starts")
     page.get_by_role("button", name="Common questions").click()
     press(page, "Why does XOR fail?")
-    expect(page.locator(".st-key-lesson-guess")).to_contain_text("A tree can express XOR")
+    expect(page.get_by_test_id("stMain")).to_contain_text("A tree can express XOR")
     page.reload()
     expect(heading(page)).to_have_text("The extreme case")
     assert address(page)["other"] == ["kept"]

@@ -66,7 +66,7 @@ def test_the_address_holds_the_very_step_on_every_page(new_page, server):
     assert "size=80" in query and ",level&node=" in query
     assert page.evaluate("history.length") == entries
     share(page)
-    expect(page.locator(".st-key-sharing code")).to_have_text(page.url)
+    expect(page.get_by_role("code")).to_have_text(page.url)
     page.keyboard.press("Escape")
     go_to(page, "Data")
     expect(page).to_have_url(f"{server}/data?{query}")

@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.boundaries.view import ALL, View, held_popover, set_scope
+from pages.parts.boundaries.own import own
+from pages.parts.boundaries.view import by_alpha, by_depth, held_popover, held_values, set_scope
 from pages.shared import plots, state, widgets
 from pages.shared.slider import stage_slider
 from pages.shared.waits import worked
@@ -15,31 +16,32 @@ from treestep.draw import curves, depths, plane, report
 from treestep.draw.stages import DEEPEST, Stage
 from treestep.draw.thumbnails import thumbnails_html
 from treestep.explain import narration
+from treestep.session.boundaries import ALL, LECTURE_DEPTH, View
 from treestep.trees.growth import Progress
 from treestep.trees.node import Node
-from treestep.trees.validation import DepthCurve
 
-_LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
 _OPENING_DEPTH = 2
 _LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
 
 
 def _regions(view: View) -> None:
-    stages = view.depths()
+    stages = by_depth(view)
     _plane_and_tree("max_depth", "regions", view, stages, _opening(stages), _depth_note(stages))
 
 
 def _side_by_side(view: View) -> None:
-    stages, held = view.depths()[:_LECTURE_DEPTH], view.held(view.depths())
+    stages, held = by_depth(view)[:LECTURE_DEPTH], held_values(view, by_depth(view))
     draw = partial(thumbnails_html, stages, view.x, view.y, held)
-    st.html(state.keep("boundaries small", (view, held), draw))
-    if len(stages) < _LECTURE_DEPTH:
+    st.html(state.cached("boundaries small", (view, held), draw))
+    if len(stages) < LECTURE_DEPTH:
         widgets.text(_depth_note(stages), "small")
 
 
 def _choose_depth(view: View) -> None:
-    folds, shuffles = st.session_state.get("folds", 5), st.session_state.get("shuffles", 0)
-    curve = _curve(view, folds, (state.current().setup.seed + shuffles) % 2**32)
+    mine = own()
+    folds, seed = mine.folds, (state.current().setup.seed + mine.shuffles) % 2**32
+    validate = partial(view.curve, by_depth(view), folds, seed)
+    curve = worked("Cross-validating", "boundaries curve", (view.tree, folds, seed), validate)
     left, right = st.columns([3, 2])
     said = curves.curve_verdict(view.tree, curve)
     with left:
@@ -56,10 +58,8 @@ def _choose_depth(view: View) -> None:
                 use = partial(_use, view, "max_depth", depth)
                 st.button(f"Use max_depth {depth} in Build", on_click=use)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.radio("Folds", [5, 10], horizontal=True, key="folds", persist_state="session")
-            st.button(
-                "Shuffle again", on_click=lambda: st.session_state.update(shuffles=shuffles + 1)
-            )
+            widgets.field(st.radio, "Folds", mine, "folds", options=[5, 10], horizontal=True)
+            st.button("Shuffle again", on_click=setattr, args=(mine, "shuffles", mine.shuffles + 1))
         if not widgets.presenting():
             table = curves.curve_table(view.tree, curve)
             st.dataframe(table, height=240, row_height=26, alt="Scores by depth")
@@ -68,20 +68,12 @@ def _choose_depth(view: View) -> None:
 def _offer_all_features(view: View) -> None:
     """Build's tree has them all, and its best depth may be another."""
     if view.omits_features:
-        label = f"Use all {len(state.current().tree.features):,} features"
+        label = f"Use all {view.n_features:,} features"
         st.button(label, type="primary", on_click=set_scope, args=(ALL,))
 
 
-def _curve(view: View, folds: int, seed: int) -> DepthCurve:
-    def validate(report: Progress) -> DepthCurve:
-        deepest = max(int(view.depths()[-1].value), _LECTURE_DEPTH)
-        return view.tree.cross_validate(range(1, deepest + 1), folds, seed, report)
-
-    return worked("Cross-validating", "boundaries curve", (view.tree, folds, seed), validate)
-
-
 def _prune(view: View) -> None:
-    stages = view.prunings()
+    stages = by_alpha(view)
     note = "A branch stays while it lowers impurity by more than ccp_alpha for each leaf it adds."
     if (limit := stages[0].tree.settings.max_depth) is not None:
         note += f" Pruning starts from your max_depth of {limit}."
@@ -89,7 +81,7 @@ def _prune(view: View) -> None:
 
 
 def _errors(view: View) -> None:
-    stages, start = view.depths(), _opening(view.depths())
+    stages, start = by_depth(view), _opening(by_depth(view))
     if not view.tree.data.regression:
         _slider("max_depth", "errors", view, stages, start, _error_panel)
         return
@@ -98,7 +90,7 @@ def _errors(view: View) -> None:
         draw = partial(
             report.residual_figure, [stage.tree for stage in stages], start, _LEAST_HEIGHT
         )
-        figure = state.keep("boundaries residuals", (view, start), draw)
+        figure = state.cached("boundaries residuals", (view, start), draw)
         _chart(figure, "errors", "Each row's error, against the value that the tree predicts.")
         widgets.text(f"Each upright line of points is a leaf. {plane.caption(figure)}", "small")
     with right:
@@ -131,11 +123,11 @@ def _depth_note(stages: Sequence[Stage]) -> str:
 def _plane_and_tree(
     setting: str, key: str, view: View, stages: list[Stage], start: int, note: str
 ) -> None:
-    held = view.held(stages)
+    held = held_values(view, stages)
     draw = partial(
         depths.stages_figure, stages, view.x, view.y, held=held, start=start, height=_LEAST_HEIGHT
     )
-    figure = state.keep(f"boundaries {key}", (view, stages, held), draw)
+    figure = state.cached(f"boundaries {key}", (view, stages, held), draw)
     left, right = st.columns([5, 6])
     with left:
         up = view.y or view.tree.data.target

@@ -1,6 +1,5 @@
 """What Boundaries looks at: two columns, a tree, and the values at which a slice is held."""
 
-from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from typing import Any
@@ -8,123 +7,59 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pages.parts.boundaries.own import own
 from pages.shared import plots, state, widgets
 from pages.shared.settings import held_out_input
 from pages.shared.waits import worked
 from treestep.base import wording
 from treestep.draw.plane import Held, held_throughout
-from treestep.draw.stages import Stage, depth_stages, grown_stages, pruning_stages
+from treestep.draw.stages import Stage
+from treestep.session import boundaries
+from treestep.session.boundaries import BUILT, OWN, View
 from treestep.session.work import Work
-from treestep.tree import Tree
 from treestep.trees.features import Kind, Value
-from treestep.trees.growth import Progress
-from treestep.trees.settings import Settings
 
-OWN, ALL, BUILT = "On these columns", "Full tree, sliced", "My tree from Build"
 _MOST_HELD = 12  # inputs
-
-
-@dataclass(frozen=True)
-class View:
-    """Equal views show the same pictures, so a view is the key under which they are kept."""
-
-    tree: Tree  # Build's tree, or a root to grow from
-    scope: str
-    x: str
-    y: str | None
-
-    @property
-    def columns(self) -> str:
-        names = self.tree.features
-        if len(names) > 2:
-            return f"all {len(names):,} features"
-        return wording.listed([wording.quoted(wording.clipped(name, 40)) for name in names])
-
-    @property
-    def omits_features(self) -> bool:
-        return len(self.tree.features) < len(state.current().tree.features)
-
-    @property
-    def about(self) -> str:
-        if self.scope == BUILT:
-            return "The tree that you have made on Build, as far as it goes."
-        usual = vars(Settings(self.tree.settings.criterion))
-        changed = [
-            f"{name} = {value}"
-            for name, value in self.tree.options.items()
-            if name != "max_depth" and value != usual[name]
-        ]
-        only = " only" * self.omits_features
-        by = f"{self.columns}{only}, by {wording.impurity_name(self.tree)}"
-        return f"A tree grown on {by}{', with ' * bool(changed)}{wording.listed(changed)}."
-
-    def depths(self) -> list[Stage]:
-        def stages(report: Progress) -> list[Stage]:
-            built = self.scope == BUILT
-            return depth_stages(self.tree) if built else grown_stages(self.tree, report)
-
-        return worked("Growing the tree", "boundaries depths", (self.tree, self.scope), stages)
-
-    def prunings(self) -> list[Stage]:
-        limit = state.current().setup.settings.max_depth
-
-        def stages(report: Progress) -> list[Stage]:
-            if self.scope == BUILT:
-                return pruning_stages(self.tree)
-            return pruning_stages(self.tree.restart(max_depth=limit, ccp_alpha=0.0).grow(report))
-
-        inputs = self.tree, self.scope, limit
-        return worked("Growing the whole tree", "boundaries prunings", inputs, stages)
-
-    def held(self, stages: list[Stage]) -> Held:
-        """The user's values for a slice, and typical ones for the other columns."""
-        inputs = self, stages, dict(_chosen_values())
-        trees = [stage.tree for stage in stages]
-        values = partial(held_throughout, trees, self.x, self.y, _chosen_values())
-        return state.keep("boundaries held", inputs, values)
 
 
 def choose(work: Work) -> View:
     """The controls for the axes and the tree."""
-    names, (x, y) = work.tree.features, plots.choose_axes(work)
+    x, y = plots.choose_axes(work)
     drawn = (x,) if y is None else (x, y)
-    scope = _scope([OWN] + [ALL] * (len(names) > len(drawn)) + [BUILT] * (work.tree.depth > 0))
+    scopes = boundaries.scopes(work, drawn)
+    scope = own().scopes.get(work.table.name, OWN)
+    scope = scope if scope in scopes else OWN
+    if len(scopes) > 1:
+        widgets.bound(st.radio, "Tree", scope, set_scope, options=scopes, horizontal=True)
     held_out_input(key="boundaries held out")
-    return View(work.tree if scope == BUILT else _root(work, drawn, scope), scope, x, y)
+    tree = work.tree
+    if scope != BUILT:
+        setup = boundaries.setup_for(work, drawn, scope)
+        root = partial(boundaries.root, work, setup, scope)
+        tree = state.cached("boundaries root", (work.table, setup), root)
+    return View(tree, scope, x, y, len(work.tree.features))
 
 
 def set_scope(scope: str) -> None:
-    """Outside any widget, so that it lasts from page to page. The last message is now stale."""
-    st.session_state[_scope_key()] = scope
-    state.say("")
+    own().scopes[state.current().table.name] = scope
+    state.hush()
 
 
-def _scope_key() -> str:
-    return f"boundaries scope of {state.current().table.name}"
+def by_depth(view: View) -> list[Stage]:
+    return worked("Growing the tree", "boundaries depths", (view.tree, view.scope), view.depths)
 
 
-def _scope(scopes: list[str]) -> str:
-    chosen = st.session_state.get(_scope_key())
-    scope = chosen if chosen in scopes else OWN
-    if len(scopes) > 1:
-        widgets.bound(st.radio, "Tree", scope, set_scope, options=scopes, horizontal=True)
-    return str(scope)
+def by_alpha(view: View) -> list[Stage]:
+    limit = state.current().setup.settings.max_depth
+    inputs, stages = (view.tree, view.scope, limit), partial(view.prunings, limit)
+    return worked("Growing the whole tree", "boundaries prunings", inputs, stages)
 
 
-def _root(work: Work, drawn: tuple[str, ...], scope: str) -> Tree:
-    """With the user's settings, but for max_depth: that is what this page varies."""
-    setup = work.setup.with_settings(max_depth=None)
-    if scope == OWN:
-        setup = replace(setup, features=tuple(sorted(drawn)))
-
-    def root() -> Tree:
-        return setup.root(work.table) if scope == OWN else work.tree.restart(max_depth=None)
-
-    return state.keep("boundaries root", (work.table, setup), root)
-
-
-def _chosen_values() -> dict[str, Value]:
-    return state.keep("boundaries values", state.current().table, dict)
+def held_values(view: View, stages: list[Stage]) -> Held:
+    """The user's values for a slice, and typical ones for the other columns."""
+    chosen = dict(own().held)
+    values = partial(held_throughout, [stage.tree for stage in stages], view.x, view.y, chosen)
+    return state.cached("boundaries held", (view, stages, chosen), values)
 
 
 def held_popover(view: View, held: Held) -> None:
@@ -136,7 +71,7 @@ def held_popover(view: View, held: Held) -> None:
         for name, value in list(held.items())[:_MOST_HELD]:
             widgets.text(name, "small")
             _held_input(view, name, value)
-        st.button("Typical values", on_click=_chosen_values().clear, disabled=not _chosen_values())
+        st.button("Typical values", on_click=own().held.clear, disabled=not own().held)
 
 
 def _held_input(view: View, name: str, value: Value | None) -> None:
@@ -151,4 +86,4 @@ def _held_input(view: View, name: str, value: Value | None) -> None:
         shown = value.date() if isinstance(value, pd.Timestamp) else value
     # The label is Markdown, so the column's name goes in as code, where only a backtick is special.
     label = f"Hold `{wording.clipped(name, 60).replace('`', '′')}` at"
-    widgets.bound(widget, label, shown, partial(_chosen_values().__setitem__, name), **options)
+    widgets.bound(widget, label, shown, partial(own().held.__setitem__, name), **options)

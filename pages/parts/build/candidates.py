@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pages.parts.build.own import own
 from pages.shared import state, widgets
 from treestep.base import wording
 from treestep.draw.ranking import ranking_html
@@ -16,33 +17,31 @@ from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.regions import typical
 
-GUESS_FIRST = "guess first"
 _MOST_LISTED = 200
 
 
 def chosen(node: Node) -> Question | None:
     """The candidate that was picked at this node, or else the node's question, or else the best."""
-    picked: tuple[tuple[Any, int], Question] | None = st.session_state.get("picked")
-    if picked and picked[0] == (node.tree, node.id):
-        return picked[1]
+    if own().picked_at == (node.tree, node.id):
+        return own().picked
     return node.question or next((candidate.question for candidate in node.ranking()), None)
 
 
 def choose(node: Node, question: Question) -> None:
-    st.session_state.picked = ((node.tree, node.id), question)
+    own().picked, own().picked_at = question, (node.tree, node.id)
 
 
 def guessing() -> bool:
-    return widgets.presenting() and bool(st.session_state.get(GUESS_FIRST))
+    return widgets.presenting() and own().guess_first
 
 
 def is_hidden(node: Node) -> bool:
-    revealed = st.session_state.get("revealed") == (node.tree, node.id)
+    revealed = own().revealed_at == (node.tree, node.id)
     return guessing() and node.is_leaf and not revealed and not node.stop
 
 
 def reveal(node: Node) -> None:
-    st.session_state.revealed = (node.tree, node.id)
+    own().revealed_at = (node.tree, node.id)
 
 
 def show(node: Node) -> bool:
@@ -52,7 +51,7 @@ def show(node: Node) -> bool:
         if is_hidden(node):
             st.button("Reveal the ranking", on_click=reveal, args=(node,))
         else:
-            st.toggle("All candidates", key="every", persist_state="session")
+            widgets.field(st.toggle, "All candidates", own(), "all_candidates")
             if not node.is_leaf:
                 st.button(
                     "Collapse", on_click=state.step, args=(Collapse(node.path),), size="small"
@@ -65,14 +64,14 @@ def show(node: Node) -> bool:
         columns = sorted((c.question.feature for c in node.ranking()), key=node.tree.data.column)
         widgets.text(f"Which column splits these rows best: {wording.listed(columns, 'or')}?")
         return False
-    _ranking(node, st.session_state.every)
+    _ranking(node, own().all_candidates)
     return True
 
 
 def _ranking(node: Node, every: bool) -> None:
     with st.spinner("Scoring the candidates"):
         inputs = (node.tree, node.id, every)
-        listed = state.keep("ranking", inputs, lambda: node.ranking(every, _MOST_LISTED))
+        listed = state.cached("ranking", inputs, lambda: node.ranking(every, _MOST_LISTED))
     notes = [narration.verdict(node), narration.caveat(node)]
     html = "".join(f'<p class="ts-text ts-verdict">{escape(note)}</p>' for note in notes if note)
     if listed:

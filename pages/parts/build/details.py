@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.build import candidates
+from pages.parts.build.own import own
 from pages.shared import state, widgets
 from treestep.base import wording
 from treestep.draw import plane
@@ -17,7 +18,7 @@ _HEIGHT = 290
 
 def show(node: Node, question: Question | None) -> None:
     views = {"Arithmetic": _arithmetic, "Threshold scan": _scan, "Regions": _regions, "Rows": _rows}
-    tabs = st.tabs(list(views), key="details", on_change="rerun")
+    tabs = widgets.tabs(views, own())
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.parts.build.own import own
 from pages.shared import state, widgets
 from pages.shared.downloads import download
 from treestep.export import pictures, scikit, spreadsheet
@@ -49,22 +50,25 @@ def _pictures(work: Work) -> None:
 def _code(tree: Tree) -> None:
     offered = [label for label in _CODE if label != "scikit-learn" or tree.features]
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        label = st.segmented_control(
+        if own().export_as not in offered:
+            own().export_as = offered[0]
+        label = widgets.field(
+            st.segmented_control,
             "The tree as text",
-            offered,
-            default="Rules",
+            own(),
+            "export_as",
+            options=offered,
             required=True,
-            key="export as",
             label_visibility="collapsed",
         )
-        name, write = _CODE[label or "Rules"]
+        name, write = _CODE[label]
         download(name, name, lambda: write(tree))
         if label == "scikit-learn":
             download(
                 _TABLE, _TABLE, lambda: scikit.to_parquet(tree), help="The table that it reads."
             )
     small = len(tree.nodes) <= _MOST_NODES_SHOWN or label == "scikit-learn"
-    code = state.keep("export", (tree, label), lambda: write(tree)) if small else ""
+    code = state.cached("export", (tree, label), lambda: write(tree)) if small else ""
     if 0 < len(code) <= _LONGEST_SHOWN:  # not highlighted: those colours are below WCAG AA
         st.code(code, None, height=280, wrap_lines=label == "Rules")
     else:

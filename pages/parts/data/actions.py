@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import cast
-from weakref import WeakKeyDictionary
 
 import streamlit as st
 
+from pages.parts.data.own import own
 from pages.shared import state
 from treestep.base.errors import TreestepError
 from treestep.base.wording import counted, quoted
@@ -22,56 +21,33 @@ def queued(action: Callable[..., None]) -> Callable[..., None]:
     """A callback that leaves `action` to `run_queued`, where the page can show a spinner."""
 
     def queue(*args: object) -> None:
-        state.say("")
-        _queue()[:] = [partial(action, *args)]
+        state.hush()
+        own().queued = partial(action, *args)
 
     return queue
 
 
 def run_queued() -> None:
     """An action that a rerun cuts short stays in the queue, unless the rerun came from Stop."""
-    queue = _queue()
-    if queue and not state.stopped():
+    mine = own()
+    if mine.queued and not state.stopped():
+        action = mine.queued
         with st.spinner("Reading the table…", show_time=True), state.refusals():
             try:
-                queue[0]()
+                action()
             except Exception:  # which a rerun is not
-                queue.clear()
+                mine.queued = None
                 raise
-    queue.clear()
-
-
-def _queue() -> list[Callable[[], None]]:
-    """Any change to the work empties it, so that nothing is done twice or over newer work."""
-    return state.keep("data-queue", state.current(), list)
+    mine.queued = None
 
 
 def source() -> Source:
     table = state.current().table
-    return _sources().get(table) or Source(table.name, table)
-
-
-def _sources() -> WeakKeyDictionary[Table, Source]:
-    """A file's bytes stay for as long as Back can reach a table that was read from them."""
-
-    def at_first() -> WeakKeyDictionary[Table, Source]:
-        opened = state.opening_file()
-        return WeakKeyDictionary({opened[0]: Source(opened[0].name, opened[1])} if opened else {})
-
-    return state.keep("data-sources", None, at_first)
-
-
-def refused() -> Source | None:
-    """The file that could not be read, until another table takes the place of the present one."""
-    found, table = st.session_state.get("data-refused", (None, None))
-    if table is not state.current().table:
-        forget_refused()
-        return None
-    return cast(Source, found)
+    return own().sources.get(table) or Source(table.name, table)
 
 
 def forget_refused() -> None:
-    st.session_state.pop("data-refused", None)
+    own().refused = None
 
 
 def open_file(name: str, content: bytes) -> None:
@@ -88,9 +64,9 @@ def open_source(new: Source) -> None:
     try:
         work = Work.start(new.read())
     except TreestepError as error:
-        st.session_state["data-refused"] = new, state.current().table
+        own().refused = new
         raise TreestepError(f"{quoted(new.name)} was not opened. {error}") from error
-    _sources()[work.table] = new
+    own().sources[work.table] = new
     open_work(work)
 
 
@@ -118,7 +94,7 @@ def reread(new: Source, said: str, renamed: Mapping[str, str] | None = None) -> 
 def change(said: str, setup: Setup, table: Table | None = None, new: Source | None = None) -> None:
     before = state.current()
     if table:
-        _sources()[table] = new or source()
+        own().sources[table] = new or source()
     state.change(setup, table)
     if (after := state.current()) is not before:
         if setup.target != before.setup.target:

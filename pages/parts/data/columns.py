@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.data import actions, roles
+from pages.parts.data.own import own
 from pages.shared import state, widgets
 from treestep.base.wording import count, quoted
 from treestep.draw.columns import KIND_NAMES, columns_html
@@ -20,8 +21,7 @@ MOST_LEVELS = 200  # that can be put in order here
 
 def show(work: Work) -> None:
     names = list(work.table.frame.columns)
-    name = st.session_state.get("data-selected")
-    name = name if name in names else names[0]
+    name = next((name for name in names if name == own().column), names[0])
     with st.container(horizontal=True, vertical_alignment="bottom", key="data-controls"):
         widgets.bound(
             st.selectbox, "Column", name, _select, key="data-column", options=names, width=230
@@ -39,7 +39,7 @@ def show(work: Work) -> None:
 
 
 def _select(name: str) -> None:
-    st.session_state["data-selected"] = name
+    own().column = name
 
 
 def _summaries(table: Table, places: range) -> dict[int, ColumnSummary]:
@@ -48,7 +48,7 @@ def _summaries(table: Table, places: range) -> dict[int, ColumnSummary]:
             return table, {place: summarise(table.frame.iloc[:, place]) for place in places}
 
     # The table is kept with its summaries, so that no other frame can come to have this id.
-    return state.keep("data-summaries", (id(table.frame), places), compute)[1]
+    return state.cached("data-summaries", (id(table.frame), places), compute)[1]
 
 
 def _controls(work: Work, name: str) -> None:

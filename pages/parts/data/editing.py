@@ -1,32 +1,17 @@
 """Type a small table, or edit the present one."""
 
-from dataclasses import dataclass, field
 from functools import partial
-from uuid import uuid4
 
 import streamlit as st
 
 from pages.parts.data import actions
-from pages.shared import state, widgets
+from pages.parts.data.own import Desk, own
+from pages.shared import widgets
 from treestep.session import drafts
 from treestep.session.drafts import Draft
 from treestep.session.sources import Source
 from treestep.session.work import Work
 from treestep.tables import Table
-
-
-@dataclass
-class Desk:
-    """The grid holds changes to `start`, and forgets them when it leaves the screen."""
-
-    table: Table
-    start: Draft
-    latest: Draft
-    key: str = field(default_factory=lambda: uuid4().hex)
-
-    def begin(self, draft: Draft) -> None:
-        self.start = self.latest = draft
-        self.key = uuid4().hex
 
 
 def show(work: Work) -> None:
@@ -73,13 +58,11 @@ def show(work: Work) -> None:
 
 
 def _desk(table: Table) -> Desk:
-    """One draft for as long as the table's cells stay the same, whatever else is chosen."""
-
-    def new() -> Desk:
+    mine = own()
+    if mine.desk is None:
         draft = Draft.of(table)
-        return Desk(table, draft, draft)
-
-    return state.keep("data-desk", id(table.frame), new)
+        mine.desk = Desk(draft, draft)
+    return mine.desk
 
 
 def _names(desk: Desk) -> tuple[str, ...]:

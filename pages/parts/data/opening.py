@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.data import actions
+from pages.parts.data.own import own
 from pages.shared import state, uploads, widgets
 from treestep import examples
 from treestep.examples import EXAMPLES
@@ -19,21 +20,22 @@ def uploader() -> None:
 
 def paste() -> None:
     with st.form("data-paste", border=False):
+        st.session_state.setdefault("data-pasted", own().pasted)
         st.text_area(
             "Copy cells in a spreadsheet, with their column names, and paste them here",
             key="data-pasted",
             height=300,
-            persist_state="session",
         )
         st.form_submit_button("Use these cells", on_click=actions.queued(_pasted))
 
 
 def _pasted() -> None:
-    if not (cells := st.session_state["data-pasted"]).strip():
+    own().pasted = cells = st.session_state["data-pasted"]
+    if not cells.strip():
         state.say("Paste some cells into the box first.", refused=True)
         return
     actions.open_file("Pasted cells", cells.encode(errors="replace"))
-    st.session_state["data-tab"] = "Preview"
+    own().tab = "Preview"
 
 
 def example() -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.data import actions
+from pages.parts.data.own import own
 from pages.shared import widgets
 from treestep.base.wording import quoted
 from treestep.session.sources import Source
@@ -38,7 +39,7 @@ def show(table: Table) -> None:
 
 def rescue() -> None:
     """The same controls for a file that was refused, if any of them could help."""
-    source = actions.refused()
+    source = own().refused
     if source is None or not source.overrides(None):
         return
     with st.container(border=True, key="data-rescue"):

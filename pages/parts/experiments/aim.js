@@ -1,12 +1,14 @@
 // Reports where a Plotly chart is clicked, on a point or not. With the focus on the chart, the
 // arrow keys move a cross and Enter clicks there; Shift makes the steps fine.
+import { plotArea } from "../../shared/plotly_private.js";
+
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const aim = (window.treestepAim ??= [0.5, 0.5]); // as shares of the plot, from its lower left
 
 export default function ({ data, setTriggerValue }) {
   const box = document.querySelector(`.st-key-${data.plot}`);
   if (!box) return;
-  const area = () => box.querySelector(".nsewdrag")?.getBoundingClientRect();
+  const area = () => plotArea(box);
   const click = ({ width, height }) =>
     setTriggerValue("clicked", [aim[0] * width, aim[1] * height, width, height]);
   const draw = () => {

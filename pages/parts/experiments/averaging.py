@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.parts.experiments import bench as parts
+from pages.parts.experiments.own import own
 from pages.shared import widgets
 from treestep.base import wording
 from treestep.draw import plane
@@ -23,9 +24,8 @@ _ABOUT = (
 
 def show() -> None:
     bench = parts.bench("averaging", averaging.EXAMPLE, _ABOUT)
-    n = bench.tools.slider(
-        "Trees", 1, averaging.MOST_TREES, 25, key="trees", persist_state="session", width=420
-    )
+    limits = {"min_value": 1, "max_value": averaging.MOST_TREES}
+    n = widgets.field(bench.tools.slider, "Trees", own(), "trees", width=420, **limits)
     x, y = bench.axes()
     forest = bench.worked(
         "Growing the trees",

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.parts.experiments.own import own
 from pages.shared import plots, state, waits, widgets
 from pages.shared.router import page
 from pages.shared.settings import settings_popover
@@ -48,14 +49,15 @@ def _example(recipe: Recipe) -> Work:
 
 def bench(name: str, example: Recipe, about: str) -> Bench:
     """The toolbar, and under it the sentences on what to try."""
+    is_example = own().on_example.get(name, False)
+
+    def switch(on: bool) -> None:
+        own().on_example[name] = on
+        state.hush()
+
     with st.container(key="experiment-tools", horizontal=True, vertical_alignment="center"):
-        is_example = st.toggle(
-            f"Example: {EXAMPLES[example.key].title}",
-            key=f"example for {name}",
-            persist_state="session",
-            on_change=state.say,
-            args=("",),
-        )
+        label = f"Example: {EXAMPLES[example.key].title}"
+        widgets.bound(st.toggle, label, is_example, switch, key=f"example for {name}")
         tools = st.container(
             key="experiment-own", horizontal=True, vertical_alignment="center", width="content"
         )

@@ -27,7 +27,7 @@ def show() -> None:
     mine = state.current()
     comparable = (mine.recipe, mine.setup) == (bench.work.recipe, bench.work.setup)
     if comparable and mine.tree.depth:
-        trees["Yours"] = state.keep("experiment top", mine.tree, partial(mine.tree.top, 2))
+        trees["Yours"] = state.cached("experiment top", mine.tree, partial(mine.tree.top, 2))
     view = Slice.through(trees.values(), x, y)
     columns = st.container(key="experiment-greedy").columns(3)
     for i, (column, (title, tree)) in enumerate(zip(columns, trees.items(), strict=False)):

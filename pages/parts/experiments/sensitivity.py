@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pages.parts.experiments import bench as parts
+from pages.parts.experiments.own import own
 from pages.shared import state, widgets
 from treestep.draw import plane
 from treestep.draw.experiment_plane import Slice
@@ -25,13 +26,13 @@ def show() -> None:
     tree = bench.work.tree
     buttons = bench.tools.container(horizontal=True, vertical_alignment="center", width="content")
     x, y = bench.axes()
-    # A list of one, so that an action can put the next change in its place.
-    kept = bench.worked("Growing the tree", None, lambda _: [sensitivity.unchanged(tree)])
-    change = kept[0]
+    unchanged = bench.worked("Growing the tree", None, lambda _: sensitivity.unchanged(tree))
+    edits = own().edits
+    change = edits.get(bench.is_example, unchanged)
 
     def act(action: Callable[[Change], Change]) -> None:
         with state.refusals():
-            kept[0] = action(kept[0])
+            edits[bench.is_example] = action(edits.get(bench.is_example, unchanged))
 
     with buttons:
         _buttons(change, act)

@@ -4,7 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from pages.parts.lessons.place import go, reading
+from pages.parts.lessons.own import own
+from pages.parts.lessons.place import go
 from pages.shared import widgets
 from treestep.base.errors import TreestepError
 from treestep.teach.answers import LONGEST
@@ -15,7 +16,7 @@ from treestep.teach.lessons.prose import as_html
 
 
 def words(place: Place) -> None:
-    step, response = place.step, reading().response
+    step, response = place.step, own().response
     st.html(
         f'<div class="ts-lesson"><h2>{escape(step.title)}</h2>{as_html(step.fill(step.text))}'
         f'<div class="ts-ask">{as_html(step.fill(step.ask))}</div></div>'

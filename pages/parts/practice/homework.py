@@ -1,8 +1,10 @@
 """Variants for a class: a worksheet, its key and a Moodle file."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.parts.practice.questions import INVENTED
+from pages.parts.practice.own import INVENTED, own
 from pages.shared import state, widgets
 from pages.shared.downloads import download
 from treestep.base.errors import TreestepError
@@ -34,30 +36,27 @@ def show() -> None:
 
 def _offer(source: Tree | str, skills: list[Skill], count: int, seed: int) -> None:
     """Many variants take seconds, so they wait for a press, and Stop can abandon them."""
-    ready = state.visit().kept.get("homework", (None,))[0] == (source, skills, count, seed)
+    ready = state.is_cached("homework", (source, skills, count, seed))
     slot = st.empty()
     if ready or count <= _AT_ONCE or slot.button(f"Make {count} variants", type="primary"):
         made = _variants("homework", source, skills, count, seed)
         with slot.container():
-            _downloads(made, skills, seed, own=not isinstance(source, str))
+            _downloads(made, skills, seed, of_table=not isinstance(source, str))
 
 
 def _choices() -> tuple[Tree | str, list[Skill], int, int]:
-    name = st.selectbox("From", [*INVENTED, _OWN], key="homework from", persist_state="session")
-    skills = st.pills(
-        "One question on each of",
-        list(Skill),
-        selection_mode="multi",
-        default=list(Skill),
-        wrap=True,
-        key="homework skills",
-        persist_state="session",
-    )
+    chosen = own().homework
+    name = widgets.field(st.selectbox, "From", chosen, "source", options=[*INVENTED, _OWN])
+    pills = partial(st.pills, options=list(Skill), selection_mode="multi", wrap=True)
+    skills = widgets.field(pills, "One question on each of", chosen, "skills")
     with st.container(horizontal=True):
-        count = st.number_input(
-            "Variants", 1, sources.MOST_VARIANTS, 3, key="homework count", persist_state="session"
+        most = sources.MOST_VARIANTS
+        count = widgets.field(
+            st.number_input, "Variants", chosen, "count", min_value=1, max_value=most
         )
-        seed = st.number_input("Seed", 0, 999_999, 1, key="homework seed", persist_state="session")
+        seed = widgets.field(
+            st.number_input, "Seed", chosen, "seed", min_value=0, max_value=999_999
+        )
     return INVENTED.get(name) or state.current().tree, skills, count, seed
 
 
@@ -68,17 +67,17 @@ def _variants(
         with state.progress("Making the variants") as report:
             return sources.variants(source, skills, count, seed, report)
 
-    return state.keep(name, (source, skills, count, seed), make)
+    return state.cached(name, (source, skills, count, seed), make)
 
 
-def _downloads(made: list[Variant], skills: list[Skill], seed: int, own: bool) -> None:
+def _downloads(made: list[Variant], skills: list[Skill], seed: int, of_table: bool) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download("Worksheet", f"worksheet-{seed}.html", lambda: worksheet.to_worksheet(made, seed))
         download("Worked key", f"key-{seed}.html", lambda: worksheet.to_key(made, seed))
         download("Moodle GIFT", f"questions-{seed}.gift.txt", lambda: gift.to_gift(made, seed))
     notes = ["Open the worksheet and print it: each variant starts a page."]
     notes.append("The same seed gives the same questions.")
-    notes += ["The files contain rows of your table."] * own
+    notes += ["The files contain rows of your table."] * of_table
     if left_out := [s for s in skills if all(exercise.skill is not s for exercise in made[0])]:
         notes.append(f"Left out, as your table gives no such question: {listed(left_out)}.")
     if repeats := sources.repeats(made):

@@ -1,11 +1,11 @@
 """One question at a time, with the student's record by skill."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from html import escape
 
 import streamlit as st
 
+from pages.parts.practice.own import INVENTED, LAST, PracticeState, own
 from pages.shared import state, widgets
 from pages.shared.router import page
 from treestep.base.wording import clipped, counted
@@ -22,39 +22,13 @@ from treestep.teach.practice.exercise import (
 from treestep.teach.practice.progress import Attempt, Help, score
 from treestep.trees.node import Node
 
-INVENTED = {
-    "Invented tables: Gini": "gini",
-    "Invented tables: entropy": "entropy",
-    "Invented tables: regression": "squared_error",
-}
 _OWN = "A node of my tree"
-_LAST = 999_999  # question
 _TURNS = 12  # in a node's name
 _LOOK_AHEAD = 4  # questions
 
 
-@dataclass
-class Practice:
-    """Apart from the widgets, so that it outlives a change of page."""
-
-    source: str = next(iter(INVENTED))
-    skill: Skill = Skill.IMPURITY
-    numbers: dict[tuple[str, Skill], int] = field(default_factory=dict)
-    attempts: dict[int, Attempt] = field(default_factory=dict)  # by the hash of their exercise
-
-    @property
-    def number(self) -> int:
-        return self.numbers.get((self.source, self.skill), 1)
-
-    def go_to(self, number: int | None) -> None:
-        self.numbers[self.source, self.skill] = min(number or 1, _LAST)
-
-    def attempt(self, exercise: Exercise) -> Attempt:
-        return self.attempts.get(hash(exercise), Attempt(exercise.skill))
-
-
 def show() -> None:
-    practice: Practice = st.session_state.setdefault("practice record", Practice())
+    practice = own()
     _controls(practice)
     try:
         exercise = _exercise(practice)
@@ -68,7 +42,7 @@ def show() -> None:
     _record(practice)
 
 
-def _controls(practice: Practice) -> None:
+def _controls(practice: PracticeState) -> None:
     def choice(label: str, name: str, options: list[str], width: int) -> None:
         value, set = getattr(practice, name), partial(setattr, practice, name)
         widgets.bound(st.selectbox, label, value, set, options=options, width=width)
@@ -78,7 +52,7 @@ def _controls(practice: Practice) -> None:
         choice("From", "source", [*INVENTED, _OWN], 250)
         if practice.source == _OWN:
             _node_choice()
-        limits = {"min_value": 1, "max_value": _LAST, "width": 160}
+        limits = {"min_value": 1, "max_value": LAST, "width": 160}
         widgets.bound(st.number_input, "Question", practice.number, practice.go_to, **limits)
         widgets.present_toggle()
 
@@ -93,7 +67,7 @@ def _node_choice() -> None:
         nodes = sorted((Node(tree, i) for i in near), key=lambda node: node.path)
         return {node.path: _name(node) for node in nodes}
 
-    names = state.keep("practice nodes", (tree, work.selected), labels)
+    names = state.cached("practice nodes", (tree, work.selected), labels)
     widgets.bound(
         st.selectbox, "Node", work.selected, state.select, options=names, format_func=names.get
     )
@@ -106,19 +80,19 @@ def _name(node: Node) -> str:
     return f"{' › '.join([start, *turns])} ({counted(node.summary.n, 'row')})"
 
 
-def _exercise(practice: Practice) -> Exercise:
+def _exercise(practice: PracticeState) -> Exercise:
     skill, number, work = practice.skill, practice.number, state.current()
     if practice.source == _OWN:
-        return state.keep(
+        return state.cached(
             "exercise",
             (skill, number, work.tree, work.selected),
             lambda: sources.from_node(work.tree.node(work.selected), skill, number),
         )
     inputs = skill, number, INVENTED[practice.source]
-    return state.keep("exercise", inputs, lambda: sources.generated(*inputs))
+    return state.cached("exercise", inputs, lambda: sources.generated(*inputs))
 
 
-def _offer_another(practice: Practice, why: str) -> None:
+def _offer_another(practice: PracticeState, why: str) -> None:
     work = state.current()
     widgets.text(why, "refusal")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -130,7 +104,7 @@ def _offer_another(practice: Practice, why: str) -> None:
         st.page_link(page("Build"), label="Go to Build")
 
 
-def _answer_form(practice: Practice, exercise: Exercise) -> None:
+def _answer_form(practice: PracticeState, exercise: Exercise) -> None:
     attempt, key = practice.attempt(exercise), exercise.key
     token = f"{hash(exercise)} {practice.number}"
 
@@ -164,9 +138,9 @@ def _answer_form(practice: Practice, exercise: Exercise) -> None:
     widgets.component("parts/practice/form", key="practice-form", data=data, on_acted_change=acted)
 
 
-def _next(practice: Practice, exercise: Exercise) -> None:
+def _next(practice: PracticeState, exercise: Exercise) -> None:
     """A node has only so many questions of a skill. When they run out, the next skill follows."""
-    practice.go_to(practice.number % _LAST + 1)
+    practice.go_to(practice.number % LAST + 1)
     if practice.source != _OWN:
         return
     work = state.current()
@@ -190,7 +164,7 @@ def _feedback(exercise: Exercise, attempt: Attempt) -> str:
     return "".join(parts)
 
 
-def _record(practice: Practice) -> None:
+def _record(practice: PracticeState) -> None:
     items = []
     for skill in Skill:
         s = score(practice.attempts.values(), skill)

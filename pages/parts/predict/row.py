@@ -3,7 +3,6 @@
 import datetime
 import random
 import re
-from dataclasses import dataclass, field
 from functools import partial
 from html import escape
 from typing import Any
@@ -11,7 +10,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.shared import state, widgets
+from pages.parts.predict.own import own
+from pages.shared import widgets
 from treestep.base import wording
 from treestep.draw import palette
 from treestep.explain.route import Route, Turn, asked_first, row_of, truth
@@ -22,21 +22,8 @@ _FIELDS = 9
 _MOST_TURNS, _MOST_CLASSES = 60, 5
 
 
-@dataclass
-class _Asked:
-    number: int | None = 1  # the table's row, from 1; None for a row that starts blank
-    typed: dict[str, Any] = field(default_factory=dict)
-
-    def pick(self, number: int | None) -> None:
-        self.number, self.typed = number, {}
-
-
-def _asked(work: Work) -> _Asked:
-    return state.keep("predict row", work.table, _Asked)
-
-
 def chooser(work: Work) -> None:
-    asked, n_rows = _asked(work), len(work.table.frame)
+    asked, n_rows = own(), len(work.table.frame)
     with st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
     ):
@@ -57,7 +44,7 @@ def chooser(work: Work) -> None:
 
 
 def show(work: Work) -> None:
-    tree, asked = work.tree, _asked(work)
+    tree, asked = work.tree, own()
     row = row_of(tree, asked.number) | asked.typed
     route = tree.follow(row)
     left, right = st.container(key="predict-panes").columns(2)
@@ -91,10 +78,10 @@ def _fields(work: Work, row: dict[str, Any]) -> None:
 def _field(work: Work, feature: Feature, value: Any) -> None:
     widget: partial[Any]
     if feature.has_levels:
-        own = [value] * (value is not None and value not in feature.levels)
+        unseen = [value] * (value is not None and value not in feature.levels)
         widget = partial(
             st.selectbox,
-            options=[*feature.levels, *own],
+            options=[*feature.levels, *unseen],
             index=None,
             accept_new_options=True,
             placeholder="blank",
@@ -113,7 +100,7 @@ def _field(work: Work, feature: Feature, value: Any) -> None:
         widget,
         re.sub(r"\W+", " ", feature.name).strip() or "value",  # a hidden label is still Markdown
         value,
-        partial(_asked(work).typed.__setitem__, feature.name),
+        partial(own().typed.__setitem__, feature.name),
         key=f"predict {feature.kind} {work.tree.data.column(feature.name)}",
         label_visibility="collapsed",
     )

@@ -1,11 +1,11 @@
 """A second table, to download with the tree's predictions."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
+from pages.parts.predict.own import own
 from pages.shared import state, uploads, widgets
 from pages.shared.downloads import download
 from treestep.base import wording
@@ -16,19 +16,11 @@ from treestep.session.work import Work
 _SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
 
 
-@dataclass
-class _Upload:
-    """It outlives the uploader, so that the table is still here after a visit to Build."""
-
-    rows: NewRows | None = None
-
-
 def show(work: Work) -> None:
-    upload = state.keep("predict upload", work.table, _Upload)
     left, right = st.container(key="predict-table").columns([2, 3])
     with left:
-        uploads.uploader("Upload a table of new rows", "new rows", partial(_read, work, upload))
-        if (rows := upload.rows) is None:
+        uploads.uploader("Upload a table of new rows", "new rows", partial(_read, work))
+        if (rows := own().rows) is None:
             asked = wording.listed([wording.quoted(name) for name in work.tree.used_features])
             needs = f" The tree needs {asked}." * bool(asked)
             widgets.text(
@@ -37,7 +29,7 @@ def show(work: Work) -> None:
             return
         try:
             with st.spinner("Predicting…"):
-                result = state.keep(
+                result = state.cached(
                     "predictions", (work.tree, rows), lambda: Predictions(work.tree, rows)
                 )
         except TreestepError as error:
@@ -57,10 +49,10 @@ def show(work: Work) -> None:
             widgets.text(f"The first {most:,} rows. The download has them all.", "small")
 
 
-def _read(work: Work, upload: _Upload, name: str, content: bytes) -> None:
-    state.say("")
+def _read(work: Work, name: str, content: bytes) -> None:
+    state.hush()
     with st.spinner("Reading the table…"):
-        upload.rows = NewRows.read(content, name, work.table)
+        own().rows = NewRows.read(content, name, work.table)
 
 
 def _report(result: Predictions) -> None:
