@@ -149,6 +149,8 @@ def practice(screen):
     for skill in screen.all("selectbox", "Skill")[0].options:
         screen.choose("selectbox", "Skill", skill)
         assert screen.app.get("bidi_component")[1:] or refuses(screen.app), skill
+    state = import_module("pages.parts.practice.own").PracticeState
+    screen.visit.of(state).homework.count = 1  # the tab would open with three, which is slow
     screen.open_tab("Set homework")
     screen.choose("selectbox", "From", "Samples of my table")
     assert screen.all("download_button", "Worksheet") or refuses(screen.app)
