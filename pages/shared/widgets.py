@@ -66,7 +66,7 @@ def bound(
 
 def field(widget: Callable[..., Any], label: Any, owner: object, name: str, **options: Any) -> Any:
     """A widget for the field `name` of a page's state. `on_change` runs once that is set."""
-    key, value = f"{type(owner).__name__}-{name}", getattr(owner, name)
+    key, value = _key(name), getattr(owner, name)
     then = options.pop("on_change", None)
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
@@ -82,9 +82,14 @@ def field(widget: Callable[..., Any], label: Any, owner: object, name: str, **op
 def tabs(labels: Iterable[str], owner: object, name: str = "tab", **options: Any) -> Any:
     """Tabs for a field of a page's state. They come on screen with the first one open."""
     labels = list(labels)
-    if f"{type(owner).__name__}-{name}" not in st.session_state:
+    if _key(name) not in st.session_state:
         setattr(owner, name, labels[0])
     return field(st.tabs, labels, owner, name, **options)
+
+
+def _key(name: str) -> str:
+    """To Streamlit, the same widget on another page is a new one, which needs its value anew."""
+    return f"{state.visit().page.lower()}-{name}"
 
 
 def tree_picture(

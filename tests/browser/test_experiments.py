@@ -7,7 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from driver import settle
-from visitor import open_tab, press, visit
+from visitor import go_to, open_tab, press, visit
 
 
 def open_experiment(page, url, tab, example=False):
@@ -104,3 +104,11 @@ def test_a_large_table_with_awkward_names_is_refused_stopped_or_sampled(
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()
     open_tab(page, "Axis-aligned")
     expect(page.get_by_text(re.compile(r"“\*\*b\*\*” runs .* 1,000 of 3,000 rows"))).to_be_visible()
+
+
+def test_present_holds_from_page_to_page(page, server):
+    visit(page, f"{server}/predict")
+    page.get_by_text("Present", exact=True).click()
+    settle(page)
+    go_to(page, "Lessons")
+    expect(page.get_by_label("Present", exact=True)).to_be_checked()
