@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from pages.parts.data import actions, columns, editing, opening, reading, roles
-from pages.parts.data.own import own
-from pages.shared import state, widgets
+from pages.parts.data import actions, columns, editing, opening, roles
+from pages.parts.data.own import TABS, own
+from pages.shared import reading, state, widgets
 from pages.shared.router import page, route
+from treestep.base.wording import quoted
 from treestep.session import choices
 from treestep.session.history import History
 from treestep.session.work import Work
-
-_TABS = ("Preview", "How this was read", "Paste cells", "Type or edit")
 
 
 def show() -> None:
@@ -18,13 +17,16 @@ def show() -> None:
     with st.container(key="data-wait", horizontal=True, vertical_alignment="center"):
         st.button("Stop", key="data-stop", on_click=state.say, args=(state.STOPPED,))
         actions.run_queued()
+        if own().tab != TABS[-1]:
+            own().leave()
     work = state.current()
     _toolbar(state.visit().history)
     with st.container(key="data-retry"):
-        reading.rescue()
+        _rescue()
     left, right = st.container(key="data-panes").columns([1, 2], gap="medium")
     with left:
         opening.uploader()
+        reading.doubts(actions.source(), work.table, actions.queued(actions.reread))
         opening.example()
         roles.show(work)
     with right:
@@ -32,7 +34,10 @@ def show() -> None:
             widgets.text(choices.describe(work), "heading")
             if work.recipe:
                 opening.about(work.recipe)
+            notice = st.empty()
         _tabs(work)
+        with notice:
+            editing.waiting()
 
 
 def _toolbar(history: History) -> None:
@@ -47,14 +52,35 @@ def _toolbar(history: History) -> None:
         st.button("Undo", on_click=state.back, disabled=not differs(history.past))
         st.button("Redo", on_click=state.redo, disabled=not differs(history.future))
         if st.button("Build the tree", type="primary"):
+            if own().has_cells:
+                with state.refusals():
+                    own().use_cells()
+            if own().has_cells:  # they were refused
+                st.rerun()
             st.switch_page(page("Build"))
 
 
+def _rescue() -> None:
+    """The controls for a file that was refused, if any could help."""
+    mine = own()
+    if mine.refused is None or not mine.helps:
+        return
+    with st.container(border=True, key="data-rescue"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.text(f"Try {quoted(mine.refused.name)} with other settings", "heading")
+            st.button("Give up on it", on_click=actions.forget_refused, type="tertiary")
+        reading.controls(mine.refused, mine.helps, None, actions.queued(actions.open_source))
+
+
 def _tabs(work: Work) -> None:
-    preview, how, paste, edit = widgets.tabs(_TABS, own())
+    preview, how, paste, edit = widgets.field(st.tabs, TABS, own(), "tab")
+    own().editing = bool(edit.open)
     if how.open:
         with how:
-            reading.show(work.table)
+            source, table = actions.source(), work.table
+            overrides = source.overrides(table.reading)
+            reading.controls(source, overrides, table.reading, actions.queued(actions.reread))
+            reading.notes(table.reading_notes)
             columns.show(work)
     elif paste.open:
         with paste:

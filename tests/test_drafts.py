@@ -33,7 +33,7 @@ def test_typed_cells_become_a_table_without_the_empty_rows():
 def test_an_unedited_example_gives_the_same_tree(key):
     work = Work.example(Recipe(key)).do(GrowFully())
     draft = Draft.of(work.table)
-    again = work.with_setup(*choices.with_table(work, draft.read(), draft.renamed))
+    again = work.with_setup(*choices.with_edit(work, draft.read(), draft.renamed))
     assert again.setup == work.setup
     assert [str(n.question) for n in again.tree.walk()] == [
         str(n.question) for n in work.tree.walk()
@@ -43,7 +43,7 @@ def test_an_unedited_example_gives_the_same_tree(key):
 def test_an_edit_keeps_ranks_and_follows_a_renamed_target():
     work = Work.example(Recipe("jokes"))
     draft = typed(Draft.of(work.table), ["5", "red", "yes"]).with_name(2, "fan").with_column()
-    setup, table = choices.with_table(work, draft.read(), draft.renamed)
+    setup, table = choices.with_edit(work, draft.read(), draft.renamed)
     assert (setup.target, setup.features) == ("fan", ("rating", "colour"))
     assert list(table.frame["rating"].cat.categories) == ["1", "2", "3", "4", "5"]
     assert table.frame["rating"].cat.ordered

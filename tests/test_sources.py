@@ -48,13 +48,14 @@ def test_a_kind_that_fits_no_cell_is_refused():
 
 def test_a_refused_file_offers_the_options_that_could_rescue_it():
     source = Source("cities.csv", "name,class\nTokyo,a\nOsaka,b\n".encode("utf-32")[4:])
-    with pytest.raises(TableError):
-        source.read()
-    assert "encoding" in source.overrides(None)
+    with pytest.raises(TableError) as refusal:
+        source.start()
+    assert refusal.value.settings == ("encoding",)
     assert list(source.with_option("encoding", "utf-32-le").read().frame) == ["name", "class"]
-    assert Source("photo.png", b"\x89PNG").overrides(None) == ()
-    assert Source("empty.csv", b"").overrides(None) == ()
-    assert "sheet" in Source("book.XLSX", b"PK").overrides(None)
+    for hopeless in b"\x89PNG", b"", b"PK\x03\x04":
+        with pytest.raises(TableError) as refusal:
+            Source("file.xlsx", hopeless).start()
+        assert refusal.value.settings == ()
 
 
 def test_the_list_of_columns_keeps_names_and_levels_as_text():

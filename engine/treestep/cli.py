@@ -62,12 +62,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _readable(file: Path) -> Path:
-    from treestep.tables import read_table
+    from treestep.session.sources import Source
+    from treestep.tables.formats.source import load
 
     # The app reads the file again, which a pipe would not allow.
     if file.exists() and not file.is_file():
         raise TreestepError(f"“{file}” is not an ordinary file.")
-    read_table(file)
+    Source(file.name, load(file)).start()
     return file.absolute()
 
 

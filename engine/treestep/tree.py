@@ -11,6 +11,7 @@ import pandas as pd
 from treestep.base.errors import TreestepError
 from treestep.explain import arithmetic
 from treestep.explain.route import Route, Row, follow
+from treestep.tables import Table
 from treestep.trees import tree as cart
 from treestep.trees.question import Question
 from treestep.trees.validation import Folds
@@ -121,8 +122,8 @@ class Tree(cart.Tree):
 
 
 def depth_curve(
-    frame: pd.DataFrame,
-    target: str,
+    frame: pd.DataFrame | Table,
+    target: str | None = None,
     depths: Iterable[int] = range(1, 12),
     folds: Folds = 5,
     seed: int = 0,

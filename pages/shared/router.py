@@ -34,10 +34,8 @@ def route() -> None:
     streamlit_private.start_sweeper()
     chosen = st.navigation([page(title) for title in TITLES], position="top")
     st.html(_STYLE)
-    if state.visit().page != chosen.title:  # a message belongs to its page
-        state.visit().page = chosen.title
-        state.hush()
     with st.container(key="storage-before"):  # always there, so that the page keeps its place
+        state.visit().go_to(chosen.title)
         storage.arrive()
     after = st.container(key="storage-after")
     chosen.run()

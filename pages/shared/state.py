@@ -4,7 +4,7 @@ import os
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -15,8 +15,9 @@ import streamlit as st
 from treestep.base.errors import TreestepError
 from treestep.explain import narration
 from treestep.session.history import History
+from treestep.session.sources import Source
 from treestep.session.work import Recipe, Setup, Step, Work
-from treestep.tables import Table, read_table
+from treestep.tables import Table
 from treestep.trees.growth import Progress
 from treestep.trees.tree import StoppedError
 
@@ -30,6 +31,15 @@ class Part:
 
     def follow(self, work: Work) -> None:
         """Drop whatever was chosen for other work than this."""
+
+    def leave(self) -> None:
+        """The visitor has gone to another page."""
+
+    def kept(self) -> Any:
+        """What should outlast a refresh, as plain values, or None."""
+
+    def restore(self, plain: Any, work: Work) -> None:
+        """Take back what was `kept`. It comes from the browser, so it may be anything."""
 
 
 P = TypeVar("P", bound=Part)
@@ -46,6 +56,7 @@ class Visit:
     presenting: bool = False
     sklearn_labels: bool = False
     parts: dict[type[Part], Any] = field(default_factory=dict)
+    restored: dict[str, Any] = field(default_factory=dict)  # by name, until a part is asked for
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # emptying it loses nothing
 
     def of(self, kind: type[P]) -> P:
@@ -53,8 +64,23 @@ class Visit:
         if kind not in self.parts:
             self.parts[kind] = kind()
         part: P = self.parts[kind]
+        if kind.__name__ in self.restored:
+            with suppress(TreestepError):
+                part.restore(self.restored.pop(kind.__name__), self.history.present)
         part.follow(self.history.present)
         return part
+
+    def go_to(self, page: str) -> None:
+        """A message belongs to its page."""
+        if page != self.page:
+            self.page, self.said, self.refused = page, "", False
+            for kind in list(self.parts):
+                self.of(kind).leave()
+
+    def kept(self) -> dict[str, Any]:
+        """What the parts want back after a refresh."""
+        plain = {kind.__name__: self.of(kind).kept() for kind in list(self.parts)}
+        return self.restored | {name: value for name, value in plain.items() if value is not None}
 
 
 def visit() -> Visit:
@@ -67,15 +93,9 @@ def visit() -> Visit:
 @cache
 def _opening_work() -> Work:
     """The file given to the command, or the penguins. A Work never changes, so all can share it."""
-    opened = opening_file()
-    return Work.start(opened[0]) if opened else Work.example(Recipe("penguins"))
-
-
-@cache
-def opening_file() -> tuple[Table, Path] | None:
-    """The table of `treestep FILE`, and where it is."""
-    path = os.environ.get("TREESTEP_FILE")
-    return (read_table(path), Path(path)) if path else None
+    if not (name := os.environ.get("TREESTEP_FILE")):
+        return Work.example(Recipe("penguins"))
+    return Source(Path(name).name, Path(name).read_bytes()).start()
 
 
 def current() -> Work:

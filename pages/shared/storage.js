@@ -1,6 +1,7 @@
 // Keeps the work that storage.py describes, and hands it back when a new visit begins in this tab.
 //
-// The address holds an example. sessionStorage holds this tab's steps, so two tabs never mix.
+// The address holds an example. sessionStorage holds this tab's steps and the state of its pages,
+// so two tabs never mix.
 // IndexedDB holds each table once, with its latest steps, so that a closed tab can be reopened.
 const LIFETIME = 24 * 3600 * 1000; // since last use
 const TABLES_A_TAB = 3;
@@ -57,28 +58,29 @@ const tidy = () => transact(async (works, tables) => {
   });
 });
 
+const how = performance.getEntriesByType("navigation")[0]?.type;
+
 // What this tab had before the visit began. A link wins, and so does a file given to the command.
 function earlierWork(data) {
   const now = recall("now"), own = recall("own");
   const before = now?.link ? { link: now.link } : now?.own ? own : null;
   if (tab.visit) return tab.link ? { link: tab.link } : before; // the server has lost the visit
   if (data.linked) return null;
-  const how = performance.getEntriesByType("navigation")[0]?.type;
   if (how === "back_forward") return own;
   return how === "reload" || (now?.own && !data.file) ? before : null;
 }
 
 async function handBack(data) {
-  const wanted = tab.wanted, { request, link, table, steps } = wanted;
-  if (link) return tab.tell({ request, link });
+  const wanted = tab.wanted, { request, link, table, steps, parts } = wanted;
+  if (!table) return tab.tell({ request, link, parts });
   wanted.text ??= await tidy()
     .then(() => transact((_, tables) => result(tables.get(table))))
     .catch(() => null);
-  if (typeof wanted.text !== "string") return tab.tell({ request });
+  if (typeof wanted.text !== "string") return tab.tell({ request, gone: true });
   const place = data.request === request ? data.pieces : 0;
   const cut = (at) => at + /[\udc00-\udfff]/.test(wanted.text[at] ?? ""); // not inside a character
   const end = cut((place + 1) * PIECE), text = wanted.text.slice(cut(place * PIECE), end);
-  tab.tell({ request, table, steps, place, text, more: end < wanted.text.length });
+  tab.tell({ request, table, steps, parts, place, text, more: end < wanted.text.length });
 }
 
 // Replaced, not pushed: the browser's Back button goes to the last page, not through every click.
@@ -111,6 +113,7 @@ function keep(data) {
   try {
     note("now", { link: data.query, own: Boolean(own) });
     if (own) note("own", own);
+    note("parts", recall("off") ? {} : data.parts);
   } catch {
     failed();
   }
@@ -145,10 +148,11 @@ export default function ({ data, setTriggerValue }) {
   tab.data = data;
   tab.tell = (message) => setTriggerValue("told", message);
   if (tab.visit !== data.visit) {
-    const earlier = earlierWork(data);
+    const found = earlierWork(data), earlier = found?.link === data.query ? null : found;
+    const parts = found || tab.visit || how === "reload" ? recall("parts") ?? {} : {};
     if (!tab.visit) inTurn(() => tidy().catch(() => {})); // only someone with a table need be told
     tab.visit = data.visit;
-    tab.wanted = earlier && earlier.link !== data.query && { ...earlier, request: random() };
+    tab.wanted = (earlier || Object.keys(parts).length > 0) && { ...earlier, parts, request: random() };
   }
   if (tab.wanted?.request === data.request && data.pieces === null) tab.wanted = null;
   // Until the server has the earlier work, what it shows must not take that work's place.

@@ -47,6 +47,7 @@ class _Keeping(state.Part):
     # It outlives a run that is cut short.
     opening: Callable[[Progress], Work] | None = field(default_factory=_link_in_address)
     request: Any = None  # the browser's last request to hand work back
+    parts: dict[str, Any] | None = None  # the pages' state that came with it
     pieces: list[str] | None = None  # of its table, until all have come
     names: WeakKeyDictionary[Table, str] = field(default_factory=WeakKeyDictionary)
     sent: str | None = None  # the name of the table that the browser was last given
@@ -61,6 +62,8 @@ def arrive() -> None:
         with state.refusals(), state.progress("Replaying the steps") as report:
             _present(keeping.opening(report))
     keeping.opening = None
+    if keeping.parts is not None and keeping.pieces is None:
+        state.visit().restored, keeping.parts = keeping.parts, None
 
 
 def leave() -> None:
@@ -86,6 +89,7 @@ def leave() -> None:
         "query": query,
         "own": own,
         "table": table,
+        "parts": state.visit().kept(),
     }
     widgets.component("shared/storage", key="storage", data=data, on_told_change=_told)
     if trouble and keeping.dismissed != (name, trouble):
@@ -139,17 +143,22 @@ def _table_once(table: Table, name: str) -> str | None:
     keeping = _keeping()
     if keeping.sent == name:
         return None
-    packed = saved.dump_table(table) if table.frame.memory_usage().sum() <= _MOST_PACKED else None
-    if packed is None or len(packed) > min(_MOST_KEPT, Limits.current().bytes):
-        keeping.unkept[name] = _TOO_LARGE
-        raise TreestepError(_TOO_LARGE)
-    keeping.sent = name
-    return packed.decode()
+    if table.frame.memory_usage().sum() <= _MOST_PACKED:
+        for with_file in (True, False) if table.file else (False,):  # the table matters more
+            packed = saved.dump_table(table, with_file)
+            if len(packed) <= min(_MOST_KEPT, Limits.current().bytes):
+                keeping.sent = name
+                return packed.decode()
+    keeping.unkept[name] = _TOO_LARGE
+    raise TreestepError(_TOO_LARGE)
 
 
 def _told() -> None:
     keeping = _keeping()
-    match st.session_state.storage.told:
+    told = st.session_state.storage.told
+    if isinstance(told, dict) and isinstance(told.get("parts"), dict):
+        keeping.parts = told["parts"]
+    match told:
         case {"need": str()}:
             keeping.sent = None
         case {"failed": str(name)} if name in keeping.names.values():
@@ -161,7 +170,8 @@ def _told() -> None:
             _receive(piece)
         case {"request": str(request)}:
             keeping.request, keeping.pieces = request, None
-            state.say(_GONE, refused=True)
+            if told.get("gone"):
+                state.say(_GONE, refused=True)
 
 
 def _receive(piece: dict[str, Any]) -> None:

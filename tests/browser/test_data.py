@@ -87,7 +87,6 @@ def test_rescue_a_file_and_override_its_reading(data):
     expect(row).to_contain_text("2 < 3 < 5more")
     press(data, "Order the levels")
     choose(data, "lowest first", "5more")
-    data.get_by_text("Now: 2").click()
     press(data, "Use this order")
     expect(row).to_contain_text("5more < 2 < 3")
     choose(data, "Header row", "None")

@@ -267,7 +267,7 @@ def test_a_huge_tree_is_drawn_to_a_stated_depth_and_a_node_below_it_is_still_out
 
 def test_two_axes_of_very_many_levels_are_refused_and_never_the_default():
     names = [f"level {i}" for i in range(70)]
-    tree = Tree(pd.DataFrame({"a": names, "b": names, "y": [0, 1] * 35}), "y")
+    tree = Tree(pd.DataFrame({"a": names, "b": names, "y": [0, 1] * 35}), "y", ["a", "b"])
     assert default_axes(tree) == ("a", None)
     with pytest.raises(TreestepError, match="too many to draw"):
         regions_figure(tree, "a", "b")

@@ -103,7 +103,7 @@ def test_the_confusion_matrix_has_true_classes_down(held_out):
 
 def test_many_classes_get_their_worst_mistakes_listed():
     frame = table(classes=19)
-    tree = Tree(frame, "y", ["a", "b"], max_depth=2).grow()
+    tree = Tree(frame, "y", ["a", "b"], criterion="gini", max_depth=2).grow()
     counts = confusion_matrix(frame["y"], tree.predict(frame))
     wrong = sorted(counts[~np.eye(19, dtype=bool)], reverse=True)
     assert list(map(int, re.findall(r"<td>(\d+)</td>", report.confusion_html(tree)))) == wrong[:15]
@@ -118,7 +118,7 @@ def test_importances_are_in_order_and_escaped():
 
 def test_many_unused_columns_take_one_line():
     frame = table()[["a", "y"]].assign(**{f"constant {i}": 1 for i in range(12)})
-    html = report.importances_html(Tree(frame, "y").grow())
+    html = report.importances_html(Tree(frame, "y", frame.columns.drop("y")).grow())
     assert "12 unused columns" in html and "constant" not in html
 
 

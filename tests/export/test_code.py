@@ -2,29 +2,16 @@
 
 import re
 import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from routes import by_python, by_sql
 from treestep import Question, Tree
 
 AWKWARD = ["<=50K", "R&D", 'a"b', "c\\", "it's", "$x$", "=1+1", "東京", "two\nlines", '"""', "--;"]
 NAMES = ["if", "row", "None", "select", "a b", "a_b", "1st", 'q"\\', "new\nline", "ﬁ", "fi", "%s"]
-
-
-def by_python(tree, frame):
-    namespace = {}
-    exec(tree.to_python(), namespace)
-    rows = zip(*(frame[name].tolist() for name in frame), strict=True)
-    return [namespace["predict"](dict(zip(frame, row, strict=True))) for row in rows]
-
-
-def by_sql(tree, frame):
-    with closing(sqlite3.connect(":memory:")) as database:
-        frame.to_sql('new "rows"', database, index=False)
-        return [row[-1] for row in database.execute(tree.to_sql('new "rows"'))]
 
 
 def assert_exports_agree(tree, frame):

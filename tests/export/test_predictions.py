@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import r2_score
 
+from routes import second_file
 from treestep import TableError, Tree, read_table
 from treestep.explain.route import row_of, truth
-from treestep.export.predictions import NewRows, Predictions
 from treestep.export.spreadsheet import to_csv
 from treestep.session.work import Recipe, Work
 
@@ -39,7 +39,7 @@ def grown(training=TRAINING, **options):
 
 def predict(content, training=TRAINING, **options):
     table, tree = grown(training, **options)
-    return Predictions(tree, NewRows.read(content, "new.csv", table))
+    return second_file(tree, table, content)
 
 
 def test_a_row_is_followed_question_by_question():

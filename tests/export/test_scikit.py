@@ -51,7 +51,7 @@ def test_the_same_settings_give_the_same_tree(options, tmp_path):
         }
     )
     frame.loc[:9, "y"] = np.nan
-    tree = Tree(frame, "y", frame.columns[:3], **options).grow()
+    tree = Tree(frame, "y", frame.columns[:3], **{"criterion": "gini"} | options).grow()
     for ran in run(tree, frame), run_on_file(tree, tmp_path):
         train = ran["train"]
         assert np.flatnonzero(train).tolist() == tree.data.rows.tolist()

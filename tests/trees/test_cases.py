@@ -17,7 +17,9 @@ BIGGEST = sys.float_info.max
 
 
 def grown(x, y, **options):
-    return Tree(pd.DataFrame({"x": x, "y": y}), "y", **options).grow()
+    return Tree(
+        pd.DataFrame({"x": x, "y": y}), "y", ["x"], **{"criterion": "gini"} | options
+    ).grow()
 
 
 def predict(tree, *x):

@@ -86,7 +86,7 @@ def test_empty_parts_are_refused():
 def test_an_identifier_cannot_use_up_the_memory(monkeypatch):
     monkeypatch.setattr(splits, "MOST_ANSWERS", 5000)
     frame = pd.DataFrame({"id": [f"i{i}" for i in range(100)], "y": np.arange(100.0)})
-    tree = Tree(frame, "y", criterion="squared_error")
+    tree = Tree(frame, "y", ["id"], criterion="squared_error")
     assert tree.restart(max_depth=5).grow().n_leaves == 32
     for too_much in tree.grow, lambda: tree.candidates(every=True):
         with pytest.raises(TableError, match="“id” has 100 levels"):

@@ -118,5 +118,5 @@ def test_too_large_a_search_is_refused_before_it_starts():
         best_depth_two(Tree(load_example("moons", 100_000), "class"), progress=pytest.fail)
     levels = pd.DataFrame({"town": list("abcdefghijklm"), "y": np.arange(13) % 2})
     with pytest.raises(TreestepError, match="“town” has 13"):
-        best_depth_two(Tree(levels, "y"))
-    assert best_depth_two(Tree(levels[:12], "y")).train_score == 1
+        best_depth_two(Tree(levels, "y", ["town"]))
+    assert best_depth_two(Tree(levels[:12], "y", ["town"])).train_score == 1

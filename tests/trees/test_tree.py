@@ -95,7 +95,7 @@ def test_a_bad_option_is_named(options):
     [
         ({"x": [1]}, {}, "no column “y”"),
         ({"x": [], "y": []}, {}, "No row has a value"),
-        ({"y": range(101)}, {}, "101 classes"),
+        ({"y": range(101)}, {"criterion": "gini"}, "101 classes"),
         ({"y": ["a"]}, {"criterion": "squared_error"}, "must hold numbers"),
         ({"y": [1, 1e200]}, {"criterion": "squared_error"}, "row 2"),
         ({"y": [1, 2], "w": [1, -1]}, {"weight": "w"}, "“w”, row 2: -1"),
@@ -167,7 +167,7 @@ def test_rare_classes_and_tiny_tables_get_a_curve_or_a_reason():
 @pytest.mark.parametrize("seed", range(20))
 def test_the_region_that_contains_a_point_predicts_what_the_tree_does(seed):
     frame = reference.mixed_table(seed, 80)
-    tree = Tree(frame, "y", missing=("best_side", "skip")[seed % 2]).grow()
+    tree = Tree(frame, "y", frame.columns.drop("y"), missing=("best_side", "skip")[seed % 2]).grow()
     data = tree.data
     x, y = np.random.default_rng(seed).choice(6, 2, replace=False).tolist()
     held = {column: typical(data, data.rows, column) for column in range(6)}

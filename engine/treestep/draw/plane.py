@@ -8,11 +8,13 @@ import plotly.graph_objects as go
 
 from treestep.base import wording
 from treestep.base.errors import TreestepError
+from treestep.base.kinds import Kind
 from treestep.draw import palette
 from treestep.draw.axes import Trace, column_values, figure
 from treestep.draw.marks import Box, Plane
+from treestep.tables.columns.spelling import label
 from treestep.trees.arrays import Floats, Ints
-from treestep.trees.features import Kind, Value, label
+from treestep.trees.features import Value
 from treestep.trees.model import Model
 from treestep.trees.node import Node
 from treestep.trees.nodes import Nodes

@@ -7,12 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treestep.base import wording
+from treestep.base.kinds import Kind
 from treestep.draw import palette
 from treestep.draw.axes import Axis, Trace, plain
 from treestep.draw.depths import animated
 from treestep.draw.marks import sample_note, tint
 from treestep.trees.arrays import Floats
-from treestep.trees.features import Feature, Kind
+from treestep.trees.features import Feature
 from treestep.trees.model import Model
 
 _MOST_CLASSES = 12  # in a full matrix; with more, its largest cells are listed

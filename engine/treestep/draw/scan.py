@@ -6,11 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treestep.base import wording
+from treestep.base.kinds import Kind
 from treestep.draw import palette
 from treestep.draw.axes import Axis, Trace, axis_layout, figure, plain
 from treestep.draw.marks import Plane, tint
+from treestep.tables.columns.spelling import label
 from treestep.trees.arrays import Floats, Ints
-from treestep.trees.features import Kind, label
 from treestep.trees.node import Node, Scan
 from treestep.trees.question import Question
 

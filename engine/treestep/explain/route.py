@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from treestep.base import wording
-from treestep.trees.features import Value, label
+from treestep.tables.columns.spelling import find, label
+from treestep.trees.features import Value
 from treestep.trees.model import Model
 from treestep.trees.node import Node
 from treestep.trees.question import Question
@@ -73,14 +74,13 @@ class Route:
 
 def follow(tree: Model, row: Row) -> Route:
     """`row` needs the columns that the tree asks about. None or NaN is a blank."""
-    cells = {str(name): value for name, value in row.items()}
-    asked = {name: [cells[name]] for name in tree.used_features if name in cells}
-    values, nodes = tree.encode(pd.DataFrame(asked, index=[0])), tree.nodes
+    cells = pd.DataFrame([list(dict(row).values())], columns=list(row.keys()), dtype=object)
+    values, nodes = tree.encode(cells), tree.nodes
     node, turns = Node(tree, 0), []
     while question := node.question:
         x = values[int(nodes.splits.column[node.id])]
         answer = Answer(nodes.splits.answer(np.array([node.id]), x)[0])
-        value = None if np.isnan(x[0]) else _shown(cells[question.feature], question.at_most)
+        value = None if np.isnan(x[0]) else _value(tree, cells, question, x[0])
         onward = int(nodes.moves[node.id, answer])
         word = {node.id: "stays", int(nodes.left[node.id]): "yes"}.get(onward, "no")
         turns.append(Turn(question, value, word, _remark(node, question, answer, value is None)))
@@ -88,6 +88,14 @@ def follow(tree: Model, row: Row) -> Route:
             break
         node = Node(tree, onward)
     return Route(tuple(turns), node)
+
+
+def _value(tree: Model, cells: pd.DataFrame, question: Question, x: float) -> str:
+    """As the column reads it, so that it can be compared with the question."""
+    feature = tree.data.feature(question.feature)
+    if feature.has_levels and x == len(feature.levels):
+        return label(find(cells, feature.name).iloc[0]).strip()
+    return _shown(feature.decode(x), question.at_most)
 
 
 def _shown(value: Any, threshold: Value | None = None) -> str:

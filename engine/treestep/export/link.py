@@ -2,18 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
+
+from msgspec.structs import asdict
 
 from treestep.base.errors import TreestepError
 from treestep.session import format
-from treestep.session.format import RECIPE, SETUP, Record
+from treestep.session.format import RecipeRecord, SetupRecord, WorkRecord, checked
 from treestep.session.format_steps import join, split
 from treestep.session.work import Recipe, Work
 from treestep.tables import Table
 from treestep.trees.growth import Progress
 
-KEYS = ("v", *RECIPE, *SETUP, "steps", "node")
+R = TypeVar("R", RecipeRecord, SetupRecord)
+
+VERSION = 1
+KEYS = ("v", *RecipeRecord.__struct_fields__, *SetupRecord.__struct_fields__, "steps", "node")
+_TEXTS = ("example", "target", "weight", "criterion", "missing")
 LONGEST = 4_000  # characters: common proxies refuse an address of twice this
 _MOST_CELLS_VISITED = 2e8  # a link opens unasked, so it gets only seconds
 
@@ -23,13 +29,14 @@ def dump(work: Work) -> str:
     if work.recipe is None:
         raise TreestepError("Your own table never goes into an address, so it has no link.")
     record = format.write_work(work)
-    given = format.write_recipe(work.recipe) | record["setup"]
-    usual = format.write_recipe(Recipe(work.recipe.key)) | _usual_setup(work.recipe, work.table)
+    given = asdict(format.write_recipe(work.recipe)) | asdict(record.setup)
+    usual = asdict(format.write_recipe(Recipe(work.recipe.key)))
+    usual |= asdict(_usual_setup(work.recipe, work.table))
     # As text, because a limit of 1 is a row and a limit of 1.0 is all the rows.
     changed = {name: _write(x) for name, x in given.items() if _write(x) != _write(usual[name])}
-    query = {"v": str(format.VERSION), "example": work.recipe.key} | changed
+    query = {"v": str(VERSION), "example": work.recipe.key} | changed
     if work.steps:
-        query["steps"] = ",".join(record["steps"])
+        query["steps"] = ",".join(record.steps)
     if work.selected:
         query["node"] = work.selected
     text = _text(query)
@@ -46,25 +53,23 @@ def load(query: Mapping[str, str], progress: Progress | None = None) -> Work:
     """Parameters that are not in `KEYS` belong to others, and are ignored."""
     query = {name: query[name] for name in KEYS if name in query}
     with format.opening("The link"):
-        if not all(format.is_a(text, str) for text in query.values()):
+        if any(text.encode(errors="replace").decode() != text for text in query.values()):
             raise TreestepError("It is damaged.")
         if len(_text(query)) > LONGEST:
             raise TreestepError(f"It is longer than the limit of {LONGEST:,} characters.")
-        format.check_version({"version": _read("v", query.get("v", "1"), (int,))})
-        recipe = format.read_recipe(
-            format.write_recipe(Recipe(format.get(query, "example", str))) | _given(query, RECIPE)
-        )
+        format.check_version(_read("v", query.get("v", "1")), VERSION)
+        if not query.get("example"):
+            raise format.damaged("example")
+        recipe = format.read_recipe(_given(query, format.write_recipe(Recipe(""))))
         table = recipe.table()
-        record = {
-            "setup": _usual_setup(recipe, table) | _given(query, SETUP),
-            "steps": query["steps"].split(",") if query.get("steps") else [],
-            "node": query.get("node", ""),
-        }
+        steps = query["steps"].split(",") if query.get("steps") else []
+        setup = _given(query, _usual_setup(recipe, table))
+        record = WorkRecord(setup, steps, query.get("node", ""))
         work = format.read_work(record, table, recipe, _most_effort(table), progress)
         return replace(work, table=table.with_target(work.setup.target))
 
 
-def _usual_setup(recipe: Recipe, table: Table) -> Record:
+def _usual_setup(recipe: Recipe, table: Table) -> SetupRecord:
     return format.write_setup(recipe.setup(table))
 
 
@@ -82,14 +87,15 @@ def _write(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _given(query: Mapping[str, str], types: Mapping[str, tuple[type, ...]]) -> Record:
-    return {name: _read(name, query[name], types[name]) for name in types if name in query}
+def _given(query: Mapping[str, str], usual: R) -> R:
+    plain = asdict(usual)
+    return checked(plain | {k: _read(k, query[k]) for k in plain if k in query}, type(usual))
 
 
-def _read(name: str, text: str, types: tuple[type, ...]) -> Any:
-    if list in types:
+def _read(name: str, text: str) -> Any:
+    if name == "features":
         return split(text, ",") if text else []
-    if not text or str in types:
+    if not text or name in _TEXTS:
         return text or None
     try:
         return format.from_json(text)

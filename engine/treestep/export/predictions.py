@@ -1,7 +1,7 @@
 """A second table with the tree's predictions beside it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,51 +9,30 @@ import pandas as pd
 from treestep.base import wording
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
+from treestep.base.kinds import Kind, holds_durations
 from treestep.base.wording import counted, listed, quoted
 from treestep.export import spreadsheet
 from treestep.export.branches import prediction_name
-from treestep.tables import Table, read_table
+from treestep.tables import Table
 from treestep.tables.columns.assemble import frame_columns
 from treestep.tables.formats.parse import parse
 from treestep.tables.grid import Grid
 from treestep.tables.layout.find import find_layout
 from treestep.tables.like import expected_names
-from treestep.tables.options import Options
 from treestep.trees import scores
 from treestep.trees.arrays import Bools, Floats, Ints
-from treestep.trees.features import Feature, Kind, places_among
+from treestep.trees.features import Feature
 from treestep.trees.model import Model
 from treestep.trees.splits import Answer
 
 MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the class alone
 
 
-@dataclass(frozen=True, eq=False)
-class NewRows:
-    """A file, read as the training table was."""
-
-    content: bytes
-    table: Table
-    training: Table
-
-    @classmethod
-    def read(cls, content: bytes, name: str, like: Table) -> "NewRows":
-        return cls(content, read_table(content, name=name, like=like), like)
-
-    def cells(self) -> pd.DataFrame:
-        """The same rows under the file's own names and spellings: "12%" is not 12 here."""
-        content, _ = parse(self.content, Options(), [])
-        if not isinstance(content, Grid):
-            names, columns = frame_columns(content)
-            return pd.concat(columns, axis=1).set_axis(names, axis=1)
-        layout = find_layout(content, Options(), "row", [], expected_names(self.training))
-        cells = pd.concat([column.to_pandas() for column in layout.columns], axis=1)
-        return cells.set_axis(layout.names if layout.header else self.table.frame.columns, axis=1)
-
-
 class Predictions:
-    def __init__(self, tree: Model, rows: NewRows) -> None:
-        self.tree, self.rows, self.frame = tree, rows, rows.table.frame
+    """`rows` were read from the bytes in `rows.file`, like the `training` table."""
+
+    def __init__(self, tree: Model, rows: Table, training: Table) -> None:
+        self.tree, self.rows, self.training, self.frame = tree, rows, training, rows.frame
         if absent := [quoted(name) for name in tree.used_features if name not in self.frame]:
             has = listed([quoted(name) for name in self.frame.columns])
             raise TableError(
@@ -69,10 +48,21 @@ class Predictions:
 
     def to_csv(self) -> bytes:
         """The file's own cells, not the values read from them, and then the predictions."""
-        cells, reading = self.rows.cells(), self.rows.table.reading
+        cells, reading = self._cells(), self.rows.reading
         whole = pd.concat([cells, self._added(self._ends, cells.columns)], axis=1)
         separator = ";" if reading.separator == ";" or reading.decimal == "," else ","
         return spreadsheet.to_csv(whole, separator, reading.decimal or ".")
+
+    def _cells(self) -> pd.DataFrame:
+        """The same rows under the file's own names and spellings: "12%" is not 12 here."""
+        assert self.rows.file is not None
+        content, _ = parse(self.rows.file, self.rows.options, [])
+        if not isinstance(content, Grid):
+            names, columns = frame_columns(content)
+            return pd.concat(columns, axis=1).set_axis(names, axis=1)
+        layout = find_layout(content, self.rows.options, "row", [], expected_names(self.training))
+        cells = pd.concat([column.to_pandas() for column in layout.columns], axis=1)
+        return cells.set_axis(layout.names if layout.header else self.frame.columns, axis=1)
 
     @cached_property
     def score(self) -> str:
@@ -84,8 +74,8 @@ class Predictions:
             y = self._numbers(data.target)
             known = np.isfinite(y)
         else:
-            y = places_among(self.frame[data.target], data.labels).astype(float)
-            known = y >= 0
+            y = Feature(data.target, Kind.CATEGORY, data.labels).encode(self.frame[data.target])
+            known = ~np.isnan(y)
         weight, weighted = known.astype(float), ""
         if data.weight_column is not None and data.weight_column in self.frame:
             weight *= np.nan_to_num(self._numbers(data.weight_column), posinf=0).clip(0)
@@ -107,6 +97,7 @@ class Predictions:
         stay = self.tree.settings.missing == "skip"
         blanks = "stayed at that node" if stay else "went the way of the training rows' blanks"
         sentences = {
+            "word": "a word in {}, where a number or a date belongs, and went as a blank does",
             "blank": f"a blank in {{}}, and {blanks}",
             "new blank": "a blank in {} at a node that never saw one, and went to the larger child",
             "new level": "a level of {} that a node never saw, and went to the larger child",
@@ -126,11 +117,17 @@ class Predictions:
         n_rows, n_features = len(self.frame), len(self.tree.features)
         met = {
             what: (np.zeros(n_rows, dtype=bool), np.zeros(n_features, dtype=bool))
-            for what in ("blank", "new blank", "new level")
+            for what in ("word", "blank", "new blank", "new level")
         }
+        words = [
+            row * n_features + column
+            for column in self.tree.nodes.columns
+            for row in self.rows.columns[self.tree.features[column]].unread
+        ]
         for rows, columns, x, answer in self._questions_asked():
-            blank, unseen = np.isnan(x), answer == Answer.UNSEEN
-            troubles = blank & ~unseen, blank & unseen, ~blank & unseen
+            word, unseen = np.isin(rows * n_features + columns, words), answer == Answer.UNSEEN
+            blank = np.isnan(x) & ~word
+            troubles = word, blank & ~unseen, blank & unseen, ~np.isnan(x) & unseen
             for (rows_met, columns_met), trouble in zip(met.values(), troubles, strict=True):
                 rows_met[rows[trouble]] = columns_met[columns[trouble]] = True
         return met
@@ -150,7 +147,9 @@ class Predictions:
             rows, node = rows[node > 0], nodes.parent[node[node > 0]]
 
     def _numbers(self, name: str) -> Floats:
-        return Feature(name, Kind.NUMBER).encode(pd.to_numeric(self.frame[name], errors="coerce"))
+        column = self.frame[name]
+        reading = Feature(name, Kind.NUMBER, duration=holds_durations(column))
+        return reading.read(column).values.astype(float)
 
     @property
     def _with_shares(self) -> bool:

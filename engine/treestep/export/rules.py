@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from treestep.base import wording
-from treestep.trees.features import Value, label
+from treestep.tables.columns.spelling import label
+from treestep.trees.features import Value
 from treestep.trees.model import Model
 from treestep.trees.node import Node
 from treestep.trees.question import Question

@@ -7,16 +7,21 @@ from typing import Any
 
 from treestep.base.errors import TreestepError
 from treestep.session import format
-from treestep.session.format import Record, from_json, get, to_json
-from treestep.session.format_table import read_table, write_table
-from treestep.session.work import Recipe, Work
+from treestep.session.format import RecipeRecord, WorkRecord, checked, from_json, to_json
+from treestep.session.format_table import TableRecord, read_table, write_table
+from treestep.session.work import Work
 from treestep.tables import Limits, Table, check_size
 from treestep.trees.growth import Progress
 
+VERSION = 2
 _NAME = "treestep"
 _MOST_GROWTH = 6  # bytes in the file for a byte in memory, as with "false,"
 _MOST_CELLS_VISITED = 1e10
 _LEAST_EFFORT, _MOST_EFFORT = 1_000, 20_000
+
+
+class _Steps(WorkRecord):
+    recipe: RecipeRecord | None
 
 
 def dump(work: Work) -> bytes:
@@ -30,7 +35,7 @@ def dump(work: Work) -> bytes:
 def load(data: bytes, progress: Progress | None = None) -> Work:
     with format.opening("The saved file"):
         record = _parse(data)
-        return _work(record, get(record, "table", dict), progress)
+        return _work(record, record.get("table"), progress)
 
 
 def dump_steps(work: Work) -> bytes:
@@ -39,8 +44,9 @@ def dump_steps(work: Work) -> bytes:
     return to_json(_record(work))
 
 
-def dump_table(table: Table) -> bytes:
-    return to_json(write_table(table))
+def dump_table(table: Table, with_file: bool = False) -> bytes:
+    """`with_file` adds the file that the table was read from, so that it can be read again."""
+    return to_json(write_table(table, with_file))
 
 
 def load_parts(steps: bytes, table: bytes, progress: Progress | None = None) -> Work:
@@ -52,8 +58,11 @@ def load_parts(steps: bytes, table: bytes, progress: Progress | None = None) -> 
 
 def check(work: Work) -> None:
     """Raise what `dump` would. Only a file that may come near the limit on size is made."""
-    frame = work.table.frame
-    if _MOST_GROWTH * frame.memory_usage(deep=True).sum() > Limits.current().bytes:
+    typed = sum(c.typed.values.nbytes for c in work.table.columns.values() if c.typed)
+    if (
+        _MOST_GROWTH * (work.table.frame.memory_usage(deep=True).sum() + typed)
+        > Limits.current().bytes
+    ):
         dump(work)
     _check_steps(work)
 
@@ -70,28 +79,28 @@ def _most_effort(table: Table) -> float:
     return min(max(_MOST_CELLS_VISITED / table.frame.size, _LEAST_EFFORT), _MOST_EFFORT)
 
 
-def _record(work: Work) -> Record:
-    recipe = work.recipe and format.write_recipe(work.recipe)
-    return {"format": _NAME, "version": format.VERSION, "recipe": recipe} | format.write_work(work)
+def _record(work: Work) -> dict[str, Any]:
+    head = {
+        "format": _NAME,
+        "version": VERSION,
+        "recipe": work.recipe and format.write_recipe(work.recipe),
+    }
+    return head | format.fields_of(format.write_work(work), WorkRecord)
 
 
-def _parse(data: bytes) -> Record:
+def _parse(data: bytes) -> dict[str, Any]:
     check_size(len(data), "It")
     record = from_json(data)
     if not isinstance(record, dict) or record.get("format") != _NAME:
         raise TreestepError("It is JSON, but Treestep did not save it.")
-    format.check_version(record)
+    format.check_version(record.get("version"), VERSION)
     return record
 
 
-def _work(record: Record, table_record: Any, progress: Progress | None) -> Work:
-    table = read_table(table_record)
-    return format.read_work(record, table, _recipe(record, table), _most_effort(table), progress)
-
-
-def _recipe(record: Record, table: Table) -> Recipe | None:
-    """A table that was edited in the file is no example, and must stay out of the address."""
-    if get(record, "recipe", dict, type(None)) is None:
-        return None
-    recipe = format.read_recipe(record["recipe"])
-    return recipe if recipe.table().frame.equals(table.frame) else None
+def _work(plain: dict[str, Any], plain_table: Any, progress: Progress | None) -> Work:
+    record, table = checked(plain, _Steps), read_table(checked(plain_table, TableRecord))
+    # A table that was edited in the file is no example, and must stay out of the address.
+    recipe = format.read_recipe(record.recipe) if record.recipe else None
+    if recipe and not recipe.table().frame.equals(table.frame):
+        recipe = None
+    return format.read_work(record, table, recipe, _most_effort(table), progress)

@@ -1,15 +1,18 @@
 """A script that grows scikit-learn's tree on the same table, with the same settings."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from treestep.base.errors import TreestepError
-from treestep.export.python import literal
-from treestep.trees.features import Kind
+from treestep.base.kinds import Kind, holds_durations, kind_of
+from treestep.export.readers import listing, literal, readers
+from treestep.tables.columns.spelling import label
+from treestep.trees.features import Feature
 from treestep.trees.model import Model
 from treestep.trees.settings import Settings
 
@@ -23,6 +26,8 @@ def to_sklearn(tree: Model, parquet: str | None = None) -> str:
         raise TreestepError("scikit-learn needs at least one feature, and this tree has none.")
     estimator = "DecisionTreeRegressor" if tree.data.regression else "DecisionTreeClassifier"
     weighted = ", sample_weight=weight[train]" * tree.data.weighted
+    written = [feature for feature in tree.data.features if not _is_bare(feature)]
+    imports, reading = readers(written, tree.data.frame.columns)
     lines = [
         "# scikit-learn's tree may differ from Treestep's:",
         *(
@@ -30,13 +35,23 @@ def to_sklearn(tree: Model, parquet: str | None = None) -> str:
             for reason in _differences(tree)
         ),
         "",
+        imports,
+        "",
         "import pandas as pd",
         f"from sklearn.tree import {estimator}, export_text",
+        "",
+        "",
+        reading,
+        "",
+        "def features(rows):",
+        '    """Any rows as numbers for scikit-learn, as in model.predict(features(new_rows))."""',
+        *textwrap.indent("\n".join(_features(tree)), "    ").split("\n"),
+        "",
         "",
         f"frame = pd.read_parquet({literal(parquet)})"
         if parquet
         else "# `frame` is the DataFrame that Treestep's tree was grown from.",
-        *_features(tree),
+        "X = features(frame)",
         *_target(tree),
         "",
         f"model = {estimator}(",
@@ -56,7 +71,16 @@ def to_parquet(tree: Model) -> bytes:
     """The columns that the script reads, with their types."""
     data = tree.data
     roles = filter(None, [data.weight_column])
-    return data.frame[[*tree.features, data.target, *roles]].to_parquet(index=False)
+    frame = data.frame[[*tree.features, data.target, *roles]]
+    for name, column in frame.items():  # Parquet has no type for intervals, or for mixed levels
+        if kind_of(column).has_levels and not _plain_levels(column):
+            frame[name] = column.astype(object).map(label, na_action="ignore")
+    return frame.to_parquet(index=False)
+
+
+def _plain_levels(column: pd.Series) -> bool:
+    levels = column.cat.categories if column.dtype == "category" else column
+    return infer_dtype(levels) in ("string", "integer", "boolean")
 
 
 def _differences(tree: Model) -> Iterator[str]:
@@ -86,48 +110,53 @@ def _differences(tree: Model) -> Iterator[str]:
         yield "Rounding. It loses digits where the target's mean is large beside its spread."
 
 
+def _is_bare(feature: Feature) -> bool:
+    """Whether the training table wrote the column as `float` reads it."""
+    marked = feature.units or feature.decimal == "," or feature.missing_seen or feature.codes
+    return feature.kind is Kind.NUMBER and not (feature.duration or marked)
+
+
 def _features(tree: Model) -> Iterator[str]:
-    features = tree.data.features
-    yield f"X = frame[{_listing(map(literal, tree.features))}].copy()"
-    for feature, values in zip(features, tree.data.values, strict=True):
-        x = f"X[{literal(feature.name)}]"
+    data = tree.data
+    yield f"names = {listing(map(literal, tree.features))}"
+    yield "X = pd.DataFrame({name: column(rows, name) for name in names})"
+    yield "for name, read in READ.items():"
+    yield "    X[name] = pd.Series([*map(read, X[name].astype(object))], X.index, object)"
+    for feature, values in zip(data.features, data.values, strict=True):
+        x, levels = f"X[{literal(feature.name)}]", listing(map(literal, feature.levels))
         if feature.kind is Kind.DATE:
-            yield f'since = pd.to_datetime({x}, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")'
+            yield f'since = {x}.astype("datetime64[us]") - pd.Timestamp(0, unit="s")'
             yield f"{x} = since.dt.total_seconds() / 86400  # days since 1970"
         elif feature.kind is Kind.RANKED:
-            yield from _ranked(x, tree.data.frame[feature.name])
-        elif feature.kind is Kind.NUMBER and (np.abs(values) > _FLOAT32_MAX).any():
-            yield f"{x} = {x}.clip(-{_FLOAT32_MAX}, {_FLOAT32_MAX})  # the range of float32"
-    categories = tree.data.is_kind[Kind.CATEGORY]
-    if categories.any():
-        names = [literal(f.name) for f in features if f.kind is Kind.CATEGORY]
-        blanks = ", dummy_na=True" * bool(np.isnan(tree.data.values[categories]).any())
-        yield f"categories = {_listing(names)}"
-        yield f'X = pd.get_dummies(X, columns=categories, prefix_sep=" = "{blanks})'
-    yield "X = X.astype(float)"
-
-
-def _ranked(x: str, column: pd.Series) -> Iterator[str]:
-    levels = column.cat.categories
-    plain = all(isinstance(level, str | int | float) for level in levels.tolist())
-    yield f"order = {_listing(map(literal, levels if plain else levels.astype(str)))}"
-    places = "{level: place for place, level in enumerate(order)}"
-    yield f"{x} = {x}.astype({'object' if plain else 'str'}).map({places})"
+            yield f"{x} = {x}.map({{level: place for place, level in enumerate({levels})}})"
+        elif feature.kind is Kind.CATEGORY:
+            yield f"levels = {levels}" + " + [None]" * bool(np.isnan(values).any())
+            yield f"cells = X.pop({literal(feature.name)})"
+            name = literal(f"{feature.name} = ")
+            yield f"ones = {{{name} + str(level): cells.isin([level]) for level in levels}}"
+            yield "X = pd.concat([X, pd.DataFrame(ones)], axis=1)"
+        elif (np.abs(values) > _FLOAT32_MAX).any():
+            yield f"{x} = {x}.astype(float).clip(-{_FLOAT32_MAX}, {_FLOAT32_MAX})  # for float32"
+    yield "return X.astype(float)"
 
 
 def _target(tree: Model) -> Iterator[str]:
     data = tree.data
-    target = f"frame[{literal(data.target)}]"
-    as_it_is = data.frame[data.target].dtype.kind in "biu" or data.labels == data.classes
-    yield f"y = {target}" + (
-        ".astype(float)" if data.regression else ".astype(str)" * (not as_it_is)
-    )
-    weight = "1" if data.weight_column is None else f"frame[{literal(data.weight_column)}]"
+    target, values = f"column(frame, {literal(data.target)})", data.frame[data.target]
+    if data.regression:
+        as_numbers = ".astype(float)"
+        if holds_durations(values):
+            as_numbers = ".map(pd.Timedelta).dt.total_seconds()"
+        yield f"y = {target}{as_numbers}"
+    else:
+        as_it_is = values.dtype.kind in "biu" or data.labels == data.classes
+        yield f"y = {target}" + ".astype(object).map(str)" * (not as_it_is)
+    weight = "1" if data.weight_column is None else f"column(frame, {literal(data.weight_column)})"
     if tree.held.any():
         rows = np.flatnonzero(tree.held)
-        amounts = _listing(map(literal, tree.held[rows])) if data.weight_column else "1"
+        amounts = listing(map(literal, tree.held[rows])) if data.weight_column else "1"
         yield "held = pd.Series(0.0, frame.index)  # the rows that Treestep holds out"
-        yield f"held.iloc[{_listing(map(str, rows))}] = {amounts}"
+        yield f"held.iloc[{listing(map(str, rows))}] = {amounts}"
         weight += " - held"
     if weight == "1":
         yield f"train = {target}.notna()"
@@ -151,15 +180,3 @@ def _options(tree: Model) -> dict[str, object]:
 def _is_all(limit: float) -> bool:
     """Whether a limit is the share 1.0, not the count 1."""
     return isinstance(limit, float) and limit == 1
-
-
-def _listing(items: Iterable[str]) -> str:
-    """A list in Python, on several lines if it is long. No line breaks inside an item."""
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) > 80:
-            lines.append("")
-        lines[-1] += f"{item}, "
-    if len(lines) == 1:
-        return f"[{lines[0].removesuffix(', ')}]"
-    return "[\n" + "".join(f"    {line.rstrip()}\n" for line in lines) + "]"

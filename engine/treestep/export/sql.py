@@ -10,22 +10,28 @@ import numpy as np
 import pandas as pd
 
 from treestep.export.branches import Condition, branches, prediction_name
-from treestep.trees.features import Kind, distinct, label
+from treestep.export.sql_columns import converted, must_hold
 from treestep.trees.model import Model
 
-_ABOUT = "-- A decision tree from Treestep. A blank must be NULL, and a number stored as a number."
-_ABOUT_DATES = "-- In SQLite, a date is text in UTC: 2024-01-31 or 2024-01-31 09:30:00."
+_ABOUT = "-- A decision tree from Treestep. A blank is NULL, and otherwise the columns must hold:"
 _MOST_NESTED = 8  # SQLite's parser overflows at 16 nested CASEs, or fewer inside a larger query
 _WHOLE_UP_TO = 2**53  # past this, the tree rounds a whole number and a database does not
 
 
 def to_sql(tree: Model, table: str = "data") -> str:
     """The query gives every column of `table`, and the prediction."""
-    dates = any(tree.data.feature(name).kind is Kind.DATE for name in tree.used_features)
     with closing(sqlite3.connect(":memory:")) as database:
-        case = "\n".join(_Writer(tree, database).case())
+        writer = _Writer(tree, database)
+        case = "\n".join(writer.case())
+    if writer.conversions:  # they are made once a row, under the columns' own names
+        columns = ",\n".join(
+            "\n".join(f"    {line}" for line in lines) + f" AS {_name(name)}"
+            for name, lines in writer.conversions.items()
+        )
+        case = f"(SELECT\n{case}\n  FROM (SELECT\n{columns}\n  ) AS v\n)"
     lines = [
-        *(_ABOUT, _ABOUT_DATES)[: 1 + dates],
+        _ABOUT if tree.used_features else _ABOUT.partition(" A blank")[0],
+        *(must_hold(tree.data.feature(name)) for name in tree.used_features),
         "SELECT t.*,",
         f"{case} AS {_name(prediction_name(tree))}",
         f"FROM {_name(table)} AS t;\n",
@@ -41,11 +47,11 @@ class _Writer:
     def __init__(self, tree: Model, database: sqlite3.Connection) -> None:
         self.tree, self.database = tree, database
         self.classes = [self.literal(value) for value in tree.classes]
-        self.levels = {
-            name: self.level_literals(tree.data.frame[name])
-            for name in tree.used_features
-            if tree.data.feature(name).has_levels
-        }
+        self.conversions: dict[str, list[str]] = {}
+        for name in tree.used_features:
+            feature, column = tree.data.feature(name), tree.data.frame[name]
+            if lines := converted(feature, f"t.{_name(name)}", column, self.literal):
+                self.conversions[name] = lines
 
     def case(self) -> Iterator[str]:
         """A CASE a block. Blocks nested too deeply for that are joined by AND."""
@@ -75,14 +81,14 @@ class _Writer:
 
     def test(self, condition: Condition) -> str:
         # Without "t.", SQLite would read the name of a column that is not there as text.
-        x, negated = f"t.{_name(condition.feature.name)}", condition.negated
+        name, negated = condition.feature.name, condition.negated
+        x = f"{'v' if name in self.conversions else 't'}.{_name(name)}"
         if (threshold := condition.threshold) is not None:
             rounds = isinstance(threshold, float) and abs(threshold) >= _WHOLE_UP_TO
             value = f"CAST({x} AS DOUBLE PRECISION)" if rounds else x
             test = f"{value} {'>' if negated else '<='} {self.threshold(threshold)}"
         elif condition.levels:
-            literals = self.levels[condition.feature.name]
-            among = ", ".join(text for level in condition.levels for text in literals[level])
+            among = ", ".join(map(self.literal, condition.levels))
             test = f"{x} {'NOT IN' if negated else 'IN'} ({among})"
         else:
             return f"{x} IS NULL" if condition.blank else f"{x} IS NOT NULL"
@@ -92,14 +98,6 @@ class _Writer:
         if isinstance(value, pd.Timestamp):  # in full, so that shorter spellings sort before it
             return self.literal(value.isoformat(" ", "microseconds"))
         return self.literal(value)
-
-    def level_literals(self, column: pd.Series) -> dict[str, list[str]]:
-        """Each level as the table holds it: a database tells 1 from '1'."""
-        declared = isinstance(column.dtype, pd.CategoricalDtype)
-        literals: dict[str, list[str]] = {}
-        for value in column.cat.categories.tolist() if declared else distinct(column):
-            literals.setdefault(label(value), []).append(self.literal(value))
-        return literals
 
     def literal(self, value: Any) -> str:
         value = value.item() if isinstance(value, np.number | np.bool_) else value

@@ -8,8 +8,8 @@ import pandas as pd
 from treestep.base.errors import TableError
 from treestep.base.wording import clipped, counted, listed, quoted
 from treestep.session.work import Setup, Work
-from treestep.tables import MAX_CLASSES, Table, kind_of, to_grid
-from treestep.tables.roles import why_no_target
+from treestep.tables import MAX_CLASSES, Kind, Table, kind_of, to_grid
+from treestep.tables.roles import check_target, why_no_target
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
 
@@ -34,7 +34,7 @@ def uses(work: Work) -> dict[str, str]:
 def left_out(work: Work) -> dict[str, str]:
     """The columns that make poor features and have not been brought back, with the reasons."""
     unused = set(possible_features(work)) - set(work.setup.features)
-    return {name: why for name, why in work.table.origin.unsuitable.items() if name in unused}
+    return {name: why for name, why in work.table.unsuitable.items() if name in unused}
 
 
 def with_features(work: Work, features: Collection[str]) -> Setup:
@@ -65,24 +65,69 @@ def with_weight(work: Work, weight: str | None) -> Setup:
     return _refeatured(work, replace(work.setup, weight=weight), work.table)
 
 
-def with_table(
-    work: Work, table: Table, renamed: Mapping[str, str] | None = None
-) -> tuple[Setup, Table]:
-    """For another reading or an edit of the table: the same choices, where they still fit."""
-    old, frame, renamed = work.setup, table.frame, renamed or {}
-    target = renamed.get(old.target, old.target)
-    if target not in frame or why_no_target(frame[target]):
-        target = Setup.proposed(table).target
-    table = table.with_target(target)
-    weight = old.weight and renamed.get(old.weight, old.weight)
-    if weight not in frame or weight == target or kind_of(frame[weight]) != "number":
-        weight = None
-    setup = replace(old, target=target, weight=weight)
-    same_target = target == renamed.get(old.target, old.target)
+def with_table(work: Work, table: Table) -> tuple[Setup, Table]:
+    """For another reading of the table: the same choices, where they still fit."""
+    setup, table = _with_roles(work.setup, table)
+    old = work.setup
     switched = old.settings.regression != _suits_numbers(work.table.with_target(old.target))
-    if not (same_target and switched and kind_of(frame[target]) == "number"):
+    if not (setup.target == old.target and switched and _is_number(table, setup.target)):
         setup = _for_task(setup, _suits_numbers(table))
-    return _refeatured(work, setup, table, renamed), table
+    return _refeatured(work, setup, table), table
+
+
+def with_edit(work: Work, table: Table, renamed: Mapping[str, str]) -> tuple[Setup, Table]:
+    """For other cells: the same task and features, and any column that has become usable."""
+    old, target = work.setup, renamed.get(work.setup.target, "")
+    if target in table.columns:
+        check_target(target, table.frame[target])
+    weight = renamed.get(old.weight or "")
+    setup, table = _with_roles(replace(old, target=target, weight=weight), table)
+    same = setup.target == target and _is_number(table, target)
+    setup = _for_task(setup, old.settings.regression if same else _suits_numbers(table))
+    used = {renamed.get(name) for name in old.features}
+    new = _offered(setup, table) - {renamed.get(name) for name in _offered(old, work.table)}
+    others = [name for name in table.columns if name not in (setup.target, setup.weight)]
+    return replace(setup, features=tuple(c for c in others if c in used | new)), table
+
+
+def _with_roles(old: Setup, table: Table) -> tuple[Setup, Table]:
+    """The same target and weight, if the table's columns can still be those."""
+    target, weight = old.target, old.weight
+    if target not in table.columns or why_no_target(table.frame[target]):
+        target = Setup.proposed(table).target
+    if (
+        not weight
+        or weight not in table.columns
+        or weight == target
+        or not _is_number(table, weight)
+    ):
+        weight = None
+    return replace(old, target=target, weight=weight), table.with_target(target)
+
+
+def _is_number(table: Table, name: str) -> bool:
+    return kind_of(table.frame[name]) is Kind.NUMBER
+
+
+def opened(before: Work, work: Work) -> str:
+    """What to say when `work` takes the place of other work."""
+    name = quoted(work.table.name)
+    said = [f"Opened {name}, with {quoted(work.setup.target)} as the target."]
+    if work.steps:
+        said = [f"Opened {name} with its saved tree."]
+    said += filter(None, [work.table.passed_over])
+    if steps := len(before.steps):
+        said.append(f"Undo brings back the last table and your tree of {counted(steps, 'step')}.")
+    return " ".join(said)
+
+
+def fate(before: Work, after: Work) -> str:
+    """What a change of table or setup did to the steps."""
+    if not before.steps:
+        return ""
+    kept = f"{len(after.steps):,} of " if len(after.steps) < len(before.steps) else ""
+    steps = counted(len(before.steps), "step")
+    return f" Replayed {kept}your {steps}; Undo brings back the old tree."
 
 
 def describe(work: Work) -> str:
@@ -99,7 +144,7 @@ def preview(table: Table) -> tuple[pd.DataFrame, str]:
         if shown < whole
     ]
     # As text, a column leaves its unseen levels behind, and there may be a million.
-    words = to_grid(part.select_dtypes(exclude="number"))
+    words = to_grid(part[[name for name in part if part[name].dtype.kind not in "iuf"]])
     part = part.copy()
     part[words.columns] = words
     said = f"The preview shows the first {listed(cut)}; the tree uses all." if cut else ""
@@ -132,16 +177,15 @@ def _for_task(setup: Setup, regression: bool) -> Setup:
     return setup.with_settings(criterion=criterion, min_impurity_decrease=0.0, ccp_alpha=0.0)
 
 
-def _refeatured(
-    work: Work, setup: Setup, table: Table, renamed: Mapping[str, str] | None = None
-) -> Setup:
+def _refeatured(work: Work, setup: Setup, table: Table) -> Setup:
     """The default features, except where the user had already decided otherwise."""
     used, offered = set(work.setup.features), _offered(work.setup, work.table)
-    decided = {(renamed or {}).get(name, name): name in used for name in used ^ offered}
+    decided = {name: name in used for name in used ^ offered}
     offered = _offered(setup, table)
     others = [name for name in table.frame.columns if name not in (setup.target, setup.weight)]
     return replace(setup, features=tuple(c for c in others if decided.get(c, c in offered)))
 
 
 def _offered(setup: Setup, table: Table) -> set[str]:
-    return set(table.with_target(setup.target).features) - {setup.weight}
+    offered = {*table.with_target(setup.target).features, *filter(None, [table.weight])}
+    return offered - {setup.weight, setup.target}

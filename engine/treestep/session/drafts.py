@@ -1,15 +1,31 @@
 """A small table being typed: its column names and its cells, all as text."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 import pandas as pd
+from msgspec import Meta, Struct
 
 from treestep.base.errors import TableError
-from treestep.tables import Table, from_grid, kind_of, to_grid
+from treestep.base.wording import quoted
+from treestep.session import choices
+from treestep.session.format import checked, damaged
+from treestep.session.work import Work
+from treestep.tables import Table, to_grid
 from treestep.tables.columns.assemble import unique_names
+from treestep.tables.editing import TYPED, edited
+from treestep.trees.growth import Progress
 
 MOST_ROWS, MOST_COLUMNS = 1000, 30
-NAME = "Typed table"
+
+Change = Callable[["Draft"], "Draft"]
+
+
+class _Plain(Struct):
+    names: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MOST_COLUMNS)]
+    rows: list[list[str]]
+    edits: bool  # the present table
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +43,42 @@ class Draft:
         """The table's cells, or a blank draft if it is too large to edit by hand."""
         if not fits(table):
             return cls.blank()
-        return cls(tuple(table.frame.columns), _by_place(to_grid(table.frame)), table)
+        return cls(tuple(table.frame.columns), _by_place(to_grid(table)), table)
+
+    @classmethod
+    def from_plain(cls, plain: Any, table: Table) -> "Draft":
+        record = checked(plain, _Plain)
+        if any(len(row) != len(record.names) for row in record.rows):
+            raise damaged("rows")
+        edits = record.edits and len(record.names) >= len(table.columns)
+        cells = pd.DataFrame(record.rows, columns=range(len(record.names)))
+        return cls(record.names, _by_place(cells), table if edits else None)
+
+    def as_plain(self) -> Any:
+        rows = self.cells.to_numpy().tolist()
+        return {"names": self.names, "rows": rows, "edits": self.table is not None}
+
+    @property
+    def changed(self) -> bool:
+        """Whether anything was typed. An empty row is nothing yet."""
+        start = Draft.of(self.table) if self.table else Draft.blank()
+        rows = [
+            [row for row in draft.cells.to_numpy().tolist() if any(row)] for draft in (self, start)
+        ]
+        return rows[0] != rows[1] or (self.table is not None and self.names != start.names)
+
+    def with_changes(
+        self,
+        edited_rows: Mapping[int, Mapping[str, str | None]],
+        added_rows: Sequence[Mapping[str, str | None]],
+        deleted_rows: Sequence[int],
+    ) -> "Draft":
+        """Rows are known by their places here, and columns as in `cells`."""
+        rows: list[Any] = self.cells.to_dict("records")
+        for place, cells in edited_rows.items():
+            rows[int(place)] |= cells
+        kept = [row for place, row in enumerate(rows) if place not in deleted_rows]
+        return self.with_cells(pd.DataFrame([*kept, *added_rows], columns=self.cells.columns))
 
     def with_cells(self, cells: pd.DataFrame) -> "Draft":
         return replace(self, cells=_by_place(cells))
@@ -54,21 +105,32 @@ class Draft:
         grid = self.cells.iloc[:, list(self._kept)].set_axis(list(self._kept.values()), axis=1)
         if not len(grid.columns):
             raise TableError("Give at least one column a name.")
-        if not grid.map(str.strip).to_numpy().any():
-            raise TableError("Type at least one row first.")
-        if self.table is None:
-            return from_grid(grid, NAME)
-        kinds, orders = {}, {}
-        for name, column in _decided(self.table).items():
-            if new := self.renamed.get(name):
-                kinds[new] = kind_of(column)
-                if kinds[new] == "ranked":  # new levels rank last
-                    levels = [*map(str, column.cat.categories), *grid[new].str.strip()]
-                    orders[new] = list(filter(None, dict.fromkeys(levels)))
-        name = f"{self.table.name.removesuffix(' (edited)')} (edited)"
-        return from_grid(
-            grid, NAME if self.table.name == NAME else name, kinds=kinds, orders=orders
-        )
+        table = edited(self.table, grid, self.renamed)
+        if table.name == TYPED:
+            return table
+        return replace(table, name=f"{table.name.removesuffix(' (edited)')} (edited)")
+
+    def used_in(self, work: Work, progress: Progress | None = None) -> tuple[Work, str]:
+        """The work with these cells, and what to say of it. Another table's cells start anew."""
+        table = self.read()
+        old = {*self.table.reading_notes} if self.table else set()
+        named = [note for note in table.reading_notes if " apart from " in note and note not in old]
+        if self.table is not work.table:
+            after = Work.start(table)
+            return after, " ".join([choices.opened(work, after), *named])
+        setup, table = choices.with_edit(work, table, self.renamed)
+        after = work.renamed(self.renamed).with_setup(setup, table, progress)
+        said = ["Your edits are in the table.", *named]
+        for before, name in self.renamed.items():
+            if (kind := table.columns[name].reading.kind) != work.table.columns[
+                before
+            ].reading.kind:
+                said.append(
+                    f"{quoted(name)} is now read as {'levels' if kind.has_levels else kind + 's'}."
+                )
+        if setup.target != self.renamed.get(work.setup.target):
+            said.append(f"The target is now {quoted(setup.target)}.")
+        return after, " ".join(said) + choices.fate(work, after)
 
     @property
     def _kept(self) -> dict[int, str]:
@@ -81,18 +143,14 @@ def fits(table: Table) -> bool:
     return rows <= MOST_ROWS and columns <= MOST_COLUMNS
 
 
+def same_cells(one: Table, other: Table) -> bool:
+    """Whether these are one table, though perhaps with other kinds or roles."""
+    alike = one.name == other.name and list(one.columns) == list(other.columns)
+    return alike and (
+        one.frame is other.frame or (fits(other) and to_grid(one).equals(to_grid(other)))
+    )
+
+
 def _by_place(cells: pd.DataFrame) -> pd.DataFrame:
     cells = cells.set_axis([str(place) for place in range(cells.shape[1])], axis=1)
     return cells.reset_index(drop=True).fillna("").astype("str")
-
-
-def _decided(table: Table) -> dict[str, pd.Series]:
-    """The columns whose kind or order of levels their cells alone would not give."""
-    frame = table.frame
-    guessed = from_grid(to_grid(frame)).frame.set_axis(frame.columns, axis=1)
-    return {
-        name: frame[name]
-        for name in frame.columns
-        if kind_of(frame[name]) != kind_of(guessed[name])
-        or (kind_of(frame[name]) == "ranked" and frame[name].dtype != guessed[name].dtype)
-    }

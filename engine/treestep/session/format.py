@@ -1,15 +1,17 @@
-"""Version 1 of the format that links, saved files and the browser's storage share.
+"""The format that links, saved files and the browser's storage share.
 
 Every later release must read what this one writes, so the names here are spelled out and do not
 follow the dataclasses. docs/format.md describes them. Reading trusts nothing and runs nothing.
 """
 
 import json
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from typing import Any, NoReturn
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
 
 from treestep.base.errors import TreestepError
 from treestep.base.wording import clipped, quoted
@@ -19,47 +21,66 @@ from treestep.tables import Table
 from treestep.trees.growth import Progress
 from treestep.trees.settings import Settings
 
-Record = dict[str, Any]
+T = TypeVar("T")
 
-VERSION = 1
 _FULL_GROWTH = 30  # costs about as much as this many levels
 
-_NUMBER, _NONE = (int, float), type(None)
-RECIPE = {"example": (str,), "size": (int, _NONE), "noise": (*_NUMBER, _NONE), "seed": (int,)}
-_SETTINGS = {
-    "criterion": (str,),
-    "missing": (str,),
-    "max_depth": (int, _NONE),
-    "min_samples_split": _NUMBER,
-    "min_samples_leaf": _NUMBER,
-    "min_weight_fraction_leaf": _NUMBER,
-    "min_impurity_decrease": _NUMBER,
-    "max_leaf_nodes": (int, _NONE),
-    "ccp_alpha": _NUMBER,
-}
-SETUP = {
-    "target": (str,),
-    "features": (list,),
-    "weight": (str, _NONE),
-    "held_out": _NUMBER,
-    "held_out_seed": (int,),
-    **_SETTINGS,
-}
+
+class RecipeRecord(Struct):
+    example: str
+    size: int | None
+    noise: int | float | None
+    seed: int
 
 
-def to_json(record: Record) -> bytes:
-    text = json.dumps(record, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+class SetupRecord(Struct):
+    target: str
+    features: list[str]
+    weight: str | None
+    held_out: int | float
+    held_out_seed: int
+    criterion: str
+    missing: str
+    max_depth: int | None
+    min_samples_split: int | float
+    min_samples_leaf: int | float
+    min_weight_fraction_leaf: int | float
+    min_impurity_decrease: int | float
+    max_leaf_nodes: int | None
+    ccp_alpha: int | float
+
+
+class WorkRecord(Struct):
+    """All but the table."""
+
+    setup: SetupRecord
+    steps: list[str]
+    node: str
+
+
+def fields_of(value: object, record: type[Struct]) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in record.__struct_fields__}
+
+
+def to_json(record: object) -> bytes:
+    plain = msgspec.to_builtins(record)
+    text = json.dumps(plain, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return text.encode(errors="replace")
 
 
 def from_json(data: bytes | str) -> Any:
-    def refuse(word: str) -> NoReturn:
-        raise ValueError(word)
-
     try:
-        return json.loads(data, parse_constant=refuse)
+        return msgspec.json.decode(data)
     except (ValueError, RecursionError):
         raise TreestepError("It is cut short, damaged or not JSON.") from None
+
+
+def checked(plain: object, record: type[T]) -> T:
+    """Plain values as a record, if they fit it."""
+    try:
+        return msgspec.convert(plain, record)
+    except msgspec.ValidationError as error:
+        raise TreestepError(f"It is damaged: {error}.") from None
 
 
 @contextmanager
@@ -75,89 +96,47 @@ def damaged(name: str) -> TreestepError:
     return TreestepError(f"Its {quoted(name)} is missing or damaged.")
 
 
-def get(record: Any, name: str, *types: type) -> Any:
-    """A member of an object, which must have one of these types."""
-    if type(record) is not dict or name not in record or not is_a(record[name], *types):
-        raise damaged(name)
-    return record[name]
-
-
-def is_a(value: object, *types: type) -> bool:
-    """True and 1e999 are no numbers here, and half of a surrogate pair is no text."""
-    if type(value) is float and not math.isfinite(value):
-        return False
-    if type(value) is str and not value.isascii():
-        return str in types and value.encode(errors="replace").decode() == value
-    return type(value) in types
-
-
-def texts(record: Any, name: str) -> list[str]:
-    values: list[str] = get(record, name, list)
-    if not all(is_a(value, str) for value in values):
-        raise damaged(name)
-    return values
-
-
-def members(record: Any, types: Mapping[str, tuple[type, ...]]) -> Record:
-    return {name: get(record, name, *allowed) for name, allowed in types.items()}
-
-
-def check_version(record: Any) -> None:
-    version = get(record, "version", int)
-    if version > VERSION:
-        raise TreestepError("A newer Treestep made it. Update Treestep to open it.")
-    if version < 1:
+def check_version(version: object, newest: int) -> None:
+    if type(version) is not int or version < 1:
         raise damaged("version")
+    if version > newest:
+        raise TreestepError("A newer Treestep made it. Update Treestep to open it.")
 
 
-def write_recipe(recipe: Recipe) -> Record:
-    return {"example": recipe.key, "size": recipe.size, "noise": recipe.noise, "seed": recipe.seed}
+def write_recipe(recipe: Recipe) -> RecipeRecord:
+    return RecipeRecord(recipe.key, recipe.size, recipe.noise, recipe.seed)
 
 
-def read_recipe(record: Any) -> Recipe:
-    return Recipe(*members(record, RECIPE).values())
+def read_recipe(record: RecipeRecord) -> Recipe:
+    return Recipe(record.example, record.size, record.noise, record.seed)
 
 
-def write_setup(setup: Setup) -> Record:
-    return {
-        "target": setup.target,
-        "features": list(setup.features),
-        "weight": setup.weight,
-        "held_out": setup.held_out,
-        "held_out_seed": setup.seed,
-        **asdict(setup.settings),
-    }
+def write_setup(setup: Setup) -> SetupRecord:
+    roles = setup.target, list(setup.features), setup.weight
+    return SetupRecord(*roles, setup.held_out, setup.seed, **asdict(setup.settings))
 
 
-def read_setup(record: Any) -> Setup:
-    given = members(record, SETUP)
-    return Setup(
-        given["target"],
-        tuple(texts(record, "features")),
-        given["weight"],
-        given["held_out"],
-        given["held_out_seed"],
-        Settings(**{name: given[name] for name in _SETTINGS}),
-    )
+def read_setup(record: SetupRecord) -> Setup:
+    target, features, weight, held_out, seed, *_ = msgspec.structs.astuple(record)
+    settings = Settings(**{name: getattr(record, name) for name in asdict(Settings())})
+    return Setup(target, tuple(features), weight, held_out, seed, settings)
 
 
-def write_work(work: Work) -> Record:
-    """All but the table."""
-    return {
-        "setup": write_setup(work.setup),
-        "steps": [write_step(step) for step in work.steps],
-        "node": work.selected,
-    }
+def write_work(work: Work) -> WorkRecord:
+    return WorkRecord(write_setup(work.setup), [*map(write_step, work.steps)], work.selected)
 
 
 def read_work(
-    record: Any, table: Table, recipe: Recipe | None, most: float, progress: Progress | None = None
+    record: WorkRecord,
+    table: Table,
+    recipe: Recipe | None,
+    most: float,
+    progress: Progress | None = None,
 ) -> Work:
     """Replay a record on its table, unless that would take more than `most` effort."""
-    setup, node = read_setup(get(record, "setup", dict)), get(record, "node", str)
-    lines = texts(record, "steps")
-    check_effort(len(lines), most)
-    steps = [read_step(line) for line in lines]
+    setup = read_setup(record.setup)
+    check_effort(len(record.steps), most)
+    steps = [read_step(line) for line in record.steps]
     check_effort(effort(steps, setup), most)
     work = replace(Work.start(table, setup), recipe=recipe)
     for done, step in enumerate(steps):
@@ -165,7 +144,7 @@ def read_work(
             work = work.replay([step], _part(progress, done, len(steps)))
         except TreestepError as error:
             raise TreestepError(f"Step {done + 1:,} cannot be taken. {error}") from error
-    return work.select(node)
+    return work.select(record.node)
 
 
 def _part(progress: Progress | None, done: int, total: int) -> Progress | None:

@@ -11,7 +11,7 @@ import pandas as pd
 from treestep.base.errors import TreestepError
 from treestep.base.wording import quoted
 from treestep.session.work import Collapse, GrowFully, GrowLevel, Split, Step
-from treestep.trees.features import label
+from treestep.tables.columns.spelling import label
 from treestep.trees.question import Blanks, Question
 
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%:,"})

@@ -1,154 +1,283 @@
-"""A table as plain values: every column exactly, and what is needed to read another like it."""
+"""A table as plain values: every column exactly, with its reading."""
 
 import base64
 import math
 import re
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from msgspec import Meta, Struct
 
 from treestep.base.errors import TreestepError
-from treestep.session.format import Record, damaged, get, is_a, members, texts
+from treestep.base.kinds import holds_durations, kind_of
+from treestep.base.limits import check_size
+from treestep.session.format import damaged, fields_of
 from treestep.tables import Reading, Table, check_shape
-from treestep.tables.columns.rules import Habits
-from treestep.tables.options import Options
-from treestep.tables.table import Origin, build_table
-from treestep.trees.features import label
+from treestep.tables.columns.cells import Distinct, spelled
+from treestep.tables.columns.reading import ColumnReading
+from treestep.tables.columns.rules import Column
+from treestep.tables.columns.spelling import label
+from treestep.tables.options import Declared, Options
 
 _MOST_CELLS_LISTED = 50_000  # a larger table is packed: a third of the size, and far quicker
-_TYPES = re.compile(r"bool|u?int(8|16|32|64)|float(16|32|64)|datetime64\[[mun]?s\]")
-_DATE = re.compile(r"-?[0-9]{1,12}-[0-9]{2}-[0-9]{2}(T[0-9.:]+)?")
-_NONE = type(None)
-_READING = {
-    "format": (str,),
-    "encoding": (str, _NONE),
-    "separator": (str, _NONE),
-    "header": (int, bool, _NONE),
-    "decimal": (str, _NONE),
-    "day_first": (bool, _NONE),
-    "sheet": (str, _NONE),
+_TYPES = r"^(bool|u?int(8|16|32|64)|float(16|32|64)|(datetime|timedelta)64\[[mun]?s\])\Z"
+_CELLS: dict[str, Any] = {
+    "b": bool,
+    "f": float | Literal["inf", "-inf"] | None,
+    "M": Annotated[str, Meta(pattern=r"^-?[0-9]{1,12}-[0-9]{2}-[0-9]{2}(T[0-9.:]+)?\Z")] | None,
+    "m": int | None,
 }
+Mark = Literal[".", ","]
 
 
-def write_table(table: Table) -> Record:
-    packed, reading = table.frame.size > _MOST_CELLS_LISTED, asdict(table.reading)
-    return {
-        "name": table.name,
-        "rows": len(table.frame),
-        "target": table.target,
-        "reading": {name: reading[name] for name in _READING},
-        "notes": list(table.origin.file_notes),
-        "unnamed_first": table.origin.unnamed_first,
-        "columns": [
-            {"name": name, **_write_origin(table.origin, name), **_write_column(column, packed)}
-            for name, column in ((name, table.frame[name]) for name in table.frame.columns)
-        ],
-    }
+class Array(Struct, kw_only=True):
+    type: Annotated[str, Meta(pattern=_TYPES)]
+    values: list[Any] | str
 
 
-def read_table(record: Any) -> Table:
-    rows, listed = get(record, "rows", int), get(record, "columns", list)
-    check_shape(rows, len(listed))
-    columns = {get(column, "name", str): column for column in listed}
-    if rows < 1 or not columns or len(columns) < len(listed) or "" in columns:
-        raise damaged("columns")
-    values = {name: _read_column(column, rows) for name, column in columns.items()}
-    return build_table(
-        get(record, "name", str),
-        pd.DataFrame(values, copy=False),
-        Reading(**members(get(record, "reading", dict), _READING)),
-        _read_origin(record, columns),
-        get(record, "target", str, _NONE),
+class TypedCells(Array, kw_only=True):
+    texts: list[str]
+
+
+class ColumnRecord(Array, kw_only=True, omit_defaults=True):
+    name: Annotated[str, Meta(min_length=1)]
+    notes: list[str]
+    decimal: Mark | None
+    day_first: bool | None
+    missing_seen: list[str]
+    missing_given: list[str] | None
+    levels: list[str | bool | int | float] | None = None
+    ranked: bool = False
+    merged: dict[str, str] = {}
+    units: tuple[str, ...] = ()
+    fractions: bool = False
+    date_format: str | None = None
+    guessed: bool = False
+    doubt: str | None = None
+    typed: TypedCells | None = None
+
+
+class ReadingRecord(Struct):
+    format: str
+    encoding: str | None
+    separator: str | None
+    header: int | bool | None
+    decimal: Mark | None
+    day_first: bool | None
+    sheet: str | None
+
+
+class OptionsRecord(Struct, omit_defaults=True):
+    sheet: str | int | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header: int | bool | None = None
+    decimal: Mark | None = None
+    day_first: bool | None = None
+    missing: list[str] | dict[str, list[str]] | None = None
+    kinds: dict[str, str] = {}
+    orders: dict[str, list[str]] = {}
+    keep_rows: bool = False
+    merge_spellings: bool | None = None
+
+
+class FileRecord(Struct):
+    """Only the browser's own storage gets it: a workbook's other sheets are not for sharing."""
+
+    size: Annotated[int, Meta(ge=1)]
+    packed: bytes
+    sheets: tuple[str, ...] | None
+
+
+class TableRecord(Struct, omit_defaults=True):
+    name: str
+    rows: Annotated[int, Meta(ge=1)]
+    target: str | None
+    reading: ReadingRecord
+    notes: list[str]
+    unnamed_first: bool
+    columns: Annotated[list[ColumnRecord], Meta(min_length=1)]
+    options: OptionsRecord | None = None  # None in version 1
+    weight: str | None = None
+    ignored: tuple[str, ...] = ()
+    file: FileRecord | None = None
+
+
+def write_table(table: Table, with_file: bool = False) -> TableRecord:
+    packed, declared = table.frame.size > _MOST_CELLS_LISTED, table.reading.declared
+    record = TableRecord(
+        table.name,
+        len(table.frame),
+        table.target,
+        ReadingRecord(**fields_of(table.reading, ReadingRecord)),
+        list(table.file_notes),
+        table.unnamed_first,
+        [_write_column(table.frame[name], c, packed) for name, c in table.columns.items()],
+        _write_options(table.options),
+        declared.weight,
+        declared.ignored,
     )
+    if with_file and table.file:
+        squeezed = pa.compress(table.file, "zstd", asbytes=True)
+        record.file = FileRecord(len(table.file), squeezed, table.reading.sheets)
+    return record
 
 
-def _write_origin(origin: Origin, name: str) -> Record:
-    habits, given = origin.habits.get(name, Habits()), origin.options.missing_in(name)
-    return {
-        "notes": list(origin.column_notes.get(name, ())),
-        "decimal": habits.decimal,
-        "day_first": habits.day_first,
-        "missing_seen": sorted(habits.missing),
-        "missing_given": None if given is None else sorted(given),
-    }
+def read_table(record: TableRecord) -> Table:
+    check_shape(record.rows, len(record.columns))
+    given = record.options or _from_version_1(record)
+    columns = {column.name: _read_column(column, record.rows) for column in record.columns}
+    if len(columns) < len(record.columns):
+        raise damaged("columns")
+    file, options = record.file, Options(**fields_of(given, OptionsRecord))
+    reading = Reading(
+        **fields_of(record.reading, ReadingRecord),
+        sheets=file.sheets if file else None,
+        declared=Declared(weight=record.weight, ignored=record.ignored),
+    )
+    if file is None:  # no other reading can bring the columns that these wait for
+        options = options.for_columns({name: name for name in columns})
+    notes, unnamed = record.notes, record.unnamed_first
+    table = Table.of(record.name, columns, reading, options, notes, unnamed, record.target)
+    return replace(table, file=_unpacked(file) if file else None)
 
 
-def _read_origin(record: Record, columns: dict[str, Record]) -> Origin:
-    notes, habits, given = {}, {}, {}
-    for name, column in columns.items():
-        notes[name] = tuple(texts(column, "notes"))
-        if (decimal := get(column, "decimal", str, _NONE)) not in (None, ".", ","):
-            raise damaged("decimal")
-        seen = frozenset(texts(column, "missing_seen"))
-        habits[name] = Habits(decimal, get(column, "day_first", bool, _NONE), seen)
-        if get(column, "missing_given", list, _NONE) is not None:
-            given[name] = texts(column, "missing_given")
-    options, unnamed = Options(missing=given or None), get(record, "unnamed_first", bool)
-    return Origin(options, texts(record, "notes"), notes, habits, unnamed)
+def _from_version_1(record: TableRecord) -> OptionsRecord:
+    """Version 1 had units only in its notes, and marks only for the columns that showed them."""
+    for column in record.columns:
+        column.decimal = column.decimal or record.reading.decimal
+        if column.day_first is None:
+            column.day_first = record.reading.day_first
+        for note in column.notes:
+            units = note.partition("the numbers are read as written, without ")[2]
+            column.units += tuple(re.findall("“(.+?)”", units))
+    given = {c.name: c.missing_given for c in record.columns if c.missing_given is not None}
+    return OptionsRecord(missing=given or None)
 
 
-def _write_column(column: pd.Series, packed: bool) -> Record:
-    if not isinstance(column.dtype, pd.CategoricalDtype):
-        return _write_array(column.to_numpy(), packed)
-    levels = [_write_level(level) for level in column.dtype.categories.tolist()]
-    codes = _write_array(column.cat.codes.to_numpy(), packed)
-    return {"levels": levels, "ranked": bool(column.dtype.ordered), **codes}
+def _write_options(options: Options) -> OptionsRecord:
+    def words(name: str) -> list[str]:
+        return sorted(options.missing_in(name) or ())
+
+    record = OptionsRecord(**fields_of(options, OptionsRecord))
+    if isinstance(options.missing, Mapping):
+        record.missing = {name: words(name) for name in options.missing}
+    elif options.missing is not None:
+        record.missing = words("")
+    record.kinds = {name: str(kind) for name, kind in options.kinds.items()}
+    record.orders = {name: [*map(spelled, order)] for name, order in options.orders.items()}
+    return record
 
 
-def _write_level(level: object) -> object:
-    """What JSON has no type for becomes the text by which the tree knows it."""
-    return level if is_a(level, str, bool, int, float) else label(level)
-
-
-def _read_column(column: Record, rows: int) -> np.ndarray | pd.Categorical:
+def _unpacked(file: FileRecord) -> bytes:
+    check_size(file.size)
     try:
-        values = _read_array(column, rows)
-        if "levels" not in column:
-            return values
-        levels = get(column, "levels", list)
-        if not all(is_a(level, str, bool, int, float) for level in levels):
-            raise damaged("levels")
-        return pd.Categorical.from_codes(values, pd.Index(levels), get(column, "ranked", bool))
+        return bytes(pa.decompress(file.packed, file.size, "zstd"))
+    except OSError:
+        raise damaged("file") from None
+
+
+def _write_column(values: pd.Series, column: Column, packed: bool) -> ColumnRecord:
+    reading, levels = column.reading, values.dtype == "category"
+    given = reading.missing_given
+    record = ColumnRecord(
+        **_write_array((values.cat.codes if levels else values).to_numpy(), packed),
+        name=reading.name,
+        notes=list(column.notes),
+        decimal=reading.decimal,  # type: ignore[arg-type]
+        day_first=reading.day_first,
+        missing_seen=sorted(reading.missing_seen),
+        missing_given=None if given is None else sorted(given),
+        merged=dict(reading.merged),
+        units=reading.units,
+        fractions=reading.fractions,
+        date_format=reading.date_format,
+        guessed=not column.declared,
+        doubt=column.doubt,
+    )
+    if levels:
+        record.levels = [*map(_write_level, values.cat.categories.tolist())]
+        record.ranked = bool(values.cat.ordered)
+    if typed := column.typed:
+        record.typed = TypedCells(
+            **_write_array(typed.codes, packed), texts=typed.values.to_pylist()
+        )
+    return record
+
+
+def _write_level(level: Any) -> str | bool | int | float:
+    """What JSON has no type for becomes the text by which the tree knows it."""
+    plain = type(level) in (bool, int) or (type(level) is float and math.isfinite(level))
+    return level if plain else label(level)
+
+
+def _read_column(record: ColumnRecord, rows: int) -> Column:
+    try:
+        values: Any = _read_array(record, rows)
+        if record.levels is not None:
+            values = pd.Categorical.from_codes(values, pd.Index(record.levels), record.ranked)
+        typed = _read_typed(record.typed, rows) if record.typed else None
     except TreestepError:
         raise
     except (ValueError, OverflowError, OSError, FloatingPointError):  # zstd raises OSError
-        raise damaged(f"column {column['name']}") from None
+        raise damaged(f"column {record.name}") from None
+    series, given = pd.Series(values, copy=False), record.missing_given
+    reading = ColumnReading(
+        record.name,
+        kind_of(series),
+        merged=record.merged,
+        units=record.units,
+        fractions=record.fractions,
+        duration=holds_durations(series),
+        decimal=record.decimal,
+        day_first=record.day_first,
+        date_format=record.date_format,
+        missing_given=None if given is None else frozenset(given),
+        missing_seen=frozenset(record.missing_seen),
+    )
+    doubt = record.doubt if typed else None  # without the cells there is no other reading
+    return Column(values, reading, tuple(record.notes), typed, doubt, not record.guessed)
 
 
-def _write_array(values: np.ndarray, packed: bool) -> Record:
+def _read_typed(record: TypedCells, rows: int) -> Distinct:
+    codes = _read_array(record, rows)
+    if codes.dtype.kind != "i" or not 0 <= codes.min() <= codes.max() < len(record.texts):
+        raise ValueError(record.type)
+    lengths = np.array([len(text) for text in record.texts])
+    check_size(int(lengths.take(codes).sum()), "Unpacked, a column")
+    return Distinct(pa.array(record.texts, pa.string()), codes)
+
+
+def _write_array(values: np.ndarray, packed: bool) -> dict[str, Any]:
     if packed:
         raw = values.astype(values.dtype.newbyteorder("<")).tobytes()
         cells: Any = base64.b64encode(pa.compress(raw, "zstd", asbytes=True)).decode()
-    elif values.dtype.kind == "M":
-        dates = np.datetime_as_string(values, "auto").tolist()
-        cells = [None if date == "NaT" else date for date in dates]
+    elif values.dtype.kind in "Mm":
+        moments = values.dtype.kind == "M"
+        cells = np.datetime_as_string(values, "auto") if moments else values.view(np.int64)
+        cells = [
+            None if blank else x for x, blank in zip(cells.tolist(), np.isnat(values), strict=True)
+        ]
     else:
         cells = [x if math.isfinite(x) else None if x != x else str(x) for x in values.tolist()]
     return {"type": values.dtype.name, "values": cells}
 
 
-def _read_array(column: Record, rows: int) -> np.ndarray:
-    name, cells = get(column, "type", str), get(column, "values", list, str)
-    if not _TYPES.fullmatch(name):
-        raise damaged("type")
-    dtype = np.dtype(name)
-    if isinstance(cells, str):
+def _read_array(array: Array, rows: int) -> np.ndarray:
+    dtype = np.dtype(array.type)
+    if isinstance(array.values, str):
         # The size is known beforehand, so a small file cannot unpack into a large one.
-        packed = base64.b64decode(cells, validate=True)
+        packed = base64.b64decode(array.values, validate=True)
         raw = pa.decompress(packed, rows * dtype.itemsize, "zstd")
-        return np.frombuffer(raw, "u1" if name == "bool" else dtype.newbyteorder("<")).astype(dtype)
-    if len(cells) != rows or not all(_fits(cell, dtype.kind) for cell in cells):
-        raise ValueError(name)
+        stored = "u1" if dtype.kind == "b" else dtype.newbyteorder("<")
+        return np.frombuffer(raw, stored).astype(dtype)
+    if len(array.values) != rows:
+        raise ValueError(rows)
+    cells = msgspec.convert(array.values, list[_CELLS.get(dtype.kind, int)])  # type: ignore[misc]
     with np.errstate(over="raise"):
         return np.array(cells, dtype)
-
-
-def _fits(cell: object, kind: str) -> bool:
-    if kind == "f":
-        return type(cell) in (float, int) or cell in (None, "inf", "-inf")
-    if kind == "M":
-        return cell is None or (type(cell) is str and _DATE.fullmatch(cell) is not None)
-    return type(cell) is (bool if kind == "b" else int)

@@ -1,12 +1,12 @@
 """What a table was made from, kept so that any guess about it can be overridden later."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from treestep.base.errors import TableError
-from treestep.tables import EXTENSIONS, Reading, Table, read_table
+from treestep.session.work import Work
+from treestep.tables import Reading, Table, read_table
 from treestep.tables.options import Options
 
 _CELLS = ("decimal", "day_first", "missing", "merge_spellings")
@@ -14,7 +14,7 @@ _SHEET = ("sheet", "header", "keep_rows", *_CELLS)
 _OVERRIDES = {
     "text": ("encoding", "separator", "header", "keep_rows", *_CELLS),
     "arff": ("encoding", "missing"),
-    "parquet": ("missing",),
+    **dict.fromkeys(("parquet", "frame"), ("missing",)),
     **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), _SHEET),
 }
 
@@ -22,23 +22,43 @@ _OVERRIDES = {
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    content: bytes | Path | Table = field(repr=False)  # a table, where there never was a file
+    content: bytes | Table = field(repr=False)  # a table, where there is no file to read again
     options: Options = field(default_factory=Options)
+    like: Table | None = None  # the training table, if these are rows to predict
+
+    @classmethod
+    def of(cls, table: Table, like: Table | None = None) -> "Source":
+        return cls(table.name, table.file or table, table.options, like)
 
     def read(self) -> Table:
-        """Always from the start, so that a kind that blanks some cells can be taken back."""
-        if isinstance(self.content, Table):
-            return self.content.with_kinds(self.options.kinds, self.options.orders)
+        """The table remembers its file and its options."""
         try:
             return self._read(self.options)
         except TableError:
             if not (self.options.kinds or self.options.orders):
                 raise
-        return self._read_what_fits()
+        return replace(self._read_what_fits(), options=self.options)
+
+    def start(self) -> Work:
+        """A root on the table. One that gives a tree nothing to do may be laid out otherwise."""
+        table = self.read()
+        try:
+            return Work.start(table)
+        except TableError as error:
+            helps = {
+                "sheet": len(table.reading.sheets or ()) > 1,
+                "separator": len(table.columns) == 1,
+                "header": len(table.columns) == 1 and table.reading.header != 1,
+                "missing": bool(table.features),
+            }
+            settings = [name for name in self.overrides(table.reading) if helps.get(name)]
+            raise TableError(str(error), settings=tuple(settings)) from error
 
     def _read(self, options: Options) -> Table:
-        assert not isinstance(self.content, Table)
-        return read_table(self.content, name=self.name, **vars(options))
+        if isinstance(self.content, Table):
+            return self.content.with_options(options)
+        table = read_table(self.content, name=self.name, like=self.like, **vars(options))
+        return replace(table, file=self.content)
 
     def _read_what_fits(self) -> Table:
         """Kinds and orders wait for columns that this reading lacks. New levels rank last."""
@@ -52,14 +72,28 @@ class Source:
             orders[name] = _ranked([v for v in self.options.orders[name] if v in levels], levels)
         return table.with_kinds(orders=orders)
 
-    def overrides(self, reading: Reading | None) -> tuple[str, ...]:
-        """The options that can make a difference. A file that was refused has no `reading`."""
-        if isinstance(self.content, Table) or not self.content:
-            return ()
-        if reading:
-            return _OVERRIDES[reading.format]
-        suffix = Path(self.name).suffix[1:].lower()
-        return _OVERRIDES.get(suffix, _OVERRIDES["text"]) if suffix in ("", *EXTENSIONS) else ()
+    def overrides(self, reading: Reading) -> tuple[str, ...]:
+        """The options that can make a difference."""
+        names = _OVERRIDES.get(reading.format, _CELLS)
+        if isinstance(self.content, Table):
+            names = tuple(name for name in names if name in _CELLS)
+        return tuple(name for name in names if not (self.like and name == "merge_spellings"))
+
+    def rescues(self, helps: Sequence[str]) -> tuple[str, ...]:
+        """For a refusal: the options that it names, and those set so far, which may be to blame."""
+        usual = Options()
+        given = (
+            name
+            for name in _OVERRIDES["text"] + _SHEET
+            if vars(self.options)[name] is not vars(usual)[name]
+        )
+        return tuple(dict.fromkeys([*helps, *given]))
+
+    @property
+    def missing_words(self) -> list[str]:
+        """Those given for the whole table, or else for its training table."""
+        words = self.options.missing or (self.like and self.like.options.missing)
+        return [] if isinstance(words, Mapping) else [*map(str, words or ())]
 
     def with_option(self, name: str, value: Any) -> "Source":
         """Another sheet is laid out in its own way, so only the kinds and orders go with it."""
@@ -69,12 +103,11 @@ class Source:
         return replace(self, options=replace(options, **{name: value}))
 
     def with_kind(self, column: str, kind: str) -> "Source":
-        orders = {name: order for name, order in self.options.orders.items() if name != column}
-        kinds = {**self.options.kinds, column: kind}
-        return replace(self, options=replace(self.options, kinds=kinds, orders=orders))
+        return replace(self, options=self.options.with_kinds({column: kind}, {}))
 
     def with_order(self, column: str, lowest: Sequence[str], levels: Sequence[str]) -> "Source":
-        return self.with_option("orders", {**self.options.orders, column: _ranked(lowest, levels)})
+        options = self.options.with_kinds({}, {column: _ranked(lowest, levels)})
+        return replace(self, options=options)
 
 
 def _ranked(lowest: Sequence[object], levels: Sequence[object]) -> list[object]:

@@ -3,13 +3,14 @@
 Undo, links, saved files and lessons are all a `Work`, or steps replayed on one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from treestep.base.errors import TableError, TreestepError
 from treestep.examples import EXAMPLES, load_example
-from treestep.tables import Table
+from treestep.tables import Table, roles
+from treestep.tables.options import Declared
 from treestep.tree import Tree
 from treestep.trees.growth import Progress, open_leaves
 from treestep.trees.question import Question
@@ -88,15 +89,18 @@ class Setup:
     def proposed(cls, table: Table) -> "Setup":
         if table.target is None:
             raise TableError("No column of this table can be the target.")
+        roles.need_features([*table.features, *table.left_out], table.left_out, table.target)
         criterion = "squared_error" if table.task() == "regression" else "gini"
-        return cls(table.target, tuple(table.features), settings=Settings(criterion))
+        return cls(table.target, tuple(table.features), table.weight, settings=Settings(criterion))
 
     def with_settings(self, **options: Any) -> "Setup":
         return replace(self, settings=replace(self.settings, **options))
 
     def root(self, table: Table) -> Tree:
         return Tree(
-            table.frame,
+            replace(
+                table, reading=replace(table.reading, declared=Declared())
+            ),  # no weight unasked
             self.target,
             self.features,
             weight=self.weight,
@@ -169,6 +173,17 @@ class Work:
             except TreestepError:
                 continue
         return replace(work, selected=_deepest(work.tree, self.selected))
+
+    def renamed(self, names: Mapping[str, str]) -> "Work":
+        """The steps under new names for their columns, ready for `with_setup`."""
+
+        def renamed(step: Step) -> Step:
+            if not (isinstance(step, Split) and step.question):
+                return step
+            feature = names.get(step.question.feature, "")  # a column that went has no name
+            return Split(step.path, replace(step.question, feature=feature))
+
+        return replace(self, steps=tuple(map(renamed, self.steps)))
 
     def _after(self, step: Step, progress: Progress | None) -> "Work":
         tree = take(self.tree, step, progress)

@@ -1,7 +1,7 @@
 """From a file, pasted cells or a frame to typed columns, with notes on how they were read."""
 
+from treestep.base.kinds import Kind, kind_of
 from treestep.base.limits import MAX_CLASSES, Limits, check_shape, check_size
-from treestep.tables.columns.cells import KINDS, Kind, kind_of
 from treestep.tables.columns.summary import ColumnSummary
 from treestep.tables.editing import from_grid, to_grid
 from treestep.tables.formats.parse import EXTENSIONS
@@ -13,7 +13,6 @@ from treestep.tables.table import Table
 __all__ = [
     "ENCODINGS",
     "EXTENSIONS",
-    "KINDS",
     "MAX_CLASSES",
     "SEPARATORS",
     "ColumnSummary",

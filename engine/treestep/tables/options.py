@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
+from typing import Any
 
 from treestep.base.errors import TableError
+from treestep.base.kinds import Kind
 from treestep.base.wording import listed, quoted
-from treestep.tables.columns.cells import KINDS
 
 WIDE_GAP = "  "  # in lined-up columns whose values have single spaces
 SEPARATORS = {
@@ -55,8 +56,9 @@ class Options:
         ):
             raise TableError("The header must be a row number, counted from 1, or False for none.")
         for kind in self.kinds.values():
-            if kind not in KINDS:
-                raise TableError(f"{quoted(kind)} is no kind of column: use {listed(KINDS, 'or')}.")
+            if kind not in list(Kind):
+                kinds = listed(list(Kind), "or")
+                raise TableError(f"{quoted(kind)} is no kind of column: use {kinds}.")
 
     def missing_in(self, column: str) -> frozenset[str] | None:
         """The words given as missing for this column, if any were."""
@@ -66,6 +68,29 @@ class Options:
         if isinstance(words, str | int | float):
             words = [words]
         return frozenset(str(word).strip() for word in words)
+
+    def with_kinds(
+        self, kinds: Mapping[str, str], orders: Mapping[str, Sequence[object]]
+    ) -> "Options":
+        """A new kind ends a column's old order, and a new order its old kind."""
+        new = {*kinds, *orders}
+        return replace(
+            self,
+            kinds={name: kind for name, kind in self.kinds.items() if name not in new} | {**kinds},
+            orders={name: order for name, order in self.orders.items() if name not in new}
+            | {**orders},
+        )
+
+    def for_columns(self, names: Mapping[str, str]) -> "Options":
+        """Under these new names of the columns, and without what it says of any others."""
+
+        def renamed(by_column: Any) -> Any:
+            if not isinstance(by_column, Mapping):
+                return by_column
+            return {names[name]: value for name, value in by_column.items() if name in names}
+
+        kinds, orders, missing = map(renamed, (self.kinds, self.orders, self.missing))
+        return replace(self, kinds=kinds, orders=orders, missing=missing)
 
     def check_columns(self, columns: Iterable[str]) -> None:
         """Refuse an option for a column that the table lacks."""
@@ -85,6 +110,11 @@ class Declared:
     kinds: dict[str, str] = field(default_factory=dict)
     date_formats: dict[str, str] = field(default_factory=dict)  # as for strptime
     ignored: tuple[str, ...] = ()  # marked as no features
+
+    def for_columns(self, names: Mapping[str, str]) -> "Declared":
+        """The roles under these new names. The rest is in each column's reading by now."""
+        ignored = tuple(names[name] for name in self.ignored if name in names)
+        return Declared(weight=names.get(self.weight or ""), ignored=ignored)
 
 
 @dataclass(frozen=True)

@@ -2,28 +2,28 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+from treestep.base.errors import TableError
 from treestep.base.limits import check_shape
 from treestep.tables.columns.assemble import (
-    Source,
+    Cells,
     frame_columns,
     read_columns,
     rules_for,
-    shared_habits,
     unique_names,
 )
-from treestep.tables.columns.rules import Rules
 from treestep.tables.formats.parse import parse
 from treestep.tables.formats.source import Input, load
 from treestep.tables.grid import Grid
 from treestep.tables.layout.find import find_layout
-from treestep.tables.like import expected_names, matched_names, rules_like, table_like
+from treestep.tables.like import corrected, expected_names, fit, matched_names, table_like
 from treestep.tables.options import Missing, Options, Reading
-from treestep.tables.table import Origin, Table, build_table, check_kind, frame_of
+from treestep.tables.table import Table, as_written, check_kinds
 
 
 def read_table(
@@ -63,9 +63,21 @@ def read_table(
     )  # fmt: skip
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     name = name or (Path(path).name if isinstance(path, str | os.PathLike) else "table")
-    notes: list[str] = []
-    content, reading = parse(load(source), options, notes)
-    return to_table(name, content, reading, options, notes, target, like)
+    data = load(source)
+
+    def read(options: Options) -> Table:
+        notes: list[str] = []
+        return to_table(name, *parse(data, options, notes), options, notes, target, like)
+
+    if like is None or (inherited := corrected(options, like)) == options:
+        return read(options)
+    # What the training table needed, this file may not: the reading that fits it better wins.
+    tables = []
+    with suppress(TableError):
+        tables.append(read(inherited))
+    with suppress(TableError) if tables else nullcontext():
+        tables.append(read(options))
+    return max(tables, key=lambda table: fit(table, like))
 
 
 def to_table(
@@ -78,7 +90,7 @@ def to_table(
     like: Table | None = None,
 ) -> Table:
     """The steps that all formats share: find the table, name its columns and type them."""
-    cells: Sequence[Source]
+    cells: Sequence[Cells]
     if isinstance(content, Grid):
         unit = "line" if reading.format == "text" else "row"
         layout = find_layout(content, options, unit, notes, expected_names(like))
@@ -91,18 +103,14 @@ def to_table(
         names = matched_names(names, reading.header is not False, like, notes)
     options.check_columns(names)
 
-    inherited = {} if like is None else rules_like(like)
-    rules = {key: rules_for(key, options, reading, inherited.get(key, Rules())) for key in names}
-    columns = read_columns(dict(zip(names, cells, strict=True)), rules)
-    for key, kind in options.kinds.items():
-        check_kind(key, columns[key], kind)
-    if isinstance(content, Grid):
-        habits = shared_habits(column.habits for column in columns.values())
-        decimal = options.decimal or habits.decimal or "."
-        reading = replace(reading, decimal=decimal, day_first=habits.day_first)
-        if decimal == ",":
-            notes.append("The decimal mark is a comma.")
-    origin = Origin.of(columns, given, options, notes)
+    named = dict(zip(names, cells, strict=True))
+    rules = {key: rules_for(key, options, reading) for key in names}
     if like is not None:
-        return table_like(name, frame_of(columns), reading, origin, like)
-    return build_table(name, frame_of(columns), reading, origin, target)
+        return table_like(name, named, rules, reading, options, notes, like)
+    columns = read_columns(named, rules)
+    check_kinds(columns, options.kinds)
+    if isinstance(content, Grid):
+        reading = as_written(reading, columns, options)
+        if reading.decimal == ",":
+            notes.append("The decimal mark is a comma.")
+    return Table.of(name, columns, reading, options, notes, any(given) and not given[0], target)

@@ -1,16 +1,17 @@
 """Good defaults: the likely target, its task, and the columns that make poor features."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from treestep.base.errors import TableError
+from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.base.limits import MAX_CLASSES
 from treestep.base.wording import quoted
-from treestep.tables.columns.cells import kind_of, spelled
+from treestep.tables.columns.cells import factorized, spelled
 from treestep.tables.layout.header import made_up_name
 
 Task = Literal["classification", "regression"]
@@ -39,7 +40,10 @@ _ROW_NUMBER = re.compile(
 )
 # When, where and by whom a row was recorded: seldom what is predicted, even in the last column.
 _CIRCUMSTANCE = re.compile(r"year|month|day|latitude|longitude|(.* )?(id|comments?|remarks?)")
+_CLASSES = re.compile(r"\b(class|label|category|type|digit|cluster)\b")
 _YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"}, {"absent", "present"})
+_NUMBERS_ROWS = "it numbers the rows"
+EMPTY = "it is empty"
 CONSTANT = "it has the same value in every row"
 _FEW_CLASSES = 10
 _HAND_SIZED = 30
@@ -56,11 +60,18 @@ def _level_count(column: pd.Series) -> int:
         if len(np.unique(codes[:1000][codes[:1000] >= 0])) == len(column.dtype.categories):
             return len(column.dtype.categories)  # no need to look further
         return int(np.count_nonzero(np.bincount(codes[codes >= 0])))
-    return column.nunique()
+    return len(factorized(column)[1])
 
 
 def _is_empty(column: pd.Series) -> bool:
-    return bool(pd.isna(column.array[0])) and not column.count()
+    return bool(np.all(pd.isna(column.array[0]))) and not column.count()
+
+
+def _is_constant(column: pd.Series) -> bool:
+    cells = column.array
+    if len(cells) < 2 or str(cells[0]) != str(cells[1]):  # most columns need no further look
+        return False
+    return _level_count(column[:50]) == 1 and not column.hasnans and _level_count(column) == 1
 
 
 def _is_whole(values: np.ndarray) -> bool:
@@ -69,62 +80,89 @@ def _is_whole(values: np.ndarray) -> bool:
 
 def propose_task(column: pd.Series) -> Task:
     """Words are classes, and so are a few whole numbers that keep coming back."""
-    if kind_of(column) in ("category", "ranked"):
+    if (kind := kind_of(column)).has_levels:
         return "classification"
-    if kind_of(column) == "date" or column[:1000].nunique() > MAX_CLASSES:
+    if kind is Kind.DATE or holds_durations(column):
         return "regression"
-    values = column.dropna().unique().astype(float)
+    numbers = column.to_numpy(float, na_value=np.nan)
+    numbers = numbers[~np.isnan(numbers)]
+    if len(np.unique(numbers[:1000])) > MAX_CLASSES:
+        return "regression"
+    values = pd.unique(numbers)
     if not _is_whole(values):
         return "regression"
-    count, repeated = len(values), 2 * len(values) <= column.count()
+    count, repeated = len(values), 2 * len(values) <= len(numbers)
     if count <= 2 or set(values) in ({0, 1, 2}, {1, 2, 3}):
         return "classification"
-    if re.search(r"\b(class|label|category|type|digit|cluster)\b", _words(str(column.name))):
+    if _CLASSES.search(_words(str(column.name))):
         return "classification" if count <= MAX_CLASSES else "regression"
     close = values.max() <= values.min() + 2 * _FEW_CLASSES
     return "classification" if count <= _FEW_CLASSES and repeated and close else "regression"
 
 
-def unsuitable_columns(frame: pd.DataFrame, unnamed_first: bool) -> dict[str, str]:
+def unsuitable_columns(frame: pd.DataFrame, unnamed_first: bool = False) -> dict[str, str]:
     """The columns that are no features by default, each with the reason."""
+    columns = {str(name): column for name, column in frame.items()}
     reasons = {
         name: reason
-        for position, name in enumerate(frame.columns)
-        if (reason := _why_unsuitable(name, frame[name], unnamed_first and position == 0))
+        for position, (name, column) in enumerate(columns.items())
+        if (reason := _why_unsuitable(name, column, unnamed_first and position == 0))
     }
-    rest = [name for name in frame.columns if name not in reasons]
+    rest = [name for name in columns if name not in reasons]
     # R writes a cross-table as its categories, then their counts.
-    if len(rest) > 2 and [name for name in rest if kind_of(frame[name]) == "number"] == ["Freq"]:
+    numbers = (name for name in rest if kind_of(columns[name]) is Kind.NUMBER)
+    if len(rest) > 2 and "Freq" in rest and list(numbers) == ["Freq"]:
         reasons["Freq"] = "it counts the rows of each kind, so choose it as the weight"
+    # Beside only a feature or two, 1, 2, 3… is more likely the x of a whiteboard table.
+    if len(rest) > 4 and rest[0] == next(iter(columns)) and _counts_rows(columns[rest[0]]):
+        reasons = {rest[0]: _NUMBERS_ROWS} | reasons
     return reasons
+
+
+def left_out(unsuitable: Mapping[str, str], others: Collection[str]) -> dict[str, str]:
+    """Those of the `others` that are no features. A tree on constants can say why it is a leaf."""
+    reasons = {name: unsuitable[name] for name in others if name in unsuitable}
+    if len(reasons) < len(others):
+        return reasons
+    return {name: why for name, why in reasons.items() if why != CONSTANT}
+
+
+def need_features(others: Collection[str], reasons: Mapping[str, str], target: str) -> None:
+    """Refuse a table in which nothing is left to ask about."""
+    if not others:
+        raise TableError(f"The table has no column beside {quoted(target)} to ask about.")
+    if len(reasons) == len(others):
+        why = "; ".join(f"{quoted(name)}, as {why}" for name, why in list(reasons.items())[:3])
+        raise TableError(f"No column is left to predict {quoted(target)} from. Left out: {why}.")
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    if column.dtype.kind not in "iuf" or len(column) < 3:
+        return False
+    numbers = column.to_numpy(float, na_value=np.nan)
+    return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
 
 def _why_unsuitable(name: str, column: pd.Series, unnamed_first: bool) -> str | None:
     """Why the column is no feature by default. `unnamed_first` marks where row names go."""
     kind, words = kind_of(column), _words(name)
     if _is_empty(column):
-        return "it is empty"
-    first = column.array[:50]
-    if (
-        len(first) > 1
-        and len(first.unique()) == 1
-        and not column.hasnans
-        and _level_count(column) == 1
-    ):
+        return EMPTY
+    if _is_constant(column):
         return CONSTANT
-    if kind == "number":
+    if kind is Kind.NUMBER and not holds_durations(column):
         if name == made_up_name(0) and not unnamed_first and _are_serial_numbers(column):
             return "it looks like an identifier, with a long number for each row"
         row_names = unnamed_first or bool(
             _ROW_NUMBER.fullmatch(words) and name != "NO" and (words or name == "#")
         )
         if not (row_names or _IDENTIFIER.fullmatch(words)) or not _is_whole(
-            column.dropna().to_numpy()
+            column.dropna().to_numpy(float)
         ):
             return None
         count, known = column.nunique(), column.count()
         if row_names:
-            return "it numbers the rows" if count >= 0.9 * known and known > 1 else None
+            return _NUMBERS_ROWS if count >= 0.9 * known and known > 1 else None
         return "it is an identifier" if count == known or count > _FEW_CLASSES else None
     if kind != "category":
         return None
@@ -160,7 +198,7 @@ def why_no_target(column: pd.Series) -> str | None:
     if kind_of(column) == "date":
         return "it holds dates"
     if _is_empty(column):
-        return "it is empty"
+        return EMPTY
     if kind_of(column) != "number" and (count := _level_count(column)) > MAX_CLASSES:
         return f"it has {count:,} classes, and the limit is {MAX_CLASSES}"
     return None
@@ -202,6 +240,24 @@ def propose_target(frame: pd.DataFrame, unsuitable: Mapping[str, str], named: bo
     if not (small or amounts) and kind_of(first) != "number" and _is_yes_or_no(first):
         return last if propose_task(frame[last]) == "classification" else names[0]
     return last
+
+
+def passed_over(frame: pd.DataFrame, target: str | None) -> str:
+    """Why the likely target is not the one proposed, or is not taken as classes."""
+    names = list(frame.columns)
+    for name in dict.fromkeys([_best_outcome(names) or names[-1], names[-1]]):
+        column, named = frame[name], _outcome_rank(name) is not None
+        if name == target:
+            numbered = kind_of(column) is Kind.NUMBER and column.dtype.kind in "iu"
+            if numbered and _CLASSES.search(_words(name)) and column.nunique() > MAX_CLASSES:
+                return (
+                    f"{quoted(name)} is predicted as a number: it has {column.nunique():,} values, "
+                    f"and the limit is {MAX_CLASSES} classes."
+                )
+            break
+        if (why := why_no_target(column)) and (named or kind_of(column).has_levels):
+            return f"{quoted(name)} cannot be the target: {why}."
+    return ""
 
 
 def _is_likely(name: str, column: pd.Series) -> bool:
@@ -247,4 +303,6 @@ def _classes_come_first(columns: list[pd.Series]) -> bool:
     if propose_task(last) == "classification":
         return False
     in_blocks = int(np.count_nonzero(np.diff(first.factorize()[0]))) < _level_count(first)
-    return in_blocks or (kind_of(first) != "number" and not _is_whole(last.dropna().to_numpy()))
+    return in_blocks or (
+        kind_of(first) != "number" and not _is_whole(last.dropna().to_numpy(float))
+    )

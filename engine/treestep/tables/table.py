@@ -1,4 +1,4 @@
-"""A table ready for a tree: typed columns, a target, features, and how they were chosen."""
+"""A table ready for a tree: typed columns with their readings, a target and features."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,49 +7,59 @@ import pandas as pd
 
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
+from treestep.base.kinds import Kind
 from treestep.base.wording import counted, quoted
 from treestep.tables import roles
-from treestep.tables.columns.assemble import frame_columns, read_columns, rules_for, unique_names
+from treestep.tables.columns.assemble import (
+    frame_columns,
+    read_again,
+    read_cells,
+    read_columns,
+    rules_for,
+    unique_names,
+)
+from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.rules import Column, Habits, Rules
 from treestep.tables.columns.summary import ColumnSummary, summarise
 from treestep.tables.options import Options, Reading, check_column
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What reading found out, kept so that a new target or kind needs no second reading."""
-
-    options: Options
-    file_notes: Sequence[str]
-    column_notes: Mapping[str, Sequence[str]]
-    habits: Mapping[str, Habits]
-    unnamed_first: bool  # the header has a gap where row names go
-    unsuitable: Mapping[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls, columns: Mapping[str, Column], names: Sequence[str], options: Options, notes: list[str]
-    ) -> "Origin":
-        """`names` are as the file gave them."""
-        column_notes = {name: column.notes for name, column in columns.items()}
-        habits = {name: column.habits for name, column in columns.items()}
-        return cls(options, notes, column_notes, habits, any(names) and not names[0])
-
-    @property
-    def notes(self) -> list[str]:
-        return [*self.file_notes, *(note for notes in self.column_notes.values() for note in notes)]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     frame: pd.DataFrame = field(repr=False)
-    notes: list[str] = field(repr=False)
-    target: str | None  # None if no column can be one, or a table for prediction lacks it
-    features: list[str]
-    left_out: dict[str, str]
-    reading: Reading
-    origin: Origin = field(repr=False)
+    columns: Mapping[str, Column] = field(repr=False)  # how each was read
+    reading: Reading = field(repr=False)
+    options: Options = field(repr=False)  # what the user decided
+    file_notes: Sequence[str] = field(repr=False)
+    unnamed_first: bool = field(repr=False)  # the header has a gap where row names go
+    unsuitable: Mapping[str, str] = field(repr=False)  # why a column is no feature by default
+    target: str | None = None  # None if no column can be one, or a table for prediction lacks it
+    proposed: bool = field(default=False, repr=False)  # the target is a guess
+    file: bytes | None = field(default=None, repr=False)  # kept by the app, to read it again
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        columns: Mapping[str, Column],
+        reading: Reading,
+        options: Options,
+        notes: Sequence[str],
+        unnamed_first: bool,
+        target: str | None = None,
+    ) -> "Table":
+        frame, declared = frame_of(columns), reading.declared
+        unsuitable = roles.unsuitable_columns(frame, unnamed_first)
+        unsuitable |= {key: "the file says so" for key in declared.ignored if key in columns}
+        table = cls(name, frame, columns, reading, options, notes, unnamed_first, unsuitable)
+        if target is None and declared.target in columns:
+            target = None if roles.why_no_target(frame[declared.target]) else declared.target
+        if target is not None:
+            return table.with_target(target)
+        choice = frame.drop(columns=table.weight) if table.weight else frame
+        target = roles.propose_target(choice, unsuitable, named=reading.header is not False)
+        return replace(table, target=target, proposed=True)
 
     @classmethod
     def from_frame(
@@ -58,15 +68,65 @@ class Table:
         """A table with the usual defaults. Only columns of plain text are given a new type."""
         notes: list[str] = []
         given, series = frame_columns(frame)
-        sources = dict(zip(unique_names(given, notes), series, strict=True))
-        columns = read_columns(sources, dict.fromkeys(sources, Rules()))
-        origin = Origin.of(columns, given, Options(), notes)
-        return build_table(name, frame_of(columns), Reading("frame"), origin, target)
+        cells = dict(zip(unique_names(given, notes), series, strict=True))
+        columns = read_columns(cells, dict.fromkeys(cells, Rules()))
+        unnamed_first = any(given) and not given[0]
+        return cls.of(name, columns, Reading("frame"), Options(), notes, unnamed_first, target)
+
+    @property
+    def weight(self) -> str | None:
+        """The column of weights, if the file declared one."""
+        name = self.reading.declared.weight
+        fits = name and name in self.columns and self.columns[name].reading.kind is Kind.NUMBER
+        return name if fits and name != self.target and len(self.columns) > 1 else None
+
+    @cached_property
+    def left_out(self) -> dict[str, str]:
+        """The reason for each column that is neither target, weight nor feature."""
+        return roles.left_out(self.unsuitable, self._others)
+
+    @cached_property
+    def features(self) -> list[str]:
+        return [name for name in self._others if name not in self.left_out]
+
+    @property
+    def _others(self) -> list[str]:
+        roles = self.target, self.weight
+        return [name for name in self.columns if name not in roles]
+
+    @property
+    def reading_notes(self) -> list[str]:
+        return [*self.file_notes, *(note for c in self.columns.values() for note in c.notes)]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """How the table was read, and what the tree will do with it."""
+        notes, target = self.reading_notes, self.target
+        for name, why in self.left_out.items():
+            notes.append(f"{quoted(name)} is left out of the features: {why}.")
+        if self.weight:
+            notes.append(f"Each row counts as its {quoted(self.weight)}, as the file says.")
+        if self.proposed:
+            notes += filter(None, [self.passed_over])
+            found = f"{quoted(target)} is proposed as" if target else "No column can be"
+            notes.append(f"{found} the target.")
+        if target and (blanks := int(self.frame[target].isna().sum())):
+            notes.append(f"The tree leaves out {counted(blanks, 'row')} with no {quoted(target)}.")
+        return notes
+
+    @cached_property
+    def passed_over(self) -> str:
+        """Why the likely target is not the one proposed, if it is not."""
+        return roles.passed_over(self.frame, self.target) if self.proposed else ""
+
+    def reading_of(self, name: str) -> ColumnReading:
+        """What turns a new value into one of this column's."""
+        return ColumnReading.of(self.frame[name], self.columns[name].reading)
 
     def with_target(self, column: str) -> "Table":
         check_column(column, self.frame.columns)
         roles.check_target(column, self.frame[column])
-        return _with_roles(self, column)
+        return replace(self, target=column, proposed=False)
 
     def with_kinds(
         self,
@@ -74,23 +134,39 @@ class Table:
         orders: Mapping[str, Sequence[object]] | None = None,
     ) -> "Table":
         """The table with other kinds for some columns, or other orders for their levels."""
-        options = Options(kinds=kinds or {}, orders=orders or {})
+        return self.with_options(self.options.with_kinds(kinds or {}, orders or {}))
+
+    def with_options(self, options: Options) -> "Table":
+        """The same cells, read by other options. Those that lay out a file have no effect."""
         options.check_columns(self.frame.columns)
-        sources = {name: self.frame[name] for name in (*options.kinds, *options.orders)}
-        if not sources:
-            return self
-        rules = {name: rules_for(name, options, self.reading, Rules()) for name in sources}
-        frame, notes = self.frame.copy(deep=False), dict(self.origin.column_notes)
-        for name, column in read_columns(sources, rules).items():
-            if sources[name].count():
-                check_kind(name, column, rules[name].kind)
-            frame[name] = column.values
-            if frame[name].dtype != sources[name].dtype:
-                kept = [note for note in notes[name] if "missing" in note or "merged" in note]
-                notes[name] = [*kept, *column.notes]
-        origin = replace(self.origin, column_notes=notes)
-        lost = self.target is None or roles.why_no_target(frame[self.target])
-        return build_table(self.name, frame, self.reading, origin, None if lost else self.target)
+        changed = {}
+        for name, column in self.columns.items():
+            before, rules = (rules_for(name, o, self.reading) for o in (self.options, options))
+            if rules == before:
+                continue
+            only_levels = replace(rules, kind=before.kind, order=before.order) == before
+            if only_levels and column.reading.has_levels and Kind(rules.kind or "date").has_levels:
+                changed[name] = _reordered(column, self.frame[name], rules)
+            else:
+                changed[name] = read_again(column, rules)
+        check_kinds(changed, {k: v for k, v in options.kinds.items() if self.frame[k].count()})
+        return self.with_columns({**self.columns, **changed}, options) if changed else self
+
+    def with_columns(self, columns: Mapping[str, Column], options: Options) -> "Table":
+        """The target stays if it still can be one."""
+        reading, target = self.reading, self.target
+        if reading.decimal:
+            reading = as_written(reading, columns, options)
+        if (
+            not target
+            or target not in columns
+            or roles.why_no_target(pd.Series(columns[target].values))
+        ):
+            target = None
+        notes, unnamed = self.file_notes, self.unnamed_first
+        return replace(
+            Table.of(self.name, columns, reading, options, notes, unnamed, target), file=self.file
+        )
 
     def task(self, column: str | None = None) -> roles.Task:
         """The task that suits this column as target, by default the table's own."""
@@ -104,42 +180,30 @@ class Table:
         return {name: summarise(self.frame[name]) for name in self.frame.columns}
 
 
-def check_kind(name: str, column: Column, kind: str | None) -> None:
+def check_kinds(columns: Mapping[str, Column], kinds: Mapping[str, str]) -> None:
     """Refuse a kind that would blank a whole column."""
-    if kind in ("number", "date") and pd.isna(column.values).all():
-        raise TableError(f"{quoted(name)} cannot be read as {kind}s: it holds none.")
+    for name, kind in kinds.items():
+        if name in columns and not Kind(kind).has_levels and pd.isna(columns[name].values).all():
+            raise TableError(f"{quoted(name)} cannot be read as {kind}s: it holds none.")
 
 
 def frame_of(columns: Mapping[str, Column]) -> pd.DataFrame:
     return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
 
 
-def build_table(
-    name: str, frame: pd.DataFrame, reading: Reading, origin: Origin, target: str | None
-) -> Table:
-    unsuitable = roles.unsuitable_columns(frame, origin.unnamed_first)
-    table = Table(name, frame, [], None, [], {}, reading, replace(origin, unsuitable=unsuitable))
-    if target is not None:
-        return table.with_target(target)
-    target = roles.propose_target(frame, unsuitable, named=reading.header is not False)
-    return _with_roles(table, target, proposed=True)
-
-
-def _with_roles(table: Table, target: str | None, proposed: bool = False) -> Table:
-    others = [name for name in table.frame.columns if name != target]
-    left_out = {name: why for name, why in table.origin.unsuitable.items() if name != target}
-    if len(left_out) == len(others):  # a tree on constants can at least say why it is one leaf
-        left_out = {name: why for name, why in left_out.items() if why != roles.CONSTANT}
-    notes = table.origin.notes
-    notes += [
-        f"{quoted(name)} is left out of the features: {why}." for name, why in left_out.items()
+def as_written(reading: Reading, columns: Mapping[str, Column], options: Options) -> Reading:
+    """With the decimal mark and the order of dates that the table's numbers and dates have."""
+    held = [
+        (column.reading, pd.Series(column.values[:0]).dtype.kind) for column in columns.values()
     ]
-    if target is None:
-        notes.append("No column can be the target.")
-    else:
-        if proposed:
-            notes.append(f"{quoted(target)} is proposed as the target.")
-        if blanks := int(table.frame[target].isna().sum()):
-            notes.append(f"The tree leaves out {counted(blanks, 'row')} with no {quoted(target)}.")
-    features = [name for name in others if name not in left_out]
-    return replace(table, notes=notes, target=target, features=features, left_out=left_out)
+    decimal = Habits.of(r for r, kind in held if kind == "f").decimal
+    day_first = Habits.of(r for r, kind in held if kind == "M").day_first
+    return replace(reading, decimal=options.decimal or decimal or ".", day_first=day_first)
+
+
+def _reordered(column: Column, values: pd.Series, rules: Rules) -> Column:
+    """The same levels, ranked or not."""
+    new = read_cells(column.reading.name, values, Rules(rules.kind, rules.order))
+    notes = (*(note for note in column.notes if " is ranked: " not in note), *new.notes)
+    reading = replace(column.reading, kind=new.reading.kind)
+    return replace(column, values=new.values, reading=reading, notes=notes, declared=True)

@@ -1,7 +1,6 @@
 """A table as the arrays that a tree is grown from."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,11 +9,15 @@ import pandas as pd
 
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
+from treestep.base.kinds import Kind, holds_durations, kind_of
+from treestep.base.limits import MAX_CLASSES
+from treestep.tables.columns.cells import distinct
+from treestep.tables.columns.spelling import label
 from treestep.trees.arrays import Bools, Floats, Ints
-from treestep.trees.features import Feature, Kind, distinct, label, places_among
+from treestep.trees.features import Feature
+from treestep.trees.inputs import Inputs
 from treestep.trees.sorting import Presorted
 
-MAX_CLASSES = 100
 LARGEST = 1e100  # of a numeric target or a weight: sums of their squares must stay finite
 
 
@@ -32,25 +35,11 @@ class Dataset:
     weight: Floats
     n_without_target: int
     presorted: Presorted
+    left_out: Mapping[str, str]  # why the defaults made no feature of a column
 
     @classmethod
-    def of(
-        cls,
-        frame: pd.DataFrame,
-        target: str,
-        features: Sequence[str] | None,
-        weight: str | None,
-        regression: bool,
-    ) -> "Dataset":
-        frame, target = with_text_names(frame), str(target)
-        weight = None if weight is None else str(weight)
-        roles = [target] if weight is None else [target, weight]
-        chosen = [c for c in frame.columns if c not in roles] if features is None else features
-        names = [str(name) for name in ([chosen] if isinstance(chosen, str) else chosen)]
-        need_columns(frame, roles + names)
-        if twice := [name for name, uses in Counter(roles + names).items() if uses > 1]:
-            raise TableError(f"“{twice[0]}” is used twice, as target, weight or feature.")
-
+    def of(cls, inputs: Inputs, regression: bool) -> "Dataset":
+        frame, readings, target, names, weight, left_out = inputs
         known = frame[target].notna().to_numpy()
         weights = np.where(known, 1.0 if weight is None else _weights(frame[weight]), 0.0)
         if not weights.any():
@@ -60,7 +49,7 @@ class Dataset:
 
         wanted = set(names)
         columns = [frame[name] for name in frame.columns if name in wanted]
-        described = tuple(Feature.of(column) for column in columns)
+        described = tuple(Feature.of(column, readings.get(str(column.name))) for column in columns)
         values = np.empty((len(columns), len(frame)))
         for row, feature, column in zip(values, described, columns, strict=True):
             row[:] = feature.encode(column)
@@ -68,7 +57,17 @@ class Dataset:
         presorted = Presorted(values, [feature.kind is Kind.CATEGORY for feature in described])
         missing = int((~known).sum())
         return cls(
-            frame, target, weight, described, classes, values, y, weights, missing, presorted
+            frame,
+            target,
+            weight,
+            described,
+            classes,
+            values,
+            y,
+            weights,
+            missing,
+            presorted,
+            left_out,
         )
 
     def reweighted(self, weight: Floats) -> "Dataset":
@@ -138,21 +137,6 @@ class Dataset:
         return bool((self.weight[self.rows] != 1).any())
 
 
-def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
-    """A view of the frame that later changes to it do not reach, with text for column names."""
-    if not isinstance(frame, pd.DataFrame):
-        raise TableError(f"The table must be a pandas DataFrame, not a {type(frame).__name__}.")
-    frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
-    if not frame.columns.is_unique:
-        raise TableError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")
-    return frame
-
-
-def need_columns(frame: pd.DataFrame, names: Sequence[str]) -> None:
-    if absent := [f"“{name}”" for name in names if name not in frame.columns]:
-        raise TableError(f"The table has no column {', '.join(absent)}.")
-
-
 def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:
     classes = {label(value): value for value in distinct(column)}
     if len(classes) > MAX_CLASSES:
@@ -160,14 +144,16 @@ def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:
             f"The target “{column.name}” has {len(classes):,} classes; the limit is {MAX_CLASSES}. "
             "Choose another target or, for a number, a regression tree (squared_error)."
         )
-    places = places_among(column, tuple(classes))
+    places = Feature(str(column.name), Kind.CATEGORY, tuple(classes)).read(column).values.codes
     return tuple(classes.values()), np.maximum(places, 0).astype(np.int8)
 
 
 def _numbers(column: pd.Series) -> Floats:
-    if column.dtype.kind != "b" and Feature.of(column).kind is not Kind.NUMBER:
+    if column.dtype.kind != "b" and kind_of(column) is not Kind.NUMBER:
         raise TableError(f"“{column.name}” must hold numbers, to be a weight or a numeric target.")
-    numbers = Feature(str(column.name), Kind.NUMBER).encode(column)
+    numbers = Feature(str(column.name), Kind.NUMBER, duration=holds_durations(column)).encode(
+        column
+    )
     _refuse(np.abs(numbers) > LARGEST, column, f"is beyond ±{LARGEST:g}")
     return np.nan_to_num(numbers)
 

@@ -9,8 +9,9 @@ import pandas as pd
 from treestep.base.caching import cached_property
 from treestep.trees import scores
 from treestep.trees.arrays import Floats, Ints
-from treestep.trees.dataset import Dataset, need_columns, with_text_names
+from treestep.trees.dataset import Dataset
 from treestep.trees.growth import Progress, grow
+from treestep.trees.inputs import new_columns
 from treestep.trees.nodes import Nodes
 from treestep.trees.pruning import trimmed, weakest_links
 from treestep.trees.ranking import Candidate
@@ -62,6 +63,11 @@ class Model:
         return [feature.name for feature in self.data.features]
 
     @property
+    def left_out(self) -> dict[str, str]:
+        """The columns that are no features by default, each with the reason."""
+        return dict(self.data.left_out)
+
+    @property
     def used_features(self) -> list[str]:
         """Those that the tree asks about. Prediction needs no others."""
         return [self.data.features[column].name for column in self.nodes.columns]
@@ -94,10 +100,9 @@ class Model:
 
     def encode(self, frame: pd.DataFrame) -> dict[int, Floats]:
         """The columns of `frame` that the tree asks about, as it holds them."""
-        frame = with_text_names(frame)
-        need_columns(frame, self.used_features)
-        features = {column: self.data.features[column] for column in self.nodes.columns}
-        return {column: f.encode(frame[f.name]) for column, f in features.items()}
+        columns = new_columns(frame, self.used_features, self.data.frame.columns)
+        asked = zip(self.nodes.columns, columns, strict=True)
+        return {place: self.data.features[place].encode(column) for place, column in asked}
 
     def apply(self, frame: pd.DataFrame) -> Ints:
         """The node at which each row ends."""

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from treestep.base.caching import cached_property
+from treestep.base.kinds import Kind
 from treestep.trees.arrays import Ints
-from treestep.trees.features import Kind
 from treestep.trees.growth import stops
 from treestep.trees.level import Level, enough_decrease, least_weight
 from treestep.trees.model import Model

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from treestep.base.errors import TableError, TreestepError
+from treestep.base.kinds import Kind
+from treestep.tables.columns.spelling import label
 from treestep.trees.arrays import Ints
 from treestep.trees.dataset import Dataset
-from treestep.trees.features import Feature, Kind, Value, label
+from treestep.trees.features import Feature, Value
 from treestep.trees.splits import Answer, Splits
 
 Blanks = Literal["yes", "no", "stay"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treestep.base.kinds import Kind
 from treestep.trees.arrays import Ints
 from treestep.trees.dataset import Dataset
-from treestep.trees.features import Kind
 from treestep.trees.nodes import Nodes
 
 Span = tuple[float, float]  # low < x ≤ high; a level reaches half a step either side of its place

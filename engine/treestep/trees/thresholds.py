@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from treestep.base.kinds import Kind
 from treestep.trees.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks
 from treestep.trees.cuts import Cuts
-from treestep.trees.features import Kind
 from treestep.trees.level import Level, Sums
 from treestep.trees.midpoints import date_midpoint, midpoint
 from treestep.trees.sorting import BLANK, Block

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from treestep.base.errors import TreestepError
+from treestep.tables import Table
 from treestep.trees.arrays import Floats
 from treestep.trees.dataset import Dataset
 from treestep.trees.growth import Progress, grow, root
+from treestep.trees.inputs import Inputs
 from treestep.trees.model import Model
 from treestep.trees.node import Node
 from treestep.trees.nodes import Branching
@@ -34,14 +36,16 @@ class StoppedError(TreestepError):
 class Tree(Model):
     """A decision tree on a table; at first, only its root. A node's path of L and R names it.
 
+    A `Table` brings its target, features and readings. Without `features`, identifiers and the
+    like are `left_out`; without a `criterion`, the target decides between classes and numbers.
     `options` are the fields of `Settings`. `weight` names a column of counts or weights.
     `held_out` is a share of the rows, drawn with `seed`, that no split gets to see.
     """
 
     def __init__(
         self,
-        frame: pd.DataFrame,
-        target: str,
+        frame: pd.DataFrame | Table,
+        target: str | None = None,
         features: Sequence[str] | None = None,
         *,
         weight: str | None = None,
@@ -49,8 +53,11 @@ class Tree(Model):
         seed: int = 0,
         **options: Any,
     ) -> None:
+        inputs = Inputs.of(frame, target, features, weight)
+        if options.get("criterion") is None:
+            options["criterion"] = "squared_error" if inputs.suits_regression else "gini"
         settings = Settings(**options)
-        data = Dataset.of(frame, target, features, weight, settings.regression)
+        data = Dataset.of(inputs, settings.regression)
         held = hold_out(data, held_out, seed)
         data = data.reweighted(data.weight - held)
         super().__init__(data, held, settings, root(data, settings))

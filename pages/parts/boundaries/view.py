@@ -12,12 +12,13 @@ from pages.shared import plots, state, widgets
 from pages.shared.settings import held_out_input
 from pages.shared.waits import worked
 from treestep.base import wording
+from treestep.base.kinds import Kind
 from treestep.draw.plane import Held, held_throughout
 from treestep.draw.stages import Stage
 from treestep.session import boundaries
 from treestep.session.boundaries import BUILT, OWN, View
 from treestep.session.work import Work
-from treestep.trees.features import Kind, Value
+from treestep.trees.features import Value
 
 _MOST_HELD = 12  # inputs
 

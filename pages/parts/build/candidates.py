@@ -9,10 +9,12 @@ import streamlit as st
 from pages.parts.build.own import own
 from pages.shared import state, widgets
 from treestep.base import wording
+from treestep.base.kinds import Kind
 from treestep.draw.ranking import ranking_html
 from treestep.explain import arithmetic, narration
 from treestep.session.work import Collapse, Split
-from treestep.trees.features import Feature, Kind, label
+from treestep.tables.columns.spelling import label
+from treestep.trees.features import Feature
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.regions import typical

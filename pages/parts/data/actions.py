@@ -1,6 +1,6 @@
 """What the Data page's widgets do to the work."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts.data.own import own
 from pages.shared import state
-from treestep.base.errors import TreestepError
+from treestep.base.errors import TableError
 from treestep.base.wording import counted, quoted
 from treestep.export import saved
 from treestep.session import choices
@@ -42,8 +42,7 @@ def run_queued() -> None:
 
 
 def source() -> Source:
-    table = state.current().table
-    return own().sources.get(table) or Source(table.name, table)
+    return Source.of(state.current().table)
 
 
 def forget_refused() -> None:
@@ -62,21 +61,15 @@ def open_file(name: str, content: bytes) -> None:
 def open_source(new: Source) -> None:
     """A file that is refused is kept for another try."""
     try:
-        work = Work.start(new.read())
-    except TreestepError as error:
-        own().refused = new
-        raise TreestepError(f"{quoted(new.name)} was not opened. {error}") from error
-    own().sources[work.table] = new
+        work = new.start()
+    except TableError as error:
+        own().refused, own().helps = new, new.rescues(error.settings)
+        raise TableError(f"{quoted(new.name)} was not opened. {error}") from error
     open_work(work)
 
 
 def open_work(work: Work) -> None:
-    said = f"Opened {quoted(work.table.name)}, with {quoted(work.setup.target)} as the target."
-    if work.steps:
-        said = f"Opened {quoted(work.table.name)} with its saved tree."
-    if steps := state.current().steps:
-        said += f" Undo brings back the last table and your tree of {counted(len(steps), 'step')}."
-    state.commit(work, said)
+    state.commit(work, choices.opened(state.current(), work))
 
 
 def regenerate(recipe: Recipe) -> None:
@@ -84,27 +77,20 @@ def regenerate(recipe: Recipe) -> None:
     before = state.current()
     with state.progress("Replaying your steps") as report:
         after = replace(before.with_setup(before.setup, recipe.table(), report), recipe=recipe)
-    state.commit(after, f"Drew {counted(len(after.table.frame), 'point')}.{_fate(before, after)}")
+    state.commit(
+        after, f"Drew {counted(len(after.table.frame), 'point')}.{choices.fate(before, after)}"
+    )
 
 
-def reread(new: Source, said: str, renamed: Mapping[str, str] | None = None) -> None:
-    change(said, *choices.with_table(state.current(), new.read(), renamed), new)
+def reread(new: Source, said: str = "") -> None:
+    said = said or f"Read {quoted(new.name)} again."
+    change(said, *choices.with_table(state.current(), new.read()))
 
 
-def change(said: str, setup: Setup, table: Table | None = None, new: Source | None = None) -> None:
+def change(said: str, setup: Setup, table: Table | None = None) -> None:
     before = state.current()
-    if table:
-        own().sources[table] = new or source()
     state.change(setup, table)
     if (after := state.current()) is not before:
         if setup.target != before.setup.target:
             said = f"{said} The target is now {quoted(setup.target)}.".strip()
-        state.say(said + _fate(before, after))
-
-
-def _fate(before: Work, after: Work) -> str:
-    if not before.steps:
-        return ""
-    kept = f"{len(after.steps):,} of " if len(after.steps) < len(before.steps) else ""
-    steps = counted(len(before.steps), "step")
-    return f" Replayed {kept}your {steps}; Undo brings back the old tree."
+        state.say(said + choices.fate(before, after))

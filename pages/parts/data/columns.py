@@ -56,7 +56,7 @@ def _controls(work: Work, name: str) -> None:
     widgets.bound(
         st.selectbox,
         "Kind",
-        kind_of(column),
+        kind_of(column).value,
         partial(actions.queued(_set_kind), name),
         key="data-kind",
         options=KIND_NAMES,
@@ -87,14 +87,16 @@ def _order(name: str, column: pd.Series) -> None:
 
     with st.popover("Order the levels", key="data-ordering", on_change="rerun"):
         widgets.text(f"Now: {' < '.join(levels)}", "small")
-        chosen = st.multiselect(
+        # Side by side, or the open list of levels would cover the button.
+        row = st.container(horizontal=True, vertical_alignment="bottom", width=520, wrap=False)
+        chosen = row.multiselect(
             "Pick the levels, lowest first. Any others follow.",
             levels,
             key="data-order",
             select_all=False,
             wrap=True,
         )
-        st.button("Use this order", on_click=put_in_order, disabled=not chosen)
+        row.button("Use this order", on_click=put_in_order, disabled=not chosen)
 
 
 def _set_kind(name: str, kind: str) -> None:

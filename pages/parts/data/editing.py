@@ -7,31 +7,32 @@ import streamlit as st
 from pages.parts.data import actions
 from pages.parts.data.own import Desk, own
 from pages.shared import widgets
+from treestep.base.wording import quoted
 from treestep.session import drafts
 from treestep.session.drafts import Draft
-from treestep.session.sources import Source
 from treestep.session.work import Work
-from treestep.tables import Table
 
 
 def show(work: Work) -> None:
-    desk = _desk(work.table)
-    tools = st.container(horizontal=True, vertical_alignment="center")
-    names = _names(desk)
-    if names != desk.start.names or desk.key not in st.session_state:
-        desk.begin(desk.latest)
-    cells = st.data_editor(
-        desk.start.cells,
-        key=desk.key,
-        num_rows="dynamic",
-        hide_index=True,
-        height=310,
-        row_height=28,
-        placeholder="",
-        column_config={str(place): name or "(removed)" for place, name in enumerate(names)},
-        alt="The cells of the table being typed",
-    )
-    desk.latest = draft = desk.start.with_cells(cells)
+    mine = own()
+    desk = mine.desk = mine.desk or Desk.on(work.table)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Use this table", type="primary", on_click=actions.queued(mine.use_cells))
+        _change("Add a row", desk, Draft.with_row, "top")
+        full = len(desk.latest.names) >= drafts.MOST_COLUMNS
+        _change("Add a column", desk, Draft.with_column, "left", disabled=full)
+        st.button("Start from blank", on_click=mine.start_from, args=(Draft.blank(),))
+        st.button(
+            "Start from the present table",
+            on_click=mine.start_from,
+            args=(None,),
+            disabled=not drafts.fits(work.table),
+        )
+    row = st.container(key="data-names", horizontal=True, gap="xsmall")
+    for place, name in enumerate(desk.names):
+        rename = partial(desk.rename, place)
+        widgets.bound(row.text_input, f"Name of column {place + 1}", name, rename, width=114)
+    _grid(desk)
     hint = "Type in the cells, then press “Use this table”. To remove a column, clear its name."
     if not drafts.fits(work.table):
         hint += (
@@ -40,45 +41,47 @@ def show(work: Work) -> None:
         )
     widgets.text(hint, "small")
 
-    # No callbacks here: they would run before the grid has handed over its last cell.
-    if tools.button("Use this table", type="primary"):
-        actions.queued(_use)(draft)
-        st.rerun()
-    if tools.button("Add a row"):
-        draft = draft.with_row()
-    if tools.button("Add a column", disabled=len(names) >= drafts.MOST_COLUMNS):
-        draft = draft.with_column()
-    if tools.button("Start from blank"):
-        draft = Draft.blank()
-    if tools.button("Start from the present table", disabled=not drafts.fits(work.table)):
-        draft = Draft.of(work.table)
-    if draft is not desk.latest:
-        desk.begin(draft)
-        st.rerun()
 
-
-def _desk(table: Table) -> Desk:
+def waiting() -> None:
+    """Typed cells that could not go into the table stay in view until they do."""
     mine = own()
-    if mine.desk is None:
-        draft = Draft.of(table)
-        mine.desk = Desk(draft, draft)
-    return mine.desk
+    if mine.desk and mine.desk.changed and not (mine.editing and mine.desk.is_current):
+        table = mine.desk.latest.table
+        whose = f" for {quoted(table.name)}" if table and not mine.desk.is_current else ""
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.text(f"Cells that you typed{whose} are waiting under “Type or edit”.")
+            st.button("Discard them", on_click=mine.start_from, args=(None,))
 
 
-def _names(desk: Desk) -> tuple[str, ...]:
-    def rename(place: int, name: str) -> None:
-        desk.latest = desk.latest.with_name(place, name)
-
-    row = st.container(key="data-names", horizontal=True, gap="xsmall")
-    for place, name in enumerate(desk.latest.names):
-        label = f"Name of column {place + 1}"
-        widgets.bound(row.text_input, label, name, partial(rename, place), width=114)
-    return desk.latest.names
+def _change(
+    label: str, desk: Desk, change: drafts.Change, end: str, disabled: bool = False
+) -> None:
+    """It runs after the callbacks, as the grid's may come after this button's."""
+    action = actions.queued(lambda: desk.begin(change(desk.latest), end))
+    st.button(label, on_click=action, disabled=disabled)
 
 
-def _use(draft: Draft) -> None:
-    table = draft.read()
-    if draft.table is None:
-        actions.open_work(Work.start(table))
-    else:
-        actions.reread(Source(table.name, table), "Your edits are in the table.", draft.renamed)
+def _grid(desk: Desk) -> None:
+    if desk.names != desk.start.names or desk.key not in st.session_state:
+        desk.begin(desk.latest, desk.end)
+    key, start = desk.key, desk.start
+
+    def edited() -> None:
+        if desk.start is start:
+            desk.cells = start.with_changes(**st.session_state[key]).cells
+
+    with st.container(key="data-grid", gap=None):
+        st.data_editor(
+            start.cells,
+            key=key,
+            on_change=edited,
+            num_rows="dynamic",
+            hide_index=True,
+            height=310,
+            row_height=28,
+            placeholder="",
+            column_config={str(at): name or "(removed)" for at, name in enumerate(desk.names)},
+            alt="The cells of the table being typed",
+        )
+        widgets.component("parts/data/grid", key="data-typing", data={"key": key, "show": desk.end})
+    desk.end = ""

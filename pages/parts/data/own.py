@@ -1,45 +1,69 @@
 """What a visitor has chosen, typed or asked for on Data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 from uuid import uuid4
-from weakref import WeakKeyDictionary
 
-from pages.shared.state import Part, opening_file, visit
+import pandas as pd
+
+from pages.shared import state
+from treestep.base.errors import TreestepError
+from treestep.session import drafts
 from treestep.session.drafts import Draft
 from treestep.session.sources import Source
 from treestep.session.work import Work
 from treestep.tables import Table
+
+TABS = ("Preview", "How this was read", "Paste cells", "Type or edit")
 
 
 @dataclass
 class Desk:
     """The grid holds changes to `start`, and forgets them when it leaves the screen."""
 
+    table: Table  # the one that was in use when this was typed
     start: Draft
-    latest: Draft
+    names: tuple[str, ...]
+    cells: pd.DataFrame
     key: str = field(default_factory=lambda: uuid4().hex)
+    end: str = ""  # the way to scroll, to what was just added
 
-    def begin(self, draft: Draft) -> None:
-        self.start = self.latest = draft
-        self.key = uuid4().hex
+    @classmethod
+    def on(cls, table: Table, draft: Draft | None = None) -> "Desk":
+        draft = draft or Draft.of(table)
+        return cls(table, draft, draft.names, draft.cells)
 
+    @property
+    def latest(self) -> Draft:
+        return replace(self.start, names=self.names, cells=self.cells)
 
-def _opening_sources() -> WeakKeyDictionary[Table, Source]:
-    opened = opening_file()
-    return WeakKeyDictionary({opened[0]: Source(opened[0].name, opened[1])} if opened else {})
+    @property
+    def changed(self) -> bool:
+        return self.latest.changed
+
+    @property
+    def is_current(self) -> bool:
+        return self.table is state.current().table
+
+    def begin(self, draft: Draft, end: str = "") -> None:
+        self.start, self.names, self.cells = draft, draft.names, draft.cells
+        self.key, self.end = uuid4().hex, end
+
+    def rename(self, place: int, name: str) -> None:
+        self.names = self.latest.with_name(place, name).names
 
 
 @dataclass
-class DataState(Part):
-    tab: str = ""
+class DataState(state.Part):
+    tab: str = TABS[0]
     column: str | None = None
     pasted: str = ""
     desk: Desk | None = None
+    editing: bool = False  # the grid is on screen
     queued: Callable[[], None] | None = None
     refused: Source | None = None  # the file that could not be read
-    # A file's bytes stay for as long as Back can reach a table that was read from them.
-    sources: WeakKeyDictionary[Table, Source] = field(default_factory=_opening_sources)
+    helps: tuple[str, ...] = ()  # the options that might rescue it
     work: Work | None = None  # that all this was for
 
     def follow(self, work: Work) -> None:
@@ -48,9 +72,53 @@ class DataState(Part):
             self.queued = None
         if before.table is not work.table:
             self.refused = None
-        if before.table.frame is not work.table.frame:
+        if (desk := self.desk) is None or desk.table is work.table:
+            return
+        if not desk.changed:
             self.desk = None
+        elif drafts.same_cells(desk.table, work.table):  # under another kind, or target
+            desk.table = work.table
+            desk.begin(replace(desk.latest, table=desk.latest.table and work.table))
+
+    def leave(self) -> None:
+        """Typed cells go into the table as soon as their grid is out of sight."""
+        if self.editing and self.has_cells:
+            with state.refusals():
+                self.use_cells()
+        self.editing = False
+
+    @property
+    def has_cells(self) -> bool:
+        return bool(self.desk and self.desk.is_current and self.desk.changed)
+
+    def use_cells(self) -> None:
+        desk = self.desk or Desk.on(state.current().table)
+        draft = desk.latest
+        if draft.table and not draft.changed:
+            state.say("No cell has changed.")
+            return
+        try:
+            with state.progress("Replaying your steps") as report:
+                used = draft.used_in(state.current(), report)
+        except TreestepError as error:
+            raise TreestepError(f"Your typed cells are not in the table yet. {error}") from error
+        self.desk = None
+        state.commit(*used)
+
+    def start_from(self, draft: Draft | None) -> None:
+        self.desk = Desk.on(state.current().table, draft)
+        state.hush()
+
+    def kept(self) -> Any:
+        if not (self.desk and self.desk.changed):
+            return None
+        draft = self.desk.latest
+        return (draft if self.desk.is_current else replace(draft, table=None)).as_plain()
+
+    def restore(self, plain: Any, work: Work) -> None:
+        self.desk = Desk.on(work.table, Draft.from_plain(plain, work.table))
+        self.tab = TABS[-1]
 
 
 def own() -> DataState:
-    return visit().of(DataState)
+    return state.visit().of(DataState)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pages.shared.state import Part, visit
-from treestep.export.predictions import NewRows
+from treestep.session.sources import Source
 from treestep.session.work import Work
 from treestep.tables import Table
 
@@ -16,7 +16,7 @@ class PredictState(Part):
     mode: str = ROW
     number: int | None = 1  # the table's row, from 1; None for a row that starts blank
     typed: dict[str, Any] = field(default_factory=dict)
-    rows: NewRows | None = None  # the second table
+    rows: Source | None = None  # the second table
     table: Table | None = None  # that all this was for
 
     def pick(self, number: int | None) -> None:
@@ -24,7 +24,9 @@ class PredictState(Part):
 
     def follow(self, work: Work) -> None:
         if self.table is not work.table:
-            self.table, self.rows = work.table, None
+            if self.table and not self.table.columns.keys() & work.setup.features:
+                self.rows = None
+            self.table = work.table
             self.pick(1)
 
 

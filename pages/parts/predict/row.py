@@ -1,6 +1,5 @@
 """One row, picked from the table or typed, and its way down the tree."""
 
-import datetime
 import random
 import re
 from functools import partial
@@ -13,10 +12,11 @@ import streamlit as st
 from pages.parts.predict.own import own
 from pages.shared import widgets
 from treestep.base import wording
+from treestep.base.errors import TableError
 from treestep.draw import palette
 from treestep.explain.route import Route, Turn, asked_first, row_of, truth
 from treestep.session.work import Work
-from treestep.trees.features import Feature, Kind
+from treestep.trees.features import Feature
 
 _FIELDS = 9
 _MOST_TURNS, _MOST_CLASSES = 60, 5
@@ -46,15 +46,21 @@ def chooser(work: Work) -> None:
 def show(work: Work) -> None:
     tree, asked = work.tree, own()
     row = row_of(tree, asked.number) | asked.typed
-    route = tree.follow(row)
     left, right = st.container(key="predict-panes").columns(2)
     with left:
         _fields(work, row)
-        known = truth(route, asked.number) if asked.number and not asked.typed else ""
-        st.html(_outcome_html(route, known))
-        st.html(_turns_html(route))
+        try:
+            route = tree.follow(row)
+        except TableError as error:
+            widgets.text(str(error), "refusal")
+            path = ""
+        else:
+            known = truth(route, asked.number) if asked.number and not asked.typed else ""
+            st.html(_outcome_html(route, known))
+            st.html(_turns_html(route))
+            path = route.path
     with right:
-        widgets.tree_view(tree, "predict tree", route.path, trail=True, height="var(--ts-pane)")
+        widgets.tree_view(tree, "predict tree", path, trail=True, height="var(--ts-pane)")
 
 
 def _fields(work: Work, row: dict[str, Any]) -> None:
@@ -86,16 +92,9 @@ def _field(work: Work, feature: Feature, value: Any) -> None:
             accept_new_options=True,
             placeholder="blank",
         )
-    elif feature.kind is Kind.NUMBER:
-        widget = partial(st.number_input, value=None, step=1.0, format="%g", placeholder="blank")
-    else:
-        span: dict[str, Any] = {"min_value": datetime.date.min, "max_value": datetime.date.max}
-        times = work.table.frame[feature.name].dropna()
-        if times.dt.normalize().equals(times):
-            widget = partial(st.date_input, value=None, format="YYYY-MM-DD", **span)
-            value = value and pd.Timestamp(value).date()
-        else:
-            widget = partial(st.datetime_input, value=None, format="YYYY-MM-DD", **span)
+    else:  # as text, so that it is read as a cell of the table is
+        widget = partial(st.text_input, placeholder="blank")
+        value = value if isinstance(value, str) else feature.write(pd.Series([value]))[0].as_py()
     widgets.bound(
         widget,
         re.sub(r"\W+", " ", feature.name).strip() or "value",  # a hidden label is still Markdown

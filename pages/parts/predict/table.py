@@ -1,17 +1,19 @@
 """A second table, to download with the tree's predictions."""
 
-from functools import partial
+from dataclasses import replace
 from pathlib import PurePath
 
 import streamlit as st
 
 from pages.parts.predict.own import own
-from pages.shared import state, uploads, widgets
+from pages.shared import reading, state, uploads, widgets
 from pages.shared.downloads import download
 from treestep.base import wording
-from treestep.base.errors import TreestepError
-from treestep.export.predictions import NewRows, Predictions
+from treestep.base.errors import TableError
+from treestep.export.predictions import Predictions
+from treestep.session.sources import Source
 from treestep.session.work import Work
+from treestep.tables import Table
 
 _SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
 
@@ -19,46 +21,64 @@ _SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
 def show(work: Work) -> None:
     left, right = st.container(key="predict-table").columns([2, 3])
     with left:
-        uploads.uploader("Upload a table of new rows", "new rows", partial(_read, work))
-        if (rows := own().rows) is None:
+        uploads.uploader("Upload a table of new rows", "new rows", _arrived)
+        if (given := own().rows) is None:
             asked = wording.listed([wording.quoted(name) for name in work.tree.used_features])
             needs = f" The tree needs {asked}." * bool(asked)
             widgets.text(
                 f"Columns match by name, and are read as the training table's were.{needs}"
             )
             return
-        try:
-            with st.spinner("Predicting…"):
-                result = state.cached(
-                    "predictions", (work.tree, rows), lambda: Predictions(work.tree, rows)
-                )
-        except TreestepError as error:
-            widgets.text(
-                f"{wording.quoted(rows.table.name)} has no predictions. {error}", "refusal"
-            )
-            _notes(rows)
-            return
-        _report(result)
-        _notes(rows)
+    source = replace(given, like=work.table)
+    with left, st.spinner("Predicting…"):
+        rows = state.cached("new rows", (given, work.table), lambda: _read(source))
+        result = state.cached("predictions", (work.tree, rows), lambda: _predict(work, rows))
+    with left:
+        if isinstance(result, TableError):
+            widgets.text(f"{wording.quoted(source.name)} has no predictions. {result}", "refusal")
+        else:
+            _report(result)
+        if isinstance(rows, Table):
+            reading.doubts(source, rows, _use)
+            reading.notes(rows.reading_notes)
     with right:
-        most = min(_SHOWN_ROWS, _SHOWN_CELLS // len(result.frame.columns))
-        st.dataframe(
-            result.preview(most), hide_index=True, placeholder="", height=528, alt="Predictions"
-        )
-        if len(result.frame) > most:
-            widgets.text(f"The first {most:,} rows. The download has them all.", "small")
+        if isinstance(rows, Table):
+            reading.controls(source, source.overrides(rows.reading), rows.reading, _use)
+        else:
+            reading.controls(source, source.rescues(rows.settings), None, _use)
+        if isinstance(result, Predictions):
+            _preview(result)
 
 
-def _read(work: Work, name: str, content: bytes) -> None:
+def _arrived(name: str, content: bytes) -> None:
+    _use(Source(name, content))
+
+
+def _use(source: Source) -> None:
     state.hush()
-    with st.spinner("Reading the table…"):
-        own().rows = NewRows.read(content, name, work.table)
+    own().rows = replace(source, like=None)
+
+
+def _read(source: Source) -> Table | TableError:
+    try:
+        return source.read()
+    except TableError as error:
+        return error.with_traceback(None)
+
+
+def _predict(work: Work, rows: Table | TableError) -> Predictions | TableError:
+    try:
+        return Predictions(work.tree, rows, work.table) if isinstance(rows, Table) else rows
+    except TableError as error:
+        return error.with_traceback(None)
 
 
 def _report(result: Predictions) -> None:
-    table = result.rows.table
+    table = result.rows
     predicted = wording.counted(len(table.frame), "row")
-    widgets.text(f"Predicted {predicted} of {wording.quoted(table.name)}.", "heading")
+    several = len(table.reading.sheets or ()) > 1
+    sheet = f", sheet {wording.quoted(table.reading.sheet)}" * several
+    widgets.text(f"Predicted {predicted} of {wording.quoted(table.name)}{sheet}.", "heading")
     if result.score:
         widgets.text(result.score, "heading")
     download(
@@ -68,6 +88,10 @@ def _report(result: Predictions) -> None:
         widgets.text(remark)
 
 
-def _notes(rows: NewRows) -> None:
-    with st.expander("How this was read"):
-        st.text("\n".join(rows.table.notes))
+def _preview(result: Predictions) -> None:
+    most = min(_SHOWN_ROWS, _SHOWN_CELLS // len(result.frame.columns))
+    st.dataframe(
+        result.preview(most), hide_index=True, placeholder="", height=450, alt="Predictions"
+    )
+    if len(result.frame) > most:
+        widgets.text(f"The first {most:,} rows. The download has them all.", "small")

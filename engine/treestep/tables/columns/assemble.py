@@ -1,8 +1,7 @@
 """Name and type all the columns of a table, letting those that decide guide those that cannot."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeAlias
@@ -12,15 +11,18 @@ import pandas as pd
 import pyarrow as pa
 
 from treestep.base.errors import TableError
+from treestep.base.kinds import Kind, kind_of
 from treestep.base.limits import check_shape
 from treestep.base.wording import quoted
-from treestep.tables.columns.cells import as_text, kind_of, spelled
+from treestep.tables.columns.cells import as_text, spelled
 from treestep.tables.columns.guess import read_column
+from treestep.tables.columns.levels import ranking
+from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.rules import Column, Habits, Rules
 from treestep.tables.layout.header import made_up_name
 from treestep.tables.options import Options, Reading
 
-Source: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame
+Cells: TypeAlias = pa.ChunkedArray | pd.Series  # text from a file, or a column of a frame
 
 _THREADS_FROM = 50_000
 
@@ -60,71 +62,98 @@ def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
     return unique
 
 
-def rules_for(name: str, options: Options, reading: Reading, base: Rules) -> Rules:
-    """The rules for a column: the options, and `base` where they say nothing."""
-    order, missing = options.orders.get(name), options.missing_in(name)
-    kind = options.kinds.get(name, None if order is None else "ranked")
-    return replace(
-        base,
-        kind=kind or base.kind,
-        order=None if order is None or kind in ("number", "date") else list(order),
-        missing=base.missing if missing is None else missing,
+def rules_for(name: str, options: Options, reading: Reading) -> Rules:
+    """The rules for a column: the options, and what the file declares where they say nothing."""
+    order, declared = options.orders.get(name), reading.declared
+    kind = options.kinds.get(name, None if order is None else Kind.RANKED)
+    date_format = declared.date_formats.get(name)
+    return Rules(
+        kind=kind or declared.kinds.get(name) or (date_format and Kind.DATE),
+        order=None if order is None or kind in (Kind.NUMBER, Kind.DATE) else list(order),
+        missing=options.missing_in(name),
         decimal=options.decimal,
         day_first=options.day_first,
         merge_spellings=options.merge_spellings,
+        date_format=date_format,
         stored_numbers=reading.format != "text",
+        fractions=reading.sheet is not None,
         semicolons=reading.separator == ";",
     )
 
 
-def read_columns(sources: Mapping[str, Source], rules: Mapping[str, Rules]) -> dict[str, Column]:
-    def read(name: str) -> Column:
-        return _read(name, sources[name], rules[name])
+def read_columns(cells: Mapping[str, Cells], rules: Mapping[str, Rules]) -> dict[str, Column]:
+    """Where a column cannot decide, or shows no decimal mark or order of dates, the others do."""
 
-    if len(next(iter(sources.values()))) < _THREADS_FROM:
-        columns = {name: read(name) for name in sources}
+    def read(name: str) -> Column:
+        return read_cells(name, cells[name], rules[name])
+
+    if len(next(iter(cells.values()), ())) < _THREADS_FROM:
+        columns = {name: read(name) for name in cells}
     else:
         with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-            columns = dict(zip(sources, pool.map(read, sources), strict=True))
-    shown = shared_habits(column.habits for column in columns.values() if not column.undecided)
+            columns = dict(zip(cells, pool.map(read, cells), strict=True))
+    shown = Habits.of(column.reading for column in columns.values() if not column.doubt)
     for name, column in columns.items():
-        habits = rules[name].habits.or_else(shown)
-        agrees = column.habits.decimal and habits.decimal in (None, column.habits.decimal)
-        if column.undecided and not agrees:
-            columns[name] = _read(name, sources[name], replace(rules[name], habits=habits))
-    return columns
+        kind = column.reading.kind
+        guide = shown.decimal if kind is Kind.NUMBER else shown.day_first
+        if column.doubt and (kind.has_levels or guide is not None):
+            if kind is not Kind.NUMBER or guide != column.reading.decimal:
+                column = read_cells(name, cells[name], replace(rules[name], habits=shown))
+            columns[name] = replace(column, doubt=None)
+    usual = Habits.of(column.reading for column in columns.values())
+    return {name: _following(column, usual, rules[name]) for name, column in columns.items()}
 
 
-def shared_habits(of_columns: Iterable[Habits]) -> Habits:
-    """What most of these columns do."""
-    habits = list(of_columns)
-    marks = Counter(habit.decimal for habit in habits if habit.decimal)
-    orders = Counter(habit.day_first for habit in habits if habit.day_first is not None)
-    return Habits(
-        max(marks, key=marks.__getitem__, default=None),
-        max(orders, key=orders.__getitem__, default=None),
-        frozenset().union(*(habit.missing for habit in habits)),
+def _following(column: Column, usual: Habits, rules: Rules) -> Column:
+    """New values may have a mark or an order that the column's own do not show."""
+    own = column.reading
+    decimal = own.decimal or rules.decimal or usual.decimal or ("," if rules.semicolons else None)
+    orders = own.day_first, rules.day_first, usual.day_first
+    day_first = next((order for order in orders if order is not None), None)
+    return replace(column, reading=replace(own, decimal=decimal, day_first=day_first))
+
+
+def read_again(column: Column, rules: Rules, cells: pa.StringArray | None = None) -> Column:
+    """A column of a table under other rules, or with other cells, still written as it was."""
+    old = column.reading
+    rules = replace(
+        rules,
+        kind=rules.kind or (old.kind if column.declared else None),
+        date_format=old.date_format,
+        habits=Habits(old.decimal, old.day_first, "NA" in old.missing_seen),
+        stored_numbers=False,
+        fractions=old.fractions,
     )
+    new = read_column(old.name, pa.chunked_array([cells or column.cells()]), rules)
+    if new.reading.has_levels:  # for when it becomes numbers or dates again
+        kept = replace(new.reading, fractions=old.fractions, date_format=old.date_format)
+        new = replace(new, reading=kept)
+    new = replace(new, doubt=new.doubt and column.doubt)
+    return _following(new, rules.habits, rules)
 
 
-def _read(name: str, source: Source, rules: Rules) -> Column:
-    if not isinstance(source, pd.Series):
-        return read_column(name, source, rules)
-    typed = _typed(source)
+def read_cells(name: str, cells: Cells, rules: Rules) -> Column:
+    if not isinstance(cells, pd.Series):
+        return read_column(name, cells, rules)
+    typed = _typed(cells)
     if typed is not None:
         own = kind_of(typed)
-        kind = rules.kind or own
-        if rules.order is None and rules.missing is None and rules.known_levels is None:
-            if kind == own:
-                return Column(typed)
-            if (own, kind) == ("ranked", "category"):
-                return Column(typed.cat.as_unordered())
+        kind = Kind(rules.kind or own)
+        if own != kind and kind.has_levels and isinstance(typed.dtype, pd.CategoricalDtype):
+            levels, ranked = typed.dtype.categories, kind is Kind.RANKED
+            if not (ranked and ranking([*map(spelled, levels[:300])])):  # they keep their order
+                typed, own = typed.cat.set_categories(levels, ranked), kind
+        if rules.order is None and rules.missing is None and kind == own:
+            reading = ColumnReading(name, kind, duration=typed.dtype.kind == "m")
+            return Column(
+                typed.array if kind.has_levels else typed.to_numpy(), reading, declared=True
+            )
         rules = replace(rules, kind=kind, decimal=None)
-        if kind in ("category", "ranked"):  # the levels are settled already
+        if kind.has_levels:  # the levels are settled already
             rules = replace(rules, missing=rules.missing or frozenset(), merge_spellings=False)
-    cells = as_text(source if typed is None else typed)
-    cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
-    return read_column(name, cells, replace(rules, stored_numbers=True))
+    text = as_text(cells if typed is None else typed)
+    text = text if isinstance(text, pa.ChunkedArray) else pa.chunked_array([text])
+    return read_column(name, text, replace(rules, stored_numbers=True))
 
 
 def _typed(column: pd.Series) -> pd.Series | None:
@@ -136,6 +165,8 @@ def _typed(column: pd.Series) -> pd.Series | None:
         return column
     if dtype.kind == "M" and not isinstance(dtype, np.dtype):
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    if dtype.kind == "m":
+        return column if isinstance(dtype, np.dtype) else column.astype("timedelta64[us]")
     if dtype.kind == "b":
         return None if column.hasnans else column.astype(bool)
     if dtype.kind not in "iufM":

@@ -1,8 +1,8 @@
 """A column as text. Rules look at its distinct values, or their shapes, never at every cell."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Literal, get_args
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,19 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treestep.base.caching import cached_property
-
-Kind = Literal["number", "date", "category", "ranked"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+from treestep.base.errors import TableError
+from treestep.tables.columns.spelling import label, plain_digits
 
 _DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"9" * 9)
-
-
-def kind_of(column: pd.Series) -> Kind:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return "ranked" if column.dtype.ordered else "category"
-    if column.dtype.kind == "M":
-        return "date"
-    return "number" if column.dtype.kind in "iuf" else "category"
 
 
 @dataclass(frozen=True)
@@ -50,6 +41,25 @@ class Distinct:
         nines = pa.py_buffer(text.to_pybytes().translate(_DIGITS_TO_NINES))
         return Distinct.of(pa.StringArray.from_buffers(len(self.values), offsets, nines))
 
+    @property
+    def in_plain_digits(self) -> "Distinct":
+        """With 0 to 9 for the digits of any script. Some values may then be equal."""
+        if not pc.all(pc.string_is_ascii(self.values)).as_py() and (
+            pc.any(pc.match_substring_regex(self.values, r"[^\P{Nd}0-9]")).as_py()
+        ):
+            plain = pa.array(map(plain_digits, self.values.to_pylist()), pa.string())
+            return Distinct(plain, self.codes)
+        return self
+
+    def only(self, chosen: np.ndarray) -> "Distinct | None":
+        """With "" for every value but the chosen ones. None if that leaves no text."""
+        chosen = chosen & ~self.among(frozenset({""}))
+        if not chosen.any():
+            return None
+        places = (chosen.cumsum() * chosen).astype(np.min_scalar_type(-chosen.sum() - 1))
+        values = pa.concat_arrays([pa.array([""]), self.values.filter(chosen)])
+        return Distinct(values, places.take(self.codes))
+
     def among(self, words: frozenset[str]) -> np.ndarray:
         """Which values are one of the words."""
         return mask(pc.is_in(self.values, pa.array(words, pa.string())))
@@ -62,19 +72,28 @@ def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return flags.to_numpy(zero_copy_only=False)
 
 
-def shape_of(text: str) -> str:
-    return text.encode().translate(_DIGITS_TO_NINES).decode()
-
-
 def spelled(value: object) -> str:
     """A value as a person would type it, losing nothing."""
-    if isinstance(value, float | np.floating):
+    if isinstance(value, np.float32 | np.float16):
         return str(value).removesuffix(".0")
-    if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return str(value).encode(errors="replace").decode().strip()
+    return label(value).encode(errors="replace").decode().strip()
+
+
+def factorized(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Each cell's place among the column's distinct values, or −1 for a blank; and those values."""
+    try:
+        codes, values = pd.factorize(column)
+    except (TypeError, NotImplementedError) as error:
+        raise TableError(f"Column “{column.name}” must hold one plain value a cell.") from error
+    return codes, pd.Index(values)
+
+
+def distinct(column: pd.Series) -> list[Any]:
+    """The values that occur in a column, sorted: numbers by size, then the others as text."""
+    values = factorized(column)[1].tolist()
+    return sorted(values, key=lambda v: (0, v, "") if isinstance(v, Real) else (1, 0, label(v)))
 
 
 def as_text(column: pd.Series) -> pa.StringArray:

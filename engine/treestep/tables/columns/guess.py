@@ -1,13 +1,15 @@
-"""From a column of text to a column of numbers, dates or levels."""
+"""From a column of text to numbers, dates or levels, and the reading that its cells suggest."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from treestep.base.kinds import Kind
 from treestep.base.wording import counted, listed, numbered, quoted
 from treestep.tables.columns import levels
 from treestep.tables.columns.categories import read_levels
@@ -22,7 +24,9 @@ from treestep.tables.columns.numbers import (
     read_numbers,
     suggest_decimal_comma,
 )
-from treestep.tables.columns.rules import Column, Habits, Rules
+from treestep.tables.columns.reading import ColumnReading
+from treestep.tables.columns.rules import Column, Rules
+from treestep.tables.columns.spelling import DURATION, number_reader, unit_key
 
 _SAMPLE = 60
 _FEW_VALUES = 10
@@ -30,29 +34,48 @@ _FEW_VALUES = 10
 
 def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
     notes: list[str] = []
-    quick = rules.kind in (None, "number") and rules.missing is None
+    quick = rules.kind is None and rules.missing is None
     if quick and (plain := plain_numbers(cells, rules.decimal, rules.habits.decimal)):
-        undecided = not rules.stored_numbers and _note_doubt(name, plain, notes)
-        return Column(_narrowed(plain.values), tuple(notes), Habits(plain.decimal), undecided)
+        doubt = None if rules.stored_numbers else _noted_doubt(name, plain, notes)
+        reading = ColumnReading(name, Kind.NUMBER, decimal=plain.decimal)
+        return Column(narrowed(plain.values), reading, tuple(notes), doubt=doubt)
     text = Distinct.of(cells)
     blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
     column = None
-    if rules.kind in (None, "number") and (letter := _shared_letter(text, ~blank)):
-        bare = pc.if_else(blank, text.values, pc.utf8_rtrim(text.values, letter))
-        text = Distinct(bare, text.codes)
-        notes.append(_without_units(name, quoted(letter)))
-    if rules.kind == "number" or (rules.kind is None and _some(text, ~blank, is_number)):
-        column = _as_numbers(name, text, blank, rules, notes)
-    if rules.kind == "date" or (rules.kind is None and _some(text, ~blank, is_date)):
+    if rules.kind in (None, Kind.NUMBER):
+        scale = _shared_letter(text, ~blank)
+        if _are_durations(text, ~blank):
+            column = _as_durations(name, text, blank, rules)
+        elif rules.kind or scale or _some(text, ~blank, is_number):
+            column = _as_numbers(name, text, blank, scale, rules, notes)
+    if rules.kind == Kind.DATE or (rules.kind is None and _some(text, ~blank, is_date)):
         column = column or _as_dates(name, text, blank, rules, notes)
     if column is None and rules.kind is None and not any(text.values[:2].to_pylist()):
-        column = Column(np.full(len(cells), np.nan))
+        column = Column(np.full(len(cells), np.nan), ColumnReading(name, Kind.NUMBER))
     column = column or read_levels(name, text, rules, notes)
-    if words := column.habits.missing:
-        count = int(text.counts[text.among(words)].sum())
-        taken = listed([quoted(word) for word in sorted(words)], "or")
-        notes.insert(0, f"In {quoted(name)}, {taken} means missing ({counted(count, 'cell')}).")
-    return replace(column, notes=tuple(notes))
+    words = column.reading.missing_seen
+    words = words if column.reading.has_levels else words.intersection(text.where(blank))
+    notes[:0] = missing_notes(name, text, words)
+    return replace(column, notes=tuple(notes), declared=rules.kind is not None)
+
+
+def missing_notes(name: str, text: Distinct, words: frozenset[str]) -> list[str]:
+    if not words:
+        return []
+    count = int(text.counts[text.among(words)].sum())
+    taken = listed([quoted(word) for word in sorted(words)], "or")
+    return [f"In {quoted(name)}, {taken} means missing ({counted(count, 'cell')})."]
+
+
+def _settled(
+    text: Distinct, values: np.ndarray, reading: ColumnReading, doubt: str | None, rules: Rules
+) -> Column:
+    """A column from the value of each distinct cell, with the cells that the values do not tell."""
+    lost = np.isnan(values)
+    seen = frozenset(text.where(lost)) - {""}
+    reading = replace(reading, missing_given=rules.missing, missing_seen=seen)
+    marked = bool(rules.kind or doubt or reading.units or reading.day_first is not None)
+    return Column(narrowed(values)[text.codes], reading, (), text.only(lost | marked), doubt)
 
 
 def _some(text: Distinct, known: np.ndarray, test: Callable[[str], bool]) -> bool:
@@ -62,22 +85,38 @@ def _some(text: Distinct, known: np.ndarray, test: Callable[[str], bool]) -> boo
     return bool(sample) and 4 * sum(map(test, sample)) >= len(sample)
 
 
-def _shared_letter(text: Distinct, known: np.ndarray) -> str | None:
+def _shared_letter(text: Distinct, known: np.ndarray) -> str:
     """The letter after every number, as in 125K. After only some, it may change their scale."""
     letter = text.values[int(known.argmax())].as_py()[-1:]
     if letter not in ("k", "K", "m", "M") or not known.any():
-        return None
+        return ""
     fits = pc.match_substring_regex(text.values, rf"^[$€£]?(0|[1-9]\d*)(\.\d+)?{letter}$")
-    return letter if mask(fits)[known].all() else None
+    return letter if mask(fits)[known].all() else ""
 
 
-def _without_units(name: str, units: str) -> str:
-    return f"In {quoted(name)}, the numbers are read as written, without {units}."
+def _are_durations(text: Distinct, known: np.ndarray) -> bool:
+    """Only days, or more hours than a day has, tell durations from times of day."""
+    if not _some(text, known, lambda cell: ":" in cell and bool(DURATION.fullmatch(cell))):
+        return False
+    found = [DURATION.fullmatch(cell) for cell in text.where(known)]
+    long = (m["days"] or (m["seconds"] and int(m["hours"]) > 24) for m in found if m)
+    return all(found) and any(long)
 
 
-def _narrowed(values: np.ndarray) -> np.ndarray:
+def _as_durations(name: str, text: Distinct, blank: np.ndarray, rules: Rules) -> Column:
+    reading = ColumnReading(name, Kind.NUMBER, duration=True, missing_given=rules.missing)
+    seconds = reading.read(text.values.to_pandas()).values
+    return _settled(text, as_held(seconds, reading), reading, None, rules)
+
+
+def as_held(values: np.ndarray, reading: ColumnReading) -> np.ndarray:
+    """What `reading.read` gives for numbers or dates, in the type that a table has for it."""
+    return np.rint(values * 1e6).astype("timedelta64[us]") if reading.duration else narrowed(values)
+
+
+def narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers as integers, where that changes none of them."""
-    if values.dtype.kind == "i":
+    if values.dtype.kind != "f":
         return values
     for part in (values[:_SAMPLE], values):
         if not ((part == np.floor(part)) & (np.abs(part) <= 2**53)).all():
@@ -86,49 +125,63 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def _as_numbers(
-    name: str, text: Distinct, blank: np.ndarray, rules: Rules, notes: list[str]
+    name: str, text: Distinct, blank: np.ndarray, scale: str, rules: Rules, notes: list[str]
 ) -> Column | None:
-    if rules.kind is None and are_codes(text.values):
+    if rules.kind is None and are_codes(text.in_plain_digits.values):
         notes.append(f"{quoted(name)} has leading zeros, so it is read as codes, not numbers.")
         return None
-    numbers = read_numbers(text, rules.decimal, rules.habits.decimal, rules.stored_numbers)
+    read = partial(read_numbers, text, scale=scale, fractions=rules.fractions)
+    numbers = read(rules.decimal, rules.habits.decimal, rules.stored_numbers)
     unguided = rules.semicolons and rules.habits.decimal is None
     if unguided and numbers.doubt and suggest_decimal_comma(text, numbers.doubt):
-        numbers = read_numbers(text, habit=",")
+        numbers = read(habit=",")
     units = listed([quoted(unit) for unit in numbers.units])
-    if rules.kind is None and len({u.rstrip("s") for u in numbers.units}) > 1:
+    if rules.kind is None and len({*map(unit_key, numbers.units)} - {scale}) > 1:
         notes.append(f"{quoted(name)} mixes {units}, so it is read as categories.")
         return None
-    values = numbers.values
+    values, fractions = numbers.values, rules.fractions and "%" in numbers.units
     if not _accept(name, text, blank, np.isnan(values), "number", rules, notes):
         return None
-    undecided = _note_doubt(name, numbers, notes)
+    doubt = _noted_doubt(name, numbers, notes)
     if numbers.mixed_marks:
         notes.append(f"{quoted(name)} has both decimal points and decimal commas.")
-    if units:
-        notes.append(_without_units(name, units))
-    if codes := [word for word in rules.missing or () if is_number(word)]:  # -200 is also -200.0
-        given = read_numbers(Distinct.of(pa.array(codes)), None, numbers.decimal)
-        blank = blank | np.isin(values, given.values)
-    values[blank] = np.nan
-    habits = Habits(numbers.decimal, missing=frozenset(text.where(blank)) - {""})
-    return Column(_narrowed(values)[text.codes], (), habits, undecided)
-
-
-def _note_doubt(name: str, numbers: Numbers, notes: list[str]) -> bool:
-    if numbers.doubt is None:
-        return False
-    example = read_numbers(Distinct.of(pa.array([numbers.doubt])), numbers.decimal)
-    notes.append(
-        f"In {quoted(name)}, {quoted(numbers.doubt)} is read as {spelled(example.values[0])}. "
-        "Choose the other decimal mark if that is wrong."
+    if fractions:
+        notes.append(f"In {quoted(name)}, percentages are fractions: 50% is 0.5.")
+    elif units:
+        notes.append(f"In {quoted(name)}, the numbers are read as written, without {units}.")
+    reading = ColumnReading(
+        name,
+        Kind.NUMBER,
+        units=numbers.units,
+        fractions=fractions,
+        decimal=numbers.decimal,
+        missing_given=rules.missing,
     )
-    return True
+    blank |= np.isin(values, reading.codes)
+    values[blank] = np.nan
+    return _settled(text, values, reading, doubt, rules)
+
+
+def _noted_doubt(name: str, numbers: Numbers, notes: list[str]) -> str | None:
+    if numbers.doubt is not None:
+        value = number_reader(numbers.decimal or ".", numbers.units)(numbers.doubt)
+        notes.append(
+            f"In {quoted(name)}, {quoted(numbers.doubt)} is read as {spelled(value)}. "
+            "Choose the other decimal mark if that is wrong."
+        )
+    return numbers.doubt
 
 
 def _as_dates(
     name: str, text: Distinct, blank: np.ndarray, rules: Rules, notes: list[str]
 ) -> Column | None:
+    if rules.date_format:
+        day, month = (rules.date_format.find(field) for field in ("%d", "%m"))
+        first = day < month if min(day, month) == 0 else None
+        reading = ColumnReading(name, Kind.DATE, day_first=first, date_format=rules.date_format)
+        values = replace(reading, missing_given=rules.missing).read(text.values.to_pandas()).values
+        _accept(name, text, blank, np.isnat(values), "date", rules, notes)
+        return _settled(text, values, reading, None, rules)
     dates = read_dates(text, rules.day_first, rules.habits.day_first)
     if dates.contradictory and rules.kind is None:
         notes.append(
@@ -143,20 +196,20 @@ def _as_dates(
             values[bare] = pd.to_datetime(text.where(bare), format=pattern, errors="coerce")
     if not _accept(name, text, blank, np.isnat(values), "date", rules, notes):
         return None
+    doubt = None if dates.doubt is None else text.values[dates.doubt].as_py()
     if dates.day_first is not None:
         note = f"In {quoted(name)}, the {'day' if dates.day_first else 'month'} comes first"
         if dates.doubt is not None:
             date = pd.Timestamp(values[dates.doubt])
-            example = quoted(text.values[dates.doubt].as_py())
-            note += f" by a guess: {example} is read as {date.day} {date.month_name()} {date.year}"
+            note += f" by a guess: {quoted(doubt)} is read as {date.day} {date:%B} {date.year}"
         notes.append(note + ".")
     if dates.short_years:
         notes.append(f"In {quoted(name)}, two-digit years are read as 1969 to 2068.")
     if dates.zoned:
         notes.append(f"In {quoted(name)}, times with a time zone are converted to UTC.")
     values[blank] = np.datetime64("NaT", "s")
-    habits = Habits(day_first=dates.day_first, missing=frozenset(text.where(blank)) - {""})
-    return Column(values[text.codes], (), habits, dates.doubt is not None)
+    reading = ColumnReading(name, Kind.DATE, day_first=dates.day_first)
+    return _settled(text, values, reading, doubt, rules)
 
 
 def _accept(
@@ -179,8 +232,10 @@ def _accept(
         # Beside a few repeated numbers, "3+" or a frequent word is one more level.
         frequent = strays > 2 and 50 * strays > others
         few = not frequent and not levels.ranking(text.where(~blank))
-    accepted = bool(few) or rules.kind is not None
-    if accepted or (others > 2 * strays and np.count_nonzero(read) > _FEW_VALUES):
+    accepted = (bool(few) and not rules.typed_by_hand) or rules.kind is not None
+    if rules.typed_by_hand:
+        few = others > strays and not levels.ranking(text.where(~blank))
+    if accepted or few or (others > 2 * strays and np.count_nonzero(read) > _FEW_VALUES):
         rows = np.flatnonzero(stray[text.codes]) + 1
         named = listed([quoted(word) for word in words], total=int(stray.sum()))
         outcome = "so it is read as categories" if not accepted else "taken as missing"

@@ -1,7 +1,6 @@
 """The levels of a column of words: which spellings are one level, and whether they are ranked."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 from treestep.base.wording import quoted
 from treestep.tables.columns.cells import Distinct
+from treestep.tables.columns.spelling import folded, is_code
 
 # Lowest first. Words joined by "/" share a rank.
 _SCALES = (
@@ -57,19 +57,6 @@ _BAND = re.compile(
 )
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?|\d\d\.\d\d\.\d\d")
 _MOST_RANKS = 200
-_ABBREVIATIONS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
-
-
-def folded(text: str) -> str:
-    """The text without regard to case, spaces and a final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split()).removesuffix(".")
-
-
-def is_code(key: str, keys: set[str]) -> bool:
-    """Whether case may tell levels apart, as in AA, Aa and aa. `keys` are the folded levels."""
-    if key in ("no", "ok", "ja", "si", "sí") or any(keys <= pair for pair in _ABBREVIATIONS):
-        return False
-    return key.isascii() and (len(key) <= 2 or bool(re.fullmatch(r"(([a-z])\2)+", key)))
 
 
 def respellings(
@@ -145,15 +132,6 @@ def sorted_levels(words: pa.StringArray) -> pa.StringArray:
     if pc.all(pc.match_substring_regex(words, r"^-?\d+(\.\d+)?$")).as_py():
         return words.take(pc.sort_indices(words.cast(pa.float64())))
     return words
-
-
-def matched(words: list[str], expected: list[str], merged: dict[str, str]) -> dict[str, str]:
-    """Respell words as the expected levels that they stand for, and the others as in `merged`."""
-    exact, keys = set(expected), set(map(folded, expected))
-    usual = {folded(level): level for level in expected if not is_code(folded(level), keys)}
-    usual |= {f"{level}.0": level for level in expected if level.lstrip("-").isdigit()}
-    spellings = {word: usual.get(folded(word), merged.get(word, word)) for word in words}
-    return {word: level for word, level in spellings.items() if word != level and word not in exact}
 
 
 def ranked_note(name: str, order: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """The words that stand for a missing value."""
 
 import re
+from collections.abc import Sequence
 
 _ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV"}
 _ALWAYS = {"", "?", "???", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NaT", "<NA>", "\\N"}
@@ -18,12 +19,12 @@ _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "APJ", "ANZ", "MEA", "MENA", "EUROPE"
 _PLACE = re.compile(r"region|country|continent|market|territory|iso", re.IGNORECASE)
 
 
-def missing_in_text(name: str, words: list[str], na_is_missing: bool) -> frozenset[str]:
+def missing_in_text(name: str, words: Sequence[str], na_is_missing: bool) -> frozenset[str]:
     """The missing words for a column of these words.
 
     `na_is_missing` says that other columns of the table write NA for a missing value.
     """
-    others = [word for word in words if word not in IN_TEXT]
+    others = [word for word in words[:300] if word not in IN_TEXT]
     missing = IN_TEXT
     if any(not any(map(str.isalnum, word)) for word in others):  # as in + and -
         missing -= _DASHES

@@ -2,44 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treestep.tables.columns.cells import Distinct, mask, shape_of
+from treestep.tables.columns.cells import Distinct, mask
+from treestep.tables.columns.spelling import Form, number_form, power_of_ten, shape_of
 
-_CURRENCY = (
-    r"(?:US|[ACR]|AU|CA|NZ|HK)?\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?|zł"
-)
-_UNIT = r"[%‰]|°[CF]?|[kmµ]g|[kcm]m|ml|lbs?|km/h|mph"
-_WORD_UNIT = r"g|m|l|s|h|in|ft|oz|min|ms|sec|kcal|kW|hp|cc|m²|(?:year|yr|month|week|day|hour)s?"
-_NUMBER = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+−–])?(?:(?P<before>{_CURRENCY})\s?)?(?P<inner>[-−(])?"
-    r"(?P<digits>[.,]?9(?:[9.,'’\s]*9)?\.?)(?:[eE][-+]?9+)?"
-    rf"(?:\s?(?P<after>{_CURRENCY}|{_UNIT}|(?<=\s)(?:{_WORD_UNIT})))?(?P<close>[-)])?"
-)
-_DIGITS = {
-    ".": re.compile(r"(9*|9{1,3}([,'’\s]999)+|9{1,2}(,99)+,999)(\.9*)?"),
-    ",": re.compile(r"(9*|9{1,3}([.'’\s]999)+)(,9+)?"),
-}
-_INFINITY = re.compile(r"[-+]?(inf|infinity)", re.IGNORECASE)
 _PLAIN = re.compile(r"[-+]?(\d+|\d*[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _ONE = pa.scalar(1, pa.int32())
 _SHOWS_MARK = re.compile(r"(^-?0?|\d{4})[.,]\d|[.,](\d\d?|\d{4,})$")
-
-
-@dataclass(frozen=True)
-class Form:
-    """What the shape of a number says about it."""
-
-    marks: str  # the decimal marks under which it is a number: ".", "," or both
-    doubtful: bool = False  # 1.200 is one number with a decimal point, another without
-    negative: bool = False
-    unit: str = ""
-    infinite: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,26 +26,10 @@ class Numbers:
     mixed_marks: bool = False
 
 
-@lru_cache(maxsize=4096)
-def _form(shape: str) -> Form | None:
-    if _INFINITY.fullmatch(shape):
-        return Form(".,", negative=shape[0] == "-", infinite=True)
-    if not (match := _NUMBER.fullmatch(shape)):
-        return None
-    signs = "".join(match[part] or "" for part in ("open", "sign", "inner", "close"))
-    marks = "".join(mark for mark, digits in _DIGITS.items() if digits.fullmatch(match["digits"]))
-    if not marks or (signs != "()" and (len(signs) > 1 or signs in ("(", ")"))):
-        return None
-    doubtful = len(marks) == 2 and any(mark in match["digits"] for mark in marks)
-    return Form(marks, doubtful, signs not in ("", "+"), match["before"] or match["after"] or "")
-
-
-def _form_if_short(shape: str) -> Form | None:
-    return _form(shape) if len(shape) < 400 else None
-
-
 def is_number(text: str) -> bool:
-    return _form_if_short(shape_of(text)) is not None
+    """125K is one only in a column of such values, and 3M may be a name."""
+    form = number_form(shape_of(text))
+    return form is not None and not form.scale
 
 
 def plain_numbers(cells: pa.ChunkedArray, decimal: str | None, habit: str | None) -> Numbers | None:
@@ -128,59 +87,90 @@ def are_codes(values: pa.StringArray) -> bool:
 
 
 def read_numbers(
-    column: Distinct, decimal: str | None = None, habit: str | None = None, stored: bool = False
+    column: Distinct,
+    decimal: str | None = None,
+    habit: str | None = None,
+    stored: bool = False,
+    scale: str = "",
+    fractions: bool = False,
 ) -> Numbers:
-    """Each distinct value as a number.
+    """Each distinct value as a number, and what the column shows of how they are written.
 
     `decimal` forces the mark. Otherwise the column shows it, or failing that `habit` does.
-    `stored` says that a program wrote the bare numbers, so that 1.234 is not in doubt.
+    `scale` is the letter after every number. `stored` and `fractions` are as for `in_units`.
     """
-    shapes = column.shapes
-    spellings = shapes.values.to_pylist()
-    forms = [_form_if_short(shape) for shape in spellings]
-    if (
-        stored
-        and decimal is None
-        and not any(".999," in shape or ".999." in shape for shape in spellings)
-    ):
-        forms = [
-            replace(form, marks=".", doubtful=False)
-            if form and form.doubtful and "." in shape
-            else form
-            for form, shape in zip(forms, spellings, strict=True)
-        ]
-
-    def spread(flags: list[bool]) -> np.ndarray:
-        return np.array(flags, dtype=bool)[shapes.codes]
-
+    column = column.in_plain_digits
+    forms = [
+        form if form and form.scale == scale and (decimal or "") in form.marks else None
+        for form in _forms(column, stored and decimal is None)
+    ]
     shown = Counter(form.marks for form in forms if form and len(form.marks) == 1)
     mark = decimal or max(shown, key=shown.__getitem__, default=None)
     doubt = None
-    doubtful = np.flatnonzero(spread([bool(form and form.doubtful) for form in forms]))
+    doubtful = np.flatnonzero(_spread(column, [bool(form and form.doubtful) for form in forms]))
     if mark is None and len(doubtful):
         candidates = column.values.take(doubtful)
-        fractions = candidates.filter(pc.match_substring_regex(candidates, r"^\D*0[.,]"))
-        if len(fractions):  # nobody writes 0,125 for 125
-            mark = "," if "0," in fractions[0].as_py() else "."
+        small = candidates.filter(pc.match_substring_regex(candidates, r"^\D*0[.,]"))
+        if len(small):  # nobody writes 0,125 for 125
+            mark = "," if "0," in small[0].as_py() else "."
         else:
             mark, doubt = habit or ".", candidates[0].as_py()
-
-    values = np.full(len(column.values), np.nan)
-    usual = mark or "."
-    marks = [
-        form and not form.infinite and (usual if usual in form.marks else form.marks)
-        for form in forms
-    ]
-    for each in decimal or ".,":
-        if (chosen := spread([own == each for own in marks])).any():
-            values[chosen] = _magnitudes(column.values.filter(chosen), each)
-    values[spread([bool(form and form.infinite) for form in forms])] = np.inf
-    values[spread([bool(form and form.negative) for form in forms])] *= -1
-    units = sorted({form.unit for form in forms if form and form.unit})
+    units = sorted({unit for form in forms if form for unit in (form.unit, form.scale) if unit})
+    values = _values(column, forms, mark or ".", units, fractions)
     return Numbers(values, mark, doubt, tuple(units), decimal is None and len(shown) > 1)
 
 
-def _magnitudes(values: pa.StringArray, mark: str) -> np.ndarray:
+def in_units(
+    column: Distinct, decimal: str, units: Collection[str], fractions: bool, stored: bool
+) -> np.ndarray:
+    """Each distinct value as `spelling.number_reader` reads it, or NaN, a shape at a time.
+
+    `stored` says that a program wrote the bare numbers, so that 1.234 is not in doubt.
+    """
+    column = column.in_plain_digits
+    return _values(column, _forms(column, stored), decimal, units, fractions)
+
+
+def _forms(column: Distinct, stored: bool) -> list[Form | None]:
+    """The form of each of the column's shapes."""
+    shapes = column.shapes.values.to_pylist()
+    forms = [number_form(shape) for shape in shapes]
+    if not stored or any(".999," in shape or ".999." in shape for shape in shapes):
+        return forms
+    return [
+        form._replace(marks=".", doubtful=False)
+        if form and form.doubtful and "." in shape
+        else form
+        for form, shape in zip(forms, shapes, strict=True)
+    ]
+
+
+def _spread(column: Distinct, of_shapes: list[bool]) -> np.ndarray:
+    return np.array(of_shapes, dtype=bool)[column.shapes.codes]
+
+
+def _values(
+    column: Distinct,
+    forms: Sequence[Form | None],
+    decimal: str,
+    units: Collection[str],
+    fractions: bool,
+) -> np.ndarray:
+    def way(form: Form | None) -> tuple[str, int] | None:
+        if not form or form.infinite or (power := power_of_ten(form, units, fractions)) is None:
+            return None
+        return decimal if decimal in form.marks else form.marks, power
+
+    values, ways = np.full(len(column.values), np.nan), [*map(way, forms)]
+    for each in filter(None, set(ways)):
+        chosen = _spread(column, [own == each for own in ways])
+        values[chosen] = _magnitudes(column.values.filter(chosen), *each)
+    values[_spread(column, [bool(form and form.infinite) for form in forms])] = np.inf
+    values[_spread(column, [bool(form and form.negative) for form in forms])] *= -1
+    return values
+
+
+def _magnitudes(values: pa.StringArray, mark: str, power: int) -> np.ndarray:
     """The numbers without their signs, exactly as `float` would read their digits."""
     bare = pc.replace_substring(values, "," if mark == "." else ".", "")
     if mark == ",":
@@ -189,4 +179,6 @@ def _magnitudes(values: pa.StringArray, mark: str) -> np.ndarray:
         bare = pc.replace_substring_regex(
             bare, r"^(Rs\.|kr\.|[^\d.])+|\D+$|[\s\p{Z}\x1c-\x1f\x0b\x85'’]", ""
         )
+    if power:
+        bare = pc.binary_join_element_wise(bare, str(power), "e")
     return bare.cast(pa.float64()).to_numpy()

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from treestep.tables.columns.cells import Kind, kind_of, spelled
+from treestep.base.kinds import Kind, kind_of
+from treestep.tables.columns.cells import spelled
 
 _BARS = 12
 
@@ -41,7 +42,7 @@ def summarise(column: pd.Series) -> ColumnSummary:
 def _bins(tally: pd.Series, kind: Kind) -> tuple[list[str], np.ndarray]:
     """Bars of equal width, each named after the values in it."""
     places = np.arange(len(tally)) if kind == "ranked" else tally.index.to_numpy()
-    places = places.astype(np.int64 if kind == "date" else float).astype(float)
+    places = places.astype(np.int64 if places.dtype.kind in "mM" else float).astype(float)
     finite = places[np.isfinite(places)]
     shares = np.linspace(0, 1, _BARS + 1)[1:-1]
     edges = finite[0] * (1 - shares) + finite[-1] * shares  # their difference could overflow
@@ -50,6 +51,8 @@ def _bins(tally: pd.Series, kind: Kind) -> tuple[list[str], np.ndarray]:
     for bar in range(_BARS):
         start, end = np.searchsorted(bars, [bar, bar + 1])
         ends = [tally.index[start], tally.index[end - 1]] if end > start else []
-        words = [f"{value:.10g}" if kind == "number" else spelled(value) for value in ends]
+        words = [
+            f"{value:.10g}" if tally.index.dtype.kind in "iuf" else spelled(value) for value in ends
+        ]
         labels.append(" to ".join(dict.fromkeys(words)))
     return labels, np.bincount(bars, tally.to_numpy(), _BARS).astype(int)

@@ -7,11 +7,12 @@ import numpy as np
 from treestep.base import wording
 from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
+from treestep.base.kinds import Kind
 from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
 from treestep.trees.arrays import Floats
 from treestep.trees.dataset import Dataset
-from treestep.trees.features import Feature, Kind
+from treestep.trees.features import Feature
 from treestep.trees.growth import Progress
 from treestep.trees.model import Model
 from treestep.trees.pruning import pruned

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from treestep.base.kinds import Kind
 from treestep.trees.arrays import Floats, Ints
 from treestep.trees.dataset import Dataset
-from treestep.trees.features import Kind
 from treestep.trees.growth import Progress, root
 from treestep.trees.model import Model
 from treestep.trees.sampling import individuals

@@ -10,9 +10,9 @@ import numpy as np
 
 from treestep.base.caching import cached_property
 from treestep.explain.route import Route
+from treestep.tables.columns.spelling import label
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
 from treestep.teach.lessons.scene import Scene, best_of, path_of
-from treestep.trees.features import label
 from treestep.trees.model import Model
 from treestep.trees.node import Node
 from treestep.trees.question import Question

@@ -18,8 +18,8 @@ from treestep.draw.marks import Plane
 from treestep.draw.ranking import legend_html, ranking_html
 from treestep.draw.scan import scan_figure
 from treestep.explain import arithmetic
+from treestep.tables.columns.spelling import label
 from treestep.teach.lessons.facts import Asked, Facts
-from treestep.trees.features import label
 from treestep.trees.impurity import CRITERIA
 from treestep.trees.model import Model
 from treestep.trees.summary import Summary

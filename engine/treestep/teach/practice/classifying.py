@@ -7,11 +7,11 @@ import numpy as np
 
 from treestep.base.wording import prediction
 from treestep.explain.route import Route, follow
+from treestep.tables.columns.spelling import label
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Exercise, Option, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
 from treestep.trees.arrays import Floats
-from treestep.trees.features import label
 from treestep.trees.node import Node
 from treestep.trees.splits import Answer
 

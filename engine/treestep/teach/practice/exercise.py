@@ -6,9 +6,9 @@ from itertools import combinations
 
 from treestep.base.errors import TreestepError
 from treestep.base.wording import counted, number
+from treestep.tables.columns.spelling import label
 from treestep.teach.answers import is_rounding, last_place, matches, parse_numbers, readings
 from treestep.teach.practice.mistakes import Mistake, diagnosis
-from treestep.trees.features import label
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, count
+from treestep.tables.columns.spelling import label
 from treestep.teach.practice.exercise import Exercise, UnfitError
-from treestep.trees.features import Feature, Kind, label
+from treestep.trees.features import Feature
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.summary import Summary

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from treestep.base.errors import TreestepError
+from treestep.base.kinds import Kind
 from treestep.teach.practice import givens
 from treestep.teach.practice.classifying import classify
 from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
@@ -18,7 +19,6 @@ from treestep.teach.practice.scoring import best_split, leaf_impurity, weighted_
 from treestep.teach.practice.stopping import Outcome, outcome, split_or_stop
 from treestep.teach.practice.stories import STORIES, Story
 from treestep.teach.practice.thresholds import thresholds
-from treestep.trees.features import Kind
 from treestep.trees.growth import Progress
 from treestep.trees.node import Node
 from treestep.trees.tree import Tree
@@ -183,7 +183,9 @@ def _invent(rng: random.Random, story: Story, skill: Skill, criterion: str) -> D
     def draw(rows: int) -> Tree:
         rows = rows - 2 if regression else rows + blanks  # squared errors take longer by hand
         frame = story.table(rng, columns, rows, regression, blanks)
-        return Tree(frame, frame.columns[-1], criterion=criterion, missing=missing)
+        return Tree(
+            frame, frame.columns[-1], list(frame.columns[:-1]), criterion=criterion, missing=missing
+        )
 
     return draw
 

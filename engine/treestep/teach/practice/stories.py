@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from treestep.trees.features import Kind
+from treestep.base.kinds import Kind
 
 
 @dataclass(frozen=True)

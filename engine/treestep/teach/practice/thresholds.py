@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from treestep.base.kinds import Kind
 from treestep.base.wording import count, quoted
+from treestep.tables.columns.spelling import label
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import (
     Exercise,
@@ -18,7 +20,7 @@ from treestep.teach.practice.exercise import (
 )
 from treestep.teach.practice.mistakes import Mistake
 from treestep.trees.arrays import Floats
-from treestep.trees.features import Feature, Kind, label
+from treestep.trees.features import Feature
 from treestep.trees.midpoints import midpoint
 from treestep.trees.node import Node
 

@@ -1,17 +1,15 @@
 """How the file was read, with a control for each guess."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from html import escape
 from typing import Any
 
 import streamlit as st
 
-from pages.parts.data import actions
-from pages.parts.data.own import own
-from pages.shared import widgets
-from treestep.base.wording import quoted
+from pages.shared import state, widgets
 from treestep.session.sources import Source
 from treestep.tables import ENCODINGS, SEPARATORS, Reading, Table
+from treestep.tables.doubts import doubts as doubts_of
 
 MOST_NOTES = 200
 _HEADERS = {0: "None"} | {row: str(row) for row in range(1, 101)}
@@ -26,38 +24,38 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
 _SPELLINGS = {None: "Except in short codes", True: "Always", False: "Never"}
 
 
-def show(table: Table) -> None:
-    def reread(new: Source) -> None:
-        actions.reread(new, f"Read {quoted(new.name)} again.")
-
-    _controls(actions.source(), table.reading, reread)
-    if notes := table.origin.notes:
-        more = [f"And {len(notes) - MOST_NOTES:,} more."] if len(notes) > MOST_NOTES else []
-        items = "".join(f"<li>{escape(note)}</li>" for note in (*notes[:MOST_NOTES], *more))
+def notes(said: Sequence[str]) -> None:
+    if said:
+        more = [f"And {len(said) - MOST_NOTES:,} more."] if len(said) > MOST_NOTES else []
+        items = "".join(f"<li>{escape(note)}</li>" for note in (*said[:MOST_NOTES], *more))
         st.html(f'<ul class="ts-notes" tabindex="0" aria-label="Notes">{items}</ul>')
 
 
-def rescue() -> None:
-    """The same controls for a file that was refused, if any of them could help."""
-    source = own().refused
-    if source is None or not source.overrides(None):
-        return
-    with st.container(border=True, key="data-rescue"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            widgets.text(f"Try {quoted(source.name)} with other settings", "heading")
-            st.button("Give up on it", on_click=actions.forget_refused, type="tertiary")
-        _controls(source, None, actions.open_source)
+def doubts(source: Source, table: Table, read: Callable[[Source], None]) -> None:
+    """What nothing in the file decides, with a button for the other reading."""
+    for doubt in doubts_of(table):
+        with st.container(key=f"doubt-{doubt.option}", border=True, gap="xxsmall"):
+            widgets.text(doubt.said)
+            other = source.with_option(doubt.option, doubt.value)
+            st.button(f"Read it as {doubt.other}", on_click=read, args=(other,))
 
 
-def _controls(source: Source, reading: Reading | None, read: Callable[[Source], None]) -> None:
-    overrides = source.overrides(reading)
+def controls(
+    source: Source,
+    overrides: Collection[str],
+    reading: Reading | None,
+    read: Callable[[Source], None],
+) -> None:
+    """A control for each of these options. A file that was refused has no `reading`."""
     if not overrides:
         return
+    prefix = f"{state.visit().page.lower()}-{'read' if reading else 'retry'}"
 
     def control(widget: Any, label: str, name: str, value: Any, parse: Any, **options: Any) -> None:
-        change = actions.queued(lambda new: read(source.with_option(name, parse(new))))
-        key = f"data-{'read' if reading else 'retry'}-{name}"
-        widgets.bound(widget, label, value, change, key=key, **options)
+        def change(new: Any) -> None:
+            read(source.with_option(name, parse(new)))
+
+        widgets.bound(widget, label, value, change, key=f"{prefix}-{name}", **options)
 
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     for name, (label, words) in _CHOICES.items():
@@ -81,13 +79,15 @@ def _controls(source: Source, reading: Reading | None, read: Callable[[Source], 
             placeholder="Guess",
             width=170 if name == "sheet" else 132,
         )
-    missing = list(source.options.missing or ())
-    more = row.popover("More", key=f"data-more-{bool(reading)}", on_change="rerun")
+    if not {"missing", "merge_spellings", "keep_rows"}.intersection(overrides):
+        return
+    more = row.popover("More", key=f"{prefix}-more", on_change="rerun")
     if not more.open:  # closed, its controls would report their old values after an Undo
         return
-    with more:
+    missing = source.missing_words
+    if "missing" in overrides:
         control(
-            st.multiselect,
+            more.multiselect,
             "Words that mean missing",
             "missing",
             missing,
@@ -98,14 +98,15 @@ def _controls(source: Source, reading: Reading | None, read: Callable[[Source], 
             placeholder="The usual ones, or type yours",
             help="Your words replace the usual ones. A blank cell is always missing.",
         )
-        if "merge_spellings" in overrides:
-            control(
-                st.radio,
-                "Merge spellings such as Yes and yes",
-                "merge_spellings",
-                _SPELLINGS[source.options.merge_spellings],
-                {word: value for value, word in _SPELLINGS.items()}.get,
-                options=_SPELLINGS.values(),
-            )
-            label = "Keep rows that look like totals, units or footnotes"
-            control(st.checkbox, label, "keep_rows", source.options.keep_rows, bool)
+    if "merge_spellings" in overrides:
+        control(
+            more.radio,
+            "Merge spellings such as Yes and yes",
+            "merge_spellings",
+            _SPELLINGS[source.options.merge_spellings],
+            {word: value for value, word in _SPELLINGS.items()}.get,
+            options=_SPELLINGS.values(),
+        )
+    if "keep_rows" in overrides:
+        label = "Keep rows that look like totals, units or footnotes"
+        control(more.checkbox, label, "keep_rows", source.options.keep_rows, bool)
