@@ -51,7 +51,7 @@ def test_arff_strings_stay_as_written():
 def test_arff_row_weights():
     table = arff("1,a,{5}\n2,b\n{1 'x y'}, {0.5}", HEAD.replace("'patient\\'s age'", "weight"))
     assert rows(table) == [[1, "a", 5], [2, "b", 1], [0, "x y", 0.5]]
-    assert table.reading.declared.weight == table.frame.columns[2] == "weight (2)"
+    assert (table.weight, table.target, table.features) == ("weight (2)", "c", ["weight"])
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_arff_row_weights():
 )
 def test_the_declared_format_decides_an_arff_date(pattern, cell, moment):
     table = arff(f"'{cell}',1", f'@relation r\n@attribute d date "{pattern}"\n@attribute n real\n')
-    assert datetime.strptime(cell, table.reading.declared.date_formats["d"]) == pd.Timestamp(moment)
+    assert cells(table.frame["d"]) == [pd.Timestamp(moment)]
 
 
 @pytest.mark.parametrize(
@@ -115,9 +115,9 @@ def test_an_orange_header(header):
     ],
 )
 def test_orange_roles(header):
-    declared = read(f"{header}\n0\t2\tAnn\t1\t5\n1\t3\tBo\t2\t6\n").reading.declared
-    assert (declared.target, declared.weight, set(declared.ignored)) == ("y", "w", {"name", "z"})
-    assert declared.kinds["x"] == "category"
+    table = read(f"{header}\n" + "0\t2\tAnn\t1\t5\n1\t3\tBo\t2\t6\n" * 2)
+    assert (table.target, table.weight, table.features) == ("y", "w", ["x"])
+    assert kind_of(table.frame["x"]) == kind_of(table.frame["y"]) == "category"
 
 
 @pytest.mark.parametrize("flags", ["\t", ""])
@@ -158,6 +158,8 @@ def test_parquet_bytes_are_not_retyped(kind):
         (pa.array([Decimal(2**53 + 1)], pa.decimal256(18)), [2**53 + 1]),
         (pa.array([date(9999, 12, 31), date(1, 1, 1)]), [datetime(9999, 12, 31), datetime.min]),
         (pa.array([time(9, 30), time(12)]), ["09:30:00", "12:00:00"]),
+        (pa.array([1, 10**9], pa.time64("ns")), ["00:00:00.000000001", "00:00:01"]),
+        (pa.array([90, None], pa.duration("s")), [pd.Timedelta(seconds=90), None]),
         (pa.array([255, 0], pa.uint8()), [255, 0]),
         (pa.array(["1.10", "1.1"]).dictionary_encode(), ["1.10", "1.1"]),
         (pa.nulls(2), [None, None]),

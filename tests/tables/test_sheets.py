@@ -122,6 +122,13 @@ def test_percentages_are_given_as_shown_but_in_full(write):
 
 
 @every_format
+def test_a_percentage_in_a_sheet_is_the_same_value_as_in_text(write):
+    table = read_table(write([["x", "y"], [(0.29, PERCENT), "a"], [(0.297, PERCENT), "b"]], {}))
+    assert cells(table.frame["x"]) == [0.29, 0.297]
+    assert cells(read_table(b"x\n29%\n29.7%\n", like=table).frame["x"]) == [0.29, 0.297]
+
+
+@every_format
 def test_a_year_above_percentages_stays_a_name(write):
     rows = [["land", 2019, 2020], *[["Chad", (0.1, PERCENT), (0.2, PERCENT)]] * 2]
     assert list(read_table(write(rows, {})).frame) == ["land", "2019", "2020"]

@@ -39,6 +39,8 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return column.cast(pa.float64())
     if pa.types.is_string_view(kind) or isinstance(kind, pa.JsonType):
         return column.cast(pa.large_string())
+    if pa.types.is_time(kind):  # Python's times have no nanoseconds
+        return pc.replace_substring_regex(column.cast(pa.string()), r"\.0+$", "")
     if pa.types.is_binary_view(kind):
         return column.cast(pa.large_binary())
     return column
