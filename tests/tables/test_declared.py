@@ -177,5 +177,9 @@ def test_a_far_date_in_int96():
 def test_parquet_from_a_frame_of_arrow_types():
     frame = pd.DataFrame({"x": np.array([0.5, 1.5], "float16"), "s": ["1.10", "1.1"]})
     frame["d"] = [Decimal("1.5"), Decimal("2.5")]
+    frame["t"] = [time(9), time(10)]
     frame = pa.table(frame).to_pandas(types_mapper=pd.ArrowDtype)
-    assert rows(read_table(saved(frame.to_parquet))) == [[0.5, "1.10", 1.5], [1.5, "1.1", 2.5]]
+    assert rows(read_table(saved(frame.to_parquet))) == [
+        [0.5, "1.10", 1.5, "09:00:00"],
+        [1.5, "1.1", 2.5, "10:00:00"],
+    ]

@@ -1,5 +1,7 @@
 """Parquet to a frame, with the types and values that the file declares."""
 
+import json
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +17,11 @@ def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
         table = _parquet_table(data, notes)
         for position, name in enumerate(table.column_names):
             table = table.set_column(position, name, _plain(table[name]))
+        if saved := table.schema.pandas_metadata:  # or pandas would cast the columns back
+            for column in saved["columns"]:
+                if str(column["numpy_type"]).endswith("[pyarrow]"):
+                    column["numpy_type"] = "object"
+            table = table.replace_schema_metadata({"pandas": json.dumps(saved)})
         frame = table.to_pandas(date_as_object=False)
     except TableError:
         raise
