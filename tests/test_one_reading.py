@@ -212,6 +212,7 @@ def percent_workbook(*rows):
 
 
 def test_percentages_in_a_workbook_and_in_text():
+    assert read_table(workbook(data=[["x", "y"], ["12%", "a"]])).frame["x"][0] == 12  # as text
     book, text = percent_workbook([0.29, "a"], [0.6, "b"]), b"x,y\n29%,a\n60%,b\n"
     for training, new, values in (book, text, [0.29, 0.6]), (text, book, [29, 60]):
         table = read_table(training)

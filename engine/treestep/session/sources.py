@@ -75,6 +75,8 @@ class Source:
     def overrides(self, reading: Reading) -> tuple[str, ...]:
         """The options that can make a difference."""
         names = _OVERRIDES.get(reading.format, _CELLS)
+        if reading.sheets:  # also where a sheet holds lines of text
+            names = tuple("sheet" if name == "encoding" else name for name in names)
         if isinstance(self.content, Table):
             names = tuple(name for name in names if name in _CELLS)
         return tuple(name for name in names if not (self.like and name == "merge_spellings"))

@@ -110,6 +110,7 @@ class Declared:
     kinds: dict[str, str] = field(default_factory=dict)
     date_formats: dict[str, str] = field(default_factory=dict)  # as for strptime
     ignored: tuple[str, ...] = ()  # marked as no features
+    fractions: bool = False  # a cell such as 29% shows the number 0.29
 
     def for_columns(self, names: Mapping[str, str]) -> "Declared":
         """The roles under these new names. The rest is in each column's reading by now."""

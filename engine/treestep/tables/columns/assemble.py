@@ -76,7 +76,7 @@ def rules_for(name: str, options: Options, reading: Reading) -> Rules:
         merge_spellings=options.merge_spellings,
         date_format=date_format,
         stored_numbers=reading.format != "text",
-        fractions=reading.sheet is not None,
+        fractions=declared.fractions,
         semicolons=reading.separator == ";",
     )
 

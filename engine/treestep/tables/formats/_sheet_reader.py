@@ -250,6 +250,7 @@ def _read(
         answer["size"] = sum(len(cell) for row in rows for cell in row)
         if answer["size"] <= most["bytes"]:
             answer |= {"rows": rows, "first": (sheet.start or (0, 0))[0] + 1}
+            answer["fractions"] = bool(looks.percent)
     return answer
 
 

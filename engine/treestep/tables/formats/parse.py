@@ -66,7 +66,7 @@ def parse(data: bytes, options: Options, notes: list[str]) -> tuple[Grid | pd.Da
         reading = Reading("text", encoding, dialect.separator)
     if options.header in (None, 1):
         grid, declared = without_declarations(grid, notes)
-        reading = replace(reading, declared=declared)
+        reading = replace(reading, declared=replace(declared, fractions=reading.declared.fractions))
     return grid, reading
 
 

@@ -12,7 +12,7 @@ from treestep.base.errors import TableError
 from treestep.base.limits import SPARE_COLUMNS, SPARE_ROWS, Limits, check_shape, check_size
 from treestep.base.wording import listed, quoted
 from treestep.tables.grid import Grid
-from treestep.tables.options import Options, Reading
+from treestep.tables.options import Declared, Options, Reading
 
 _BROKEN = "The workbook is damaged and cannot be read. Save it again from your spreadsheet."
 _SECONDS = 120
@@ -63,7 +63,8 @@ def read_workbook(data: bytes, options: Options, notes: list[str]) -> tuple[Grid
     if others:
         notes.append(f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}.")
     grid = Grid.of_rows(rows, range(answer["first"], answer["first"] + len(rows)))
-    return grid, Reading(kind, sheet=sheet, sheets=tuple(sheets))
+    declared = Declared(fractions=answer["fractions"])
+    return grid, Reading(kind, sheet=sheet, sheets=tuple(sheets), declared=declared)
 
 
 def _zipped_format(data: bytes) -> str:

@@ -9,9 +9,9 @@ from statistics import median_high
 import numpy as np
 
 from treestep.tables.columns.dates import is_date
-from treestep.tables.columns.levels import folded
 from treestep.tables.columns.missing import IN_VALUES
 from treestep.tables.columns.numbers import is_number
+from treestep.tables.columns.spelling import name_key
 from treestep.tables.grid import Grid, Row
 
 COMMENT = re.compile(r"#|//|% ")
@@ -181,11 +181,6 @@ def _recurring(row: Row, below: Sequence[Row]) -> list[tuple[str, bool]]:
         if cell and len({cell, *cells}) <= len(cells):
             found.append((cell, cell in cells))
     return found
-
-
-def name_key(name: str) -> str:
-    """A column's name without regard to case, spaces and underscores."""
-    return re.sub(r"[ _]", "", folded(name))
 
 
 def made_up_name(position: int) -> str:
