@@ -24,9 +24,11 @@ class Kind(StrEnum):
 def kind_of(column: pd.Series) -> Kind:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return Kind.RANKED if column.dtype.ordered else Kind.CATEGORY
+    if column.dtype.kind in "iuf":
+        return Kind.NUMBER
     holds = infer_dtype(column)
     return Kind.NUMBER if holds in _NUMBERS else Kind.DATE if holds in _DATES else Kind.CATEGORY
 
 
 def holds_durations(column: pd.Series) -> bool:
-    return infer_dtype(column) in _DURATIONS
+    return column.dtype.kind in "mO" and infer_dtype(column) in _DURATIONS

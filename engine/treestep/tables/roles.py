@@ -64,14 +64,19 @@ def _level_count(column: pd.Series) -> int:
 
 
 def _is_empty(column: pd.Series) -> bool:
-    return bool(np.all(pd.isna(column.array[0]))) and not column.count()
+    return not _begins_varied(column) and not column.count()
 
 
 def _is_constant(column: pd.Series) -> bool:
-    cells = column.array
-    if len(cells) < 2 or str(cells[0]) != str(cells[1]):  # most columns need no further look
+    if len(column) < 2 or _begins_varied(column) or _level_count(column[:50]) != 1:
         return False
-    return _level_count(column[:50]) == 1 and not column.hasnans and _level_count(column) == 1
+    return not column.hasnans and _level_count(column) == 1
+
+
+def _begins_varied(column: pd.Series) -> bool:
+    """Then most columns need no further look."""
+    cells = column.values
+    return len(cells) > 1 and str(cells[0]) != str(cells[1]) and column.dtype != object
 
 
 def _is_whole(values: np.ndarray) -> bool:

@@ -20,6 +20,8 @@ from treestep.tables.columns.missing import IN_VALUES, missing_in_text
 from treestep.tables.columns.numbers import in_units, is_number
 from treestep.tables.columns.spelling import label
 
+_FEW = 30  # distinct cells: fewer are quicker to read one by one
+
 
 class Read(NamedTuple):
     values: Any  # numbers, dates in UTC, or a Categorical of the known levels and then any new ones
@@ -87,7 +89,9 @@ class ColumnReading:
     @cached_property
     def codes(self) -> list[float]:
         """The numbers that were given as missing: -200 is also -200.0."""
-        words = Distinct.of(pa.array(filter(is_number, self.missing_given or ()), pa.string()))
+        if not self.missing_given:
+            return []
+        words = Distinct.of(pa.array(filter(is_number, self.missing_given), pa.string()))
         numbers = in_units(words, self.decimal or ".", self.units, self.fractions, stored=True)
         return sorted(numbers[~np.isnan(numbers)].tolist())
 
@@ -166,6 +170,8 @@ class ColumnReading:
 
     def _text_at_once(self, cells: pd.Index, stored: bool) -> np.ndarray:
         """The usual spellings of numbers and dates. The blanks that remain are read one by one."""
+        if len(cells) < _FEW and not stored:
+            return np.array([None] * len(cells), "M8[us]" if self.kind is Kind.DATE else float)
         if cells.dtype == object:
             cells = cells.where([isinstance(cell, str) for cell in cells], "")
         elif not isinstance(cells.dtype, pd.StringDtype):
@@ -182,6 +188,6 @@ class ColumnReading:
         return values.take(text.codes)
 
     def _without_codes(self, values: np.ndarray) -> np.ndarray:
-        if self.kind is Kind.NUMBER and self.missing_given and self.codes:
+        if self.kind is Kind.NUMBER and self.codes:
             return np.where(np.isin(values, self.codes), np.nan, values)
         return values
