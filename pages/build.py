@@ -9,6 +9,7 @@ from pages.shared.glossary import glossary_popover
 from pages.shared.router import route
 from pages.shared.settings import settings_popover
 from treestep.explain import narration
+from treestep.session import commentary
 from treestep.session.work import GrowFully, GrowLevel, Split
 
 _HINT = (
@@ -22,7 +23,7 @@ def show() -> None:
     work = state.current()
     _toolbar()
     with st.container(key="build-said", horizontal=True):
-        widgets.message("" if work.steps else narration.introduce(work))
+        widgets.message("" if work.steps else commentary.introduce(work))
         widgets.text(narration.status(work.tree), "heading")
     left, right = st.container(key="build-panes").columns(2)
     with left:

@@ -7,7 +7,7 @@ from pages.parts.predict.own import ROW, TABLE, own
 from pages.shared import state, widgets
 from pages.shared.router import page, route
 from treestep.base import wording
-from treestep.explain import narration
+from treestep.explain import narration, phrases
 from treestep.session.work import GrowFully, GrowLevel, Work
 
 _ONWARD = ":material/arrow_forward:"
@@ -48,7 +48,7 @@ def _only_a_root(work: Work) -> None:
     root = work.tree.node()
     said = (
         "The tree is only a root, so it asks nothing and predicts "
-        f"{wording.quoted(wording.prediction(root))} for every row."
+        f"{wording.quoted(phrases.prediction(root))} for every row."
     )
     if root.stop:
         said += f" It cannot grow, because {narration.because(work.tree, root.stop)}."

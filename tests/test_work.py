@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from treestep import Question
-from treestep.explain.narration import narrate, narrate_change, status, verdict
+from treestep.explain.narration import status, verdict
 from treestep.session import history
+from treestep.session.commentary import narrate, narrate_change
 from treestep.session.history import History
 from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Split, Work
 

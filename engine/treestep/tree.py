@@ -1,4 +1,4 @@
-"""The tree that the library hands out: the one in `cart`, with its pictures and exports.
+"""The tree that the library hands out: the one in `trees`, with its words, pictures and exports.
 
 Those are imported when they are first used, so that a script that only grows trees starts quickly.
 """
@@ -12,7 +12,7 @@ from treestep.base.errors import TreestepError
 from treestep.explain import arithmetic
 from treestep.explain.route import Route, Row, follow
 from treestep.tables import Table
-from treestep.trees import tree as cart
+from treestep.trees import tree as core
 from treestep.trees.question import Question
 from treestep.trees.validation import Folds
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-class Tree(cart.Tree):
-    __doc__ = cart.Tree.__doc__
+class Tree(core.Tree):
+    __doc__ = core.Tree.__doc__
 
     def explain(self, path: str = "", question: Question | None = None) -> str:
         """The arithmetic of a question at a node: by default its own, or else its best."""

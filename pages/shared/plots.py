@@ -23,7 +23,9 @@ def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st)
     A choice holds on both pages, for every table of this name.
     """
     chosen, inputs = state.visit().of(ChosenAxes).by_table, (work.table, work.setup)
-    usual = state.cached(f"usual axes {bool(work.recipe)}", inputs, lambda: usual_axes(work))
+    usual = state.cached(
+        f"usual axes {bool(work.recipe)}", inputs, lambda: usual_axes(work.tree, work.example_axes)
+    )
     names = list(work.tree.features if among is None else among)
     offered: list[str | None] = [*names, None] if among is None else [*names]
     axes = fitting_axes([*chosen.get(work.table.name, ()), *usual], offered)

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state, widgets
+from treestep.trees.criterion import CRITERIA
 
 _RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "max_depth": ("No node is split at this depth.", {"min_value": 1, "placeholder": "no limit"}),
@@ -29,7 +30,6 @@ _RULES: dict[str, tuple[str, dict[str, Any]]] = {
         {"min_value": 0.0, "step": 0.005, "format": "%g"},
     ),
 }
-_CRITERIA = {"gini": "Gini", "entropy": "Entropy"}
 _MISSING = {"best_side": "Go to the better side", "skip": "Are skipped, as in the first lecture"}
 
 
@@ -45,8 +45,11 @@ def settings_popover() -> None:
 def _settings() -> None:
     setup = state.current().setup
     left, right = st.columns(2)
-    if not setup.settings.regression:
-        _setting(left.radio, "Impurity", "criterion", options=_CRITERIA, format_func=_CRITERIA.get)
+    criteria = {
+        key: c.title for key, c in CRITERIA.items() if c.numeric == setup.settings.regression
+    }
+    if len(criteria) > 1:
+        _setting(left.radio, "Impurity", "criterion", options=criteria, format_func=criteria.get)
     _setting(right.radio, "Blanks", "missing", options=_MISSING, format_func=_MISSING.get)
     columns = [column for _ in range(4) for column in st.columns(2)]
     for column, (name, (meaning, options)) in zip(columns, _RULES.items(), strict=False):

@@ -13,13 +13,14 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.explain import narration
+from treestep.session import commentary
 from treestep.session.history import History
 from treestep.session.sources import Source
 from treestep.session.work import Recipe, Setup, Step, Work
 from treestep.tables import Table
-from treestep.trees.growth import Progress
-from treestep.trees.tree import StoppedError
+from treestep.trees.settings import StoppedError
 
 T = TypeVar("T")
 
@@ -144,7 +145,7 @@ def step(step: Step) -> None:
     with refusals(), progress("Growing the tree") as report:
         before = current()
         after = before.do(step, report)
-        said = narration.narrate(before, step, after)
+        said = commentary.narrate(before, step, after)
         if after is before:
             say(said)
         else:
@@ -155,7 +156,7 @@ def change(setup: Setup, table: Table | None = None) -> None:
     """Other settings or a changed table, with the steps so far replayed."""
     with refusals(), progress("Replaying your steps") as report:
         after = current().with_setup(setup, table, report)
-        commit(after, narration.narrate_change(current(), after))
+        commit(after, commentary.narrate_change(current(), after))
 
 
 def back() -> None:

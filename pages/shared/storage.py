@@ -18,12 +18,12 @@ import streamlit as st
 from pages.shared import state, widgets
 from pages.shared.downloads import save_button
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.base.wording import clipped, counted, quoted
 from treestep.export import link, saved
 from treestep.session.history import History
 from treestep.session.work import Work
 from treestep.tables import Limits, Table
-from treestep.trees.growth import Progress
 
 _MOST_KEPT = 64e6  # bytes of a packed table
 _MOST_PACKED = 3 * _MOST_KEPT  # bytes in memory; a larger table is not worth trying

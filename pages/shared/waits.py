@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.shared import state, widgets
 from treestep.base.errors import TreestepError
-from treestep.trees.growth import Progress
+from treestep.base.progress import Progress
 
 T = TypeVar("T")
 

@@ -14,8 +14,8 @@ from pages.shared import state
 from treestep.draw import diagram
 from treestep.draw.axes import enlarged
 from treestep.draw.ranking import legend_html
-from treestep.trees.model import Model
 from treestep.trees.node import Node
+from treestep.trees.tree import Tree
 
 
 def component(name: str, **data: Any) -> Any:
@@ -93,21 +93,21 @@ def _key(name: str) -> str:
 
 
 def tree_picture(
-    tree: Model, selected: str | None = None, trail: bool = False, sklearn: bool | None = None
+    tree: Tree, selected: str | None = None, trail: bool = False, sklearn: bool | None = None
 ) -> dict[str, Any]:
     """What tree_view.js shows. Nodes are labelled as the visitor chose, unless `sklearn` says."""
     sklearn = state.visit().sklearn_labels if sklearn is None else sklearn
     dot = diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn)
-    shown = diagram.shown_nodes(tree, tree.nodes.find(selected or ""), diagram.MOST_NODES)
+    shown = diagram.shown_nodes(tree, selected or "", diagram.MOST_NODES)
     return {
         "svg": diagram.to_svg(dot),
-        "labels": {node: diagram.describe(Node(tree, node)) for node in shown},
+        "labels": {node.id: diagram.describe(node) for node in shown},
         "legend": legend_html(tree),
     }
 
 
 def tree_view(
-    tree: Model,
+    tree: Tree,
     key: str,
     selected: str | None = None,
     on_select: Callable[[str], None] | None = None,
@@ -118,12 +118,12 @@ def tree_view(
     hint: str = "",
 ) -> None:
     """The tree, with pan and zoom. `on_select` gets the path of a node that is clicked."""
-    chosen = None if selected is None else tree.nodes.find(selected)
+    chosen = None if selected is None else tree.node(selected).id
 
     def picked() -> None:
         node = st.session_state[key].picked
-        if on_select and isinstance(node, int) and 0 <= node < len(tree.nodes):
-            on_select(tree.nodes.path(node))
+        if on_select and isinstance(node, int) and 0 <= node < tree.node().n_nodes:
+            on_select(Node(tree, node).path)
 
     inputs = (tree, selected, trail, sklearn, state.visit().sklearn_labels)
     data = state.cached(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))

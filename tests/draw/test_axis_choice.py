@@ -31,6 +31,6 @@ def test_a_choice_holds_as_far_as_it_is_still_offered():
 
 def test_the_usual_axes_stay_as_the_tree_grows_and_are_always_features():
     work = Work.example(Recipe("penguins"))
-    assert usual_axes(work.do(GrowFully())) == usual_axes(work)
+    assert usual_axes(work.do(GrowFully()).tree, None) == usual_axes(work.tree, None)
     fewer = work.with_setup(replace(work.setup, features=("island",)))
-    assert usual_axes(fewer) == ("island", None)
+    assert usual_axes(fewer.tree, fewer.example_axes) == ("island", None)

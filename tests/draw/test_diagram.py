@@ -8,6 +8,7 @@ import pytest
 from treestep import Tree
 from treestep.base import wording
 from treestep.draw import diagram, palette
+from treestep.trees.node import Node
 
 AWKWARD = [
     *("<=50K", ">50K", "R&D", 'a"b', "c\\", "$x$", "**b**", "=1+1", "東京", "\\N", "<b>x</b>"),
@@ -45,7 +46,7 @@ def test_a_large_tree_is_folded_around_the_selected_node():
         folded = [int(n.replace(",", "")) for n in re.findall(r"\+ ([\d,]+) below", svg)]
         assert node.id in drawn
         assert len(drawn) <= diagram.MOST_NODES
-        assert len(drawn) + sum(folded) == tree.nodes.below(min(drawn)).sum()
+        assert len(drawn) + sum(folded) == len(list(tree.walk(Node(tree, min(drawn)).path)))
 
 
 def test_scikit_learns_labels():

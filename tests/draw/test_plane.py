@@ -74,6 +74,12 @@ def points(traces):
     return [point for t in drawn for point in zip(np.array(t.customdata) - 1, *xy(t), strict=True)]
 
 
+def rings(traces):
+    """A trace with no points holds one gap."""
+    [trace] = named(traces, "rings")
+    return {(x, y) for x, y in zip(*xy(trace), strict=True) if not np.isnan(x)}
+
+
 def boxes(trace):
     x, y = xy(trace)
     corners = zip(*(v[: len(v) // 6 * 6].reshape(-1, 6)[:, :4] for v in (x, y)), strict=True)
@@ -104,11 +110,17 @@ def test_the_rectangle_under_a_point_has_its_predicted_class_at_each_depth(x, y)
         tree, traces = grown(frame, features, max_depth=int(step.label)), at_frame(figure, place)
         assert_regions_predict(traces, tree, frame)
         wrong = tree.predict(frame) != frame["y"].to_numpy()
-        rings = set(zip(*xy(named(traces, "rings")[0]), strict=True))
-        assert rings == {(a, b) for row, a, b in points(traces) if wrong[row]} or not wrong.any()
+        assert rings(traces) == {(a, b) for row, a, b in points(traces) if wrong[row]}
         assert any(
             f"{tree.n_leaves} leaves" in t.text[0] for t in traces if t.mode == "markers+text"
         )
+
+
+def test_the_rings_go_when_the_last_mistake_does():
+    tree = grown(mixed(), ["number", "date"])
+    figure = depth_figure(tree, "number", "date")
+    assert tree.train_score == 1 and len(figure.frames) == tree.depth
+    assert rings(at_frame(figure, -2)) and not rings(at_frame(figure, -1))
 
 
 @pytest.mark.parametrize("depth", [0, 2, None])
@@ -215,7 +227,7 @@ def test_held_out_points_are_hollow():
     tree = grown(mixed(), KINDS, held_out=0.25)
     traces = regions_figure(tree, "number", "date").data
     hollow = points(t for t in traces if str(t.marker.symbol).endswith("-open"))
-    assert sorted(row for row, *_ in hollow) == np.flatnonzero(tree.held).tolist()
+    assert sorted(row for row, *_ in hollow) == np.flatnonzero(tree.data.held).tolist()
 
 
 def test_rows_that_are_not_drawn_are_counted():

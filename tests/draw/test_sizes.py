@@ -96,7 +96,7 @@ def test_a_tiny_table_says_what_the_folds_could_not_do():
 def test_the_confusion_matrix_has_true_classes_down(held_out):
     frame = table()
     tree = Tree(frame, "y", ["a", "b"], max_depth=2, held_out=0.3).grow()
-    part = frame[(tree.held > 0) == held_out]
+    part = frame[(tree.data.held > 0) == held_out]
     cells = re.findall(r'">(\d+)</td>', report.confusion_html(tree, held_out))
     assert list(map(int, cells)) == confusion_matrix(part["y"], tree.predict(part)).ravel().tolist()
 

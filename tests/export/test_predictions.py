@@ -10,9 +10,10 @@ from sklearn.metrics import r2_score
 
 from routes import second_file
 from treestep import TableError, Tree, read_table
-from treestep.explain.route import row_of, truth
+from treestep.explain.route import follow, row_of, truth
 from treestep.export.spreadsheet import to_csv
 from treestep.session.work import Recipe, Work
+from treestep.trees.survey import routed
 
 TRAINING = b"""size,colour,kind
 1,red,a
@@ -70,7 +71,7 @@ def test_the_grounds_of_a_prediction():
     frame = pd.DataFrame({"x": [1, 1, 2, 2, 2, 2], "y": [1, 0, 1, 1, 0, None]})
     tree = Tree(frame, "y").grow()
     tied, mixed = tree.follow({"x": 1}), tree.follow({"x": 2})
-    assert tied.grounds.endswith("A tie goes to the first class.")
+    assert tied.grounds.endswith("A tie goes to the first class in sorted order.")
     assert mixed.grounds == "The class of 2 of the 3 training rows in this leaf."
     assert mixed.shares == [(1, 2 / 3), (0, 1 / 3)]
     assert truth(mixed, 5) == "Row 5, a training row, is “0”: wrong."
@@ -83,9 +84,10 @@ def test_the_grounds_of_a_prediction():
 def test_following_ends_where_prediction_does(missing):
     tree = Work.example(Recipe("penguins")).tree.restart(missing=missing).grow()
     frame = tree.data.frame.iloc[:120]
-    for number, end in enumerate(tree.apply(frame), 1):
-        assert tree.follow(frame.iloc[number - 1]).end.id == end
-        assert tree.follow(row_of(tree, number)).end.id == end
+    ends = routed(tree, frame).each_row(np.arange(tree.node().n_nodes))
+    for number, end in enumerate(ends, 1):
+        assert follow(tree, frame.iloc[number - 1]).end.id == end
+        assert follow(tree, row_of(tree, number)).end.id == end
 
 
 def test_the_download_keeps_the_files_own_cells():

@@ -20,6 +20,7 @@ from treestep.session import format_table
 from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
 from treestep.tables import Table
 from treestep.trees.question import Question
+from treestep.trees.survey import fitted
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FILE = (FIXTURES / "version1.treestep.json").read_bytes()
@@ -41,7 +42,7 @@ def assert_same(opened, work):
     assert (opened.setup, opened.recipe) == (work.setup, work.recipe)
     assert (opened.selected, len(opened.steps)) == (work.selected, len(work.steps))
     assert [n.question for n in opened.tree.walk()] == [n.question for n in work.tree.walk()]
-    assert np.array_equal(opened.tree.fitted, work.tree.fitted)
+    assert np.array_equal(fitted(opened.tree), fitted(work.tree))
     assert opened.table.features == work.table.features
 
 

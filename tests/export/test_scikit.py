@@ -6,7 +6,7 @@ import pytest
 
 from treestep import Tree, TreestepError
 from treestep.examples import EXAMPLES
-from treestep.export.scikit import to_parquet
+from treestep.export.scikit import to_parquet, to_sklearn
 from treestep.session.work import Recipe, Work
 
 
@@ -19,7 +19,7 @@ def run(tree, frame):
 def run_on_file(tree, folder):
     (folder / "table.parquet").write_bytes(to_parquet(tree))
     namespace = {}
-    exec(tree.to_sklearn(str(folder / "table.parquet")), namespace)
+    exec(to_sklearn(tree, str(folder / "table.parquet")), namespace)
     return namespace
 
 

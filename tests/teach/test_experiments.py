@@ -12,15 +12,15 @@ from sklearn.tree import DecisionTreeClassifier
 
 import reference
 from treestep import Tree, TreestepError
-from treestep.draw.experiment_averaging import forest_figure, score_figure
-from treestep.draw.experiment_plane import Slice
-from treestep.draw.experiment_rotation import rotation_figure
-from treestep.draw.experiment_sensitivity import Click, Edited, wins_html
 from treestep.examples import load_example
 from treestep.session.work import Recipe, Work
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity, variants
+from treestep.teach.experiments.averaging_plot import forest_figure, score_figure
 from treestep.teach.experiments.overlay import AGREEMENT, overlay
+from treestep.teach.experiments.rotation_plot import rotation_figure
 from treestep.teach.experiments.sensitivity import Add, Remove
+from treestep.teach.experiments.sensitivity_plot import Click, Edited, wins_html
+from treestep.teach.experiments.slices import Slice
 from treestep.trees.optimal import impurity_left
 
 
@@ -127,7 +127,7 @@ def test_root_wins_are_those_of_tables_with_the_drawn_rows_written_out():
     for number in range(20):
         times = variants.resample(tree.data, 5, number).weight.astype(int)
         assert times.sum() == len(tree.data.rows)
-        assert not times @ tree.held
+        assert not times @ tree.data.held
         drawn = tree.data.frame.loc[np.arange(60).repeat(times)]
         expected[Tree(drawn, "y").candidates()["question"][0]] += 1
     wins = sensitivity.root_wins(tree, 20, seed=5)
@@ -146,7 +146,7 @@ def together(trees, frame):
 @pytest.mark.parametrize("seed", range(4))
 def test_forest_scores_are_those_of_the_vote_or_the_mean_on_held_out_rows(seed):
     forest = averaging.grow_forest(mixed(seed), 6)
-    held = forest.single.data.frame[forest.single.held > 0]
+    held = forest.single.data.frame[forest.single.data.held > 0]
     score = r2_score if seed % 2 else accuracy_score
     expected = [score(held["y"], together(forest.trees[:n], held)[0]) for n in range(1, 7)]
     assert forest.scores == approx(expected)
@@ -156,7 +156,7 @@ def test_forest_scores_are_those_of_the_vote_or_the_mean_on_held_out_rows(seed):
 def test_held_out_rows_influence_no_tree():
     tree = mixed(1, held_out=0.3)
     frame = tree.data.frame.copy()
-    frame.loc[tree.held > 0, ["real", "whole", "y"]] = 99
+    frame.loc[tree.data.held > 0, ["real", "whole", "y"]] = 99
     spoiled = Tree(frame, "y", held_out=0.3, **tree.options)
     trees, others = (
         [f.single, *f.trees] for f in (averaging.grow_forest(t, 5) for t in (tree, spoiled))
@@ -173,10 +173,8 @@ def test_averaged_regions_are_exact_in_every_cell_of_the_grid_of_cuts(regression
     view = Slice.through(trees, "x1", "x2")
     patches = overlay(trees, [view.leaves(tree) for tree in trees])
 
-    cuts = [
-        {t for tree in trees for t in tree.nodes.splits.threshold[tree.nodes.splits.column == c]}
-        for c in (0, 1)
-    ]
+    asked = [node.question for tree in trees for node in tree.walk() if node.question]
+    cuts = [{q.at_most for q in asked if q.feature == name} for name in ("x1", "x2")]
     x, y = (grid.ravel() for grid in np.meshgrid(*([*some, 9] for some in cuts)))  # a corner a cell
     inside = np.array(
         [(p.x[0] < x) & (x <= p.x[1]) & (p.y[0] < y) & (y <= p.y[1]) for p in patches]

@@ -8,10 +8,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from treestep.base.errors import TreestepError
 from treestep.export import link
+from treestep.export.rules import to_rules
 from treestep.teach.lessons import glossary, pictures
 from treestep.teach.lessons.lesson import lessons, read_lesson
 from treestep.teach.lessons.place import Place, questions
 from treestep.teach.lessons.prose import as_html, holds, value_of
+from treestep.trees.node import Node
 
 STEPS = {
     f"{key} {number}": step
@@ -75,7 +77,7 @@ def test_pictures_draw_and_hold_back_a_computed_score(step):
 def test_build_can_carry_on_from_each_scene(step):
     for work in step.showing(False).work, step.showing(True).work:
         again = link.load(dict(parse_qsl(link.dump(work), keep_blank_values=True)))
-        assert again.tree.to_rules() == work.tree.to_rules()
+        assert to_rules(again.tree) == to_rules(work.tree)
         assert asdict(again.setup) == asdict(work.setup)
 
 
@@ -130,7 +132,7 @@ def test_what_is_said_of_scikit_learn_is_true():
 
 def test_pruning_first_removes_the_split_that_the_lecture_left_out():
     tree = STEPS["heart 6"].facts.before.tree
-    assert tree.nodes.path(tree.pruning_path().node[1]) == "LR"
+    assert Node(tree, tree.pruning_path().node[1]).path == "LR"
 
 
 def test_a_false_claim_is_caught():

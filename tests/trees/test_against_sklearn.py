@@ -1,5 +1,7 @@
 """The same trees as scikit-learn, up to ties."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,15 +26,41 @@ def table(seed, criterion, n=600):
 
 def peer(criterion, **options):
     kind = DecisionTreeRegressor if criterion == "squared_error" else DecisionTreeClassifier
-    return kind(criterion=criterion, random_state=0, **{"min_impurity_decrease": 1e-12, **options})
+    return kind(
+        criterion=criterion, **{"min_impurity_decrease": 1e-12, "random_state": 0, **options}
+    )
 
 
-def assert_same_up_to_ties(tree, fitted, X):
-    """Walk both. Where they part the rows differently, the two splits must score the same."""
-    theirs, paths = fitted.tree_, fitted.decision_path(X).tocsc()
-    waiting, compared = [(tree.node(), 0)], 0
+def assert_same_up_to_ties(tree, X, y, w, **options):
+    """Every node is compared. Where the two part the rows differently, the splits must score the
+    same, and scikit-learn starts afresh below ours, under the same limits."""
+    limits = peer(**options).get_params()
+    for name in "min_samples_leaf", "min_samples_split":
+        if isinstance(limits[name], float):
+            limits[name] = math.ceil(limits[name] * len(y))
+
+    def fit_below(node):
+        """Its tree on the node's rows, and the rows of each of its nodes."""
+        rows, own = node.rows, dict(limits)
+        for name in "min_weight_fraction_leaf", "min_impurity_decrease", "ccp_alpha":
+            own[name] *= w.sum() / w[rows].sum()
+        if own["min_weight_fraction_leaf"] > 0.5 or node.depth == own["max_depth"]:
+            own |= {"min_weight_fraction_leaf": 0, "min_samples_split": len(y) + 1}
+        elif own["max_depth"]:
+            own["max_depth"] -= node.depth
+        if node.depth and own["max_leaf_nodes"]:  # as much of the budget as this branch got
+            own |= (
+                {"min_samples_split": len(y) + 1}
+                if node.is_leaf
+                else {"max_leaf_nodes": node.n_leaves}
+            )
+        fitted = peer(**own).fit(X.iloc[rows], y[rows], w[rows])
+        paths = fitted.decision_path(X.iloc[rows]).tocsc()
+        return fitted.tree_, lambda i: set(rows[paths[:, i].indices])
+
+    waiting, compared = [(tree.node(), fit_below(tree.node()), 0)], 0
     while waiting:
-        node, i = waiting.pop()
+        node, (theirs, rows_of), i = waiting.pop()
         compared += 1
         left, right = theirs.children_left[i], theirs.children_right[i]
         assert node.summary.impurity == approx(theirs.impurity[i], abs=1e-9)
@@ -40,11 +68,15 @@ def assert_same_up_to_ties(tree, fitted, X):
         if left < 0:
             continue
         mass = theirs.impurity * theirs.weighted_n_node_samples
-        assert tree.nodes.improve[node.id] == approx(mass[i] - mass[left] - mass[right])
+        assert node.trial(node.question).improve == approx(mass[i] - mass[left] - mass[right])
         for child in node.children:
-            same = (j for j in (left, right) if set(paths[:, j].indices) == set(child.rows))
-            waiting += [(child, j) for j in same]
-    assert compared > 6
+            same = [
+                (child, (theirs, rows_of), j)
+                for j in (left, right)
+                if rows_of(j) == set(child.rows)
+            ]
+            waiting += same or [(child, fit_below(child), 0)]
+    assert compared == 2 * tree.n_leaves - 1 > 6
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -68,7 +100,7 @@ def test_same_tree(criterion, weighted, options):
     X, y = table(1, criterion)
     w = np.random.default_rng(0).uniform(0.2, 3, len(y)) if weighted else np.ones(len(y))
     tree = Tree(X.assign(y=y, w=w), "y", weight="w", criterion=criterion, **options).grow()
-    assert_same_up_to_ties(tree, peer(criterion, **options).fit(X, y, w), X)
+    assert_same_up_to_ties(tree, X, y, w, criterion=criterion, **options)
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

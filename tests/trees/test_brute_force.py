@@ -7,7 +7,7 @@ from pytest import approx
 
 import reference
 from treestep import Stop, Tree
-from treestep.trees import arrays, nodes, sorting, subsets, thresholds
+from treestep.trees.arrays import nodes, sorting, subsets, threads, thresholds
 
 
 def case(seed, n=None):
@@ -43,7 +43,7 @@ def test_every_node_takes_the_best_split_or_has_none(seed):
             assert best < 1e-9
             assert node.stop is not None
         else:
-            assert tree.nodes.improve[node.id] == approx(best)
+            assert node.trial(node.question).improve == approx(best)
             assert node.ranking()[0].question == node.question
             assert node.ranking(every=True)[0].question == node.question
 
@@ -63,10 +63,11 @@ def test_the_ranking_has_each_features_best_and_agrees_with_the_arithmetic(seed)
     for candidate in root.ranking(every=True):
         trial = root.trial(candidate.question)
         assert trial.question == candidate.question
-        assert (trial.yes.n, trial.no.n) == approx((candidate.n_left, candidate.n_right))
+        assert trial.sizes == approx(candidate.sizes)
+        assert trial.children == candidate.children
         assert trial.weighted_impurity == approx(candidate.weighted_impurity, abs=1e-9)
         assert trial.gain == approx(candidate.gain, abs=1e-9)
-        assert root.rule_against(trial) == candidate.forbidden_by
+        assert trial.forbidden_by == candidate.forbidden_by
 
 
 @pytest.mark.parametrize("seed", range(100, 125))
@@ -90,7 +91,7 @@ def test_small_tiles_blocks_and_threads_give_the_same_tree(seed, monkeypatch):
     whole = Tree(frame, "y", max_depth=7, **options).grow()
     for module in nodes, sorting, subsets, thresholds:
         monkeypatch.setattr(module, "CACHE_CELLS", 50)
-    for module in arrays, sorting:
+    for module in threads, sorting:
         monkeypatch.setattr(module, "THREAD_CELLS", 1)
     pieced = Tree(frame, "y", max_depth=7, **options).grow()
     assert shape(pieced) == shape(whole)

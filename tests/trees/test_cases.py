@@ -224,7 +224,9 @@ def test_regression_is_exact_beside_a_large_mean(mean):
     x, y = rng.random(200), rng.integers(0, 64, 200) / 64
     near, far = (grown(x, y + shift, criterion="squared_error") for shift in (0, mean))
     assert [n.question for n in far.walk()] == [n.question for n in near.walk()]
-    assert far.nodes.summary.impurity == approx(near.nodes.summary.impurity, rel=1e-12)
+    assert [n.summary.impurity for n in far.walk()] == approx(
+        [n.summary.impurity for n in near.walk()], rel=1e-12
+    )
     assert far.candidates().gain[0] == approx(near.candidates().gain[0], rel=1e-9)
 
 

@@ -31,7 +31,7 @@ def test_heart_splits(heart, path, feature, yes, no, weighted):
     assert (row.question, row.n_left, row.n_right) == (f"{feature} = yes", sum(yes), sum(no))
     assert row.weighted_impurity == approx(weighted, abs=5e-4)
     trial = tree.node(path).trial(Question(feature, among=("yes",)))
-    assert (trial.yes.value[::-1], trial.no.value[::-1]) == (yes, no)
+    assert [child.value[::-1] for child in trial.children] == [yes, no]
 
 
 def test_heart_root_is_ranked_as_rpart_ranks_it(heart):

@@ -9,7 +9,8 @@ import pytest
 from pytest import approx
 
 from treestep import Question, Stop, TableError, Tree, TreestepError
-from treestep.trees import splits
+from treestep.trees.arrays import splits
+from treestep.trees.survey import fitted
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -109,9 +110,10 @@ def test_a_step_on_a_deep_tree_does_not_walk_the_rows_down_again(monkeypatch):
     frame = pd.DataFrame({"x": np.arange(300), "y": ["a", "b"] * 150})
     tree = Tree(frame, "y").split("", Question("x", 0.5))
     with monkeypatch.context() as patch:
-        patch.delattr("treestep.trees.nodes.Nodes.descend")
+        patch.delattr("treestep.trees.arrays.nodes.Nodes.descend")
         for depth in range(1, 200):
             tree = tree.split("R" * depth, Question("x", depth + 0.5))
         tree = tree.grow_level()
-    assert (tree.ends == tree.apply(frame)).all()
+        predicted = np.array(tree.classes)[fitted(tree)]
+    assert (predicted == tree.predict(frame)).all()
     assert tree.node("R" * 129).rows.tolist() == list(range(129, 300))

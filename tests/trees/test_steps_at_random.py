@@ -11,9 +11,11 @@ from pytest import approx
 from treestep import Question, Stop, Tree, TreestepError
 from treestep.base import wording
 from treestep.explain import arithmetic, narration
+from treestep.session import commentary
 from treestep.session.work import Collapse, GrowFully, GrowLevel, Setup, Split, Work
 from treestep.tables import Table
 from treestep.trees.settings import Settings
+from treestep.trees.survey import fitted, routed
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -79,9 +81,9 @@ def test_any_steps_under_any_rules(seed):
             after = work.do(step)
         except TreestepError:
             continue
-        assert not re.search(r"from (\S+) to \1[. ](?!\d)", narration.narrate(work, step, after))
+        assert not re.search(r"from (\S+) to \1[. ](?!\d)", commentary.narrate(work, step, after))
         work = after
-        assert (work.tree.ends == work.tree.apply(work.table.frame)).all()
+        assert (fitted(work.tree) == routed(work.tree, work.table.frame).predicted).all()
 
     tree = work.tree.grow()
     assert tree.n_leaves <= (tree.settings.max_leaf_nodes or math.inf)
@@ -91,7 +93,7 @@ def test_any_steps_under_any_rules(seed):
         for candidate in node.ranking():
             trial = node.trial(candidate.question)
             assert trial.improve == approx(candidate.improve, abs=trial.tie * trial.node.n)
-            assert node.rule_against(trial) is candidate.forbidden_by
+            assert trial.forbidden_by is candidate.forbidden_by
             assert_adds_up(arithmetic.weighted_line(tree, trial))
             assert_adds_up(arithmetic.gain_line(trial))
             assert_adds_up(arithmetic.improve_line(tree, trial))
@@ -99,7 +101,7 @@ def test_any_steps_under_any_rules(seed):
 
 def said(work, question):
     step = Split("", question)
-    return narration.narrate(work, step, work.do(step))
+    return commentary.narrate(work, step, work.do(step))
 
 
 def test_asking_for_blanks_by_hand_where_skipping_leaves_no_candidate():
@@ -120,7 +122,7 @@ def test_a_small_gain_shows_in_the_digits():
     frame = pd.DataFrame({"x": [1, 1, 2, 2], "y": list("abab"), "w": [1001, 1000, 1000, 1001]})
     work = start(frame, "w")
     assert "falls from 0.5000000 to 0.4999999" in said(work, None)
-    assert "Gain = 0.500000000 − 0.499999875 = 1.25e-07" in work.tree.explain()
+    assert "Gain = 0.500000000 − 0.499999875 = 1.25e-07" in Tree(frame, "y", weight="w").explain()
 
 
 def test_means_keep_the_digits_that_tell_them_apart():

@@ -141,7 +141,7 @@ def test_counts_stand_for_their_rows(seed):
 def test_held_out_rows_never_influence_a_split():
     frame = load_example("penguins")
     tree = Tree(frame, "species", held_out=0.25, seed=3).grow()
-    held = tree.held > 0
+    held = tree.data.held > 0
     assert held.sum() == 86
     assert frame[held].species.value_counts().tolist() == approx([38, 31, 17], abs=1)
     assert questions(tree) == questions(Tree(frame[~held], "species").grow())
@@ -176,9 +176,9 @@ def test_the_region_that_contains_a_point_predicts_what_the_tree_does(seed):
         if column not in (x, y):
             points[feature.name] = feature.decode(held[column])
     for depth in 1, 3, tree.depth:
-        pieces = [r for r in regions(data, tree.nodes, x, y, held, depth) if r.shows_at(depth)]
+        pieces = [r for r in regions(tree, x, y, held, depth) if r.shows_at(depth)]
         predicted = tree.top(depth).predict(points)
         for a, b, expected in zip(data.values[x], data.values[y], predicted, strict=True):
             inside = [r for r in pieces if r.x[0] < a <= r.x[1] and r.y[0] < b <= r.y[1]]
-            found = [tree.classes[tree.node_predictions[r.node]] for r in inside]
+            found = [tree.classes[r.prediction] for r in inside]
             assert found == ([] if np.isnan(a + b) else [expected])

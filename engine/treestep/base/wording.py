@@ -8,16 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import numpy as np
 
-    from treestep.trees.model import Model
-    from treestep.trees.node import Node
-
 _SHOWN = 5
 _LONGEST = 60
-IMPURITY_NAMES = {"gini": "Gini", "entropy": "entropy", "squared_error": "MSE"}
-
-
-def impurity_name(tree: Model) -> str:
-    return IMPURITY_NAMES[tree.settings.criterion]
+_MOST_TERMS = 7
 
 
 def number(x: float, decimals: int = 3, more: int = 0) -> str:
@@ -52,32 +45,11 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
-def score(tree: Model, value: float) -> str:
-    """An accuracy, or an R² for a regression tree."""
-    if not tree.data.regression:
-        return percent(value)
-    return f"R² {value:z.3f}" if value > -1e3 else f"R² {number(value)}"
-
-
-def prediction(node: Node) -> str:
-    """A class's label, or a mean."""
-    data = node.tree.data
-    if data.regression:
-        return mean(node.tree, node.prediction)
-    return data.labels[node.tree.node_predictions[node.id]]
-
-
-def mean(tree: Model, x: float) -> str:
-    """A mean of the target, with the digits that the target's spread calls for."""
-    spread = float(tree.nodes.summary.impurity[0]) ** 0.5 or abs(x) or 1
-    decimals = 2 - _magnitude(spread)
-    if decimals > 12 or abs(x) >= 1e15:
-        return f"{x:z.{min(max(_magnitude(x) + decimals + 1, 6), 17)}g}"
-    return f"{x:z,.{max(decimals, 0)}f}"
-
-
-def _magnitude(x: float) -> int:
-    return int(f"{x:e}".partition("e")[2])
+def series(terms: list[str], sign: str) -> str:
+    """Terms with a sign between them. A long sum loses its middle."""
+    if len(terms) > _MOST_TERMS:
+        terms = [*terms[: _MOST_TERMS - 2], "…", terms[-1]]
+    return sign.join(terms)
 
 
 def clipped(text: str, width: int) -> str:

@@ -12,8 +12,8 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from treestep.base import wording
+from treestep.base.arrays import Floats
 from treestep.base.kinds import Kind
-from treestep.trees.arrays import Floats
 from treestep.trees.dataset import Dataset
 from treestep.trees.features import Feature
 from treestep.trees.regions import Span

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 
 from treestep.draw.plane import default_axes
-from treestep.examples import EXAMPLES
-from treestep.session.work import Work
+from treestep.trees.tree import Tree
 
 Axes = tuple[str, str | None]
 
 
-def usual_axes(work: Work) -> Axes:
-    """The example's own, or else the best at the root, so that they stay as the tree grows."""
-    own = EXAMPLES[work.recipe.key].axes if work.recipe else None
-    if own and {*work.tree.features, None}.issuperset(own):
-        return own[0], own[1]
-    return default_axes(work.tree.restart())
+def usual_axes(tree: Tree, own: Axes | None) -> Axes:
+    """An example's `own`, or else the best at the root, so that they stay as the tree grows."""
+    if own and {*tree.features, None}.issuperset(own):
+        return own
+    return default_axes(tree.restart())
 
 
 def fitting_axes(liked: Sequence[str | None], offered: Sequence[str | None]) -> Axes:

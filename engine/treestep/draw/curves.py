@@ -10,11 +10,12 @@ from treestep.base import wording
 from treestep.draw import palette
 from treestep.draw.axes import CLEAR, Trace, axis_layout, figure
 from treestep.draw.marks import tint
-from treestep.trees.model import Model
+from treestep.explain import phrases
+from treestep.trees.tree import Tree
 from treestep.trees.validation import DepthCurve
 
 
-def curve_figure(tree: Model, curve: DepthCurve, height: int = 420) -> go.Figure:
+def curve_figure(tree: Tree, curve: DepthCurve, height: int = 420) -> go.Figure:
     """`curve` is what `tree.cross_validate()` gives."""
     frame, regression = curve.frame, tree.data.regression
     depth, mean, spread = (frame[name].to_numpy() for name in ("depth", "cv_score", "cv_std"))
@@ -51,16 +52,16 @@ def curve_figure(tree: Model, curve: DepthCurve, height: int = 420) -> go.Figure
     return figure(traces, height, xaxis=xaxis, yaxis=yaxis, hovermode="x unified")
 
 
-def curve_verdict(tree: Model, curve: DepthCurve) -> list[str]:
+def curve_verdict(tree: Tree, curve: DepthCurve) -> list[str]:
     """What to take from the curve, a sentence at a time."""
     scores = curve.frame.set_index("depth")["cv_score"]
     best, simplest = curve.best_depth, curve.simplest_depth
     error = curve.standard_error
     margin = f"{error:.3f}" if tree.data.regression else f"{100 * error:.1f} points"
-    said = [f"Depth {best} does best on unseen rows: {wording.score(tree, scores[best])}."]
+    said = [f"Depth {best} does best on unseen rows: {phrases.score(tree, scores[best])}."]
     if simplest < best:
         said.append(
-            f"Depth {simplest}, at {wording.score(tree, scores[simplest])}, is the simplest within "
+            f"Depth {simplest}, at {phrases.score(tree, scores[simplest])}, is the simplest within "
             f"one standard error ({margin}) of that."
         )
     elif best > min(curve.depths):
@@ -69,35 +70,35 @@ def curve_verdict(tree: Model, curve: DepthCurve) -> list[str]:
         said.append("That is the deepest tried, so a deeper tree may do better still.")
     useless = ", and no depth beats it" if scores[best] <= curve.baseline + 1e-12 else ""
     said.append(
-        f"Always guessing the {_usual(tree)} scores {wording.score(tree, curve.baseline)}{useless}."
+        f"Always guessing the {_usual(tree)} scores {phrases.score(tree, curve.baseline)}{useless}."
     )
     return said
 
 
-def fold_notes(tree: Model, curve: DepthCurve, asked: int) -> list[str]:
+def fold_notes(tree: Tree, curve: DepthCurve, asked: int) -> list[str]:
     """How the rows were dealt into folds, and what that could not do."""
     data, n = tree.data, curve.n_folds
     kept = "" if data.regression else ", each with the same mix of classes"
     notes = [f"{n} shuffled folds{kept}. Each is scored by a tree grown on the others."]
     if n < asked:
         notes.append(f"The table is too small for {asked} folds.")
-    if tree.held.any():
+    if tree.data.held.any():
         notes.append("Held-out rows take no part.")
-    counts = [] if data.regression else tree.nodes.summary.value[0]
+    counts = [] if data.regression else tree.node().summary.value
     if rare := sum(1 for count in counts if 0 < count < n):
         classes = wording.counted(rare, "class has", "classes have")
         notes.append(f"{classes} too few rows to be in every fold.")
     return notes
 
 
-def curve_table(tree: Model, curve: DepthCurve) -> pd.DataFrame:
+def curve_table(tree: Tree, curve: DepthCurve) -> pd.DataFrame:
     """The curve's numbers as text."""
     names = {"train_score": "training", "cv_score": "cross-validated", "cv_std": "SD over folds"}
     frame = curve.frame.set_index("depth").rename(columns=names)
     return frame.map("{:.3f}".format if tree.data.regression else wording.percent)
 
 
-def _usual(tree: Model) -> str:
+def _usual(tree: Tree) -> str:
     return "mean" if tree.data.regression else "majority"
 
 

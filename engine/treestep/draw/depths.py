@@ -18,6 +18,7 @@ from treestep.draw.plane import (
 )
 from treestep.draw.stages import Stage, depth_stages
 from treestep.explain.narration import status
+from treestep.trees.survey import fitted, predictions
 from treestep.trees.tree import Tree
 
 # Without `redraw`, Plotly touches only the traces that a frame names, and leaves the points alone.
@@ -86,18 +87,18 @@ def _frames(
     plane: Plane, stages: Sequence[Stage], x: str, y: str | None, values: Held
 ) -> list[list[Trace]]:
     found = [slice_regions(stage.tree, x, y, values) for stage in stages]
-    fills = (plane.fills(stage.tree.node_predictions) for stage in stages)
+    fills = (plane.fills(predictions(stage.tree)) for stage in stages)
     colours = sorted({colour for some in fills for colour in some})
     frames = []
     for stage, pieces in zip(stages, found, strict=True):
         tree, line = stage.tree, {"color": palette.ACCENT, "width": 3}
-        going = {tree.nodes.find(path) for path in stage.going}
+        going = {tree.node(path).id for path in stage.going}
         leaves = [piece for piece in pieces if piece.is_leaf]
         marked = [(piece.x, piece.y) for piece in pieces if piece.node in going]
         frames.append(
             [
-                *plane.rectangles(leaves, tree.node_predictions, colours),
-                *plane.rings(tree.fitted),
+                *plane.rectangles(leaves, colours),
+                *plane.rings(fitted(tree)),
                 plane.outline(marked, name="next", line=line),
             ]
         )

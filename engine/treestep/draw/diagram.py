@@ -5,26 +5,30 @@ import re
 import textwrap
 import threading
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from operator import attrgetter
 
 import graphviz
-import numpy as np
 import pygraphviz
 
 from treestep.base import wording
 from treestep.draw import palette
-from treestep.trees.model import Model
+from treestep.explain import phrases
+from treestep.explain.phrases import finer_mean
 from treestep.trees.node import Node
+from treestep.trees.question import Question
+from treestep.trees.tree import Tree
 
 MOST_NODES = 63  # drawn on a page; a larger tree is folded around the selected node
 INK, PAPER = "#1a1a1a", "#ffffff"  # a page's style sheet swaps these for its theme's
+_ID = attrgetter("id")
 _BAR = 76  # points
 _COUNTABLE = 8  # rows that are drawn as one marker each
 _LAYOUT = threading.Lock()  # Graphviz keeps global state
 
 
 def to_dot(
-    tree: Model,
+    tree: Tree,
     selected: str | None = None,
     *,
     trail: bool = False,
@@ -33,12 +37,11 @@ def to_dot(
 ) -> str:
     """`trail` also marks the way to the `selected` node; `sklearn` labels nodes as that does.
 
-    Each node's id is "node-" and its number in the tree.
+    Each node's id is "node-" and its `Node.id`.
     """
-    nodes = tree.nodes
-    chosen = None if selected is None else nodes.find(selected)
-    shown = shown_nodes(tree, chosen or 0, most_nodes)
-    marked = {chosen, *(_ancestors(tree, chosen) if trail and chosen else ())}
+    shown = shown_nodes(tree, selected or "", most_nodes)
+    chosen = [] if selected is None else [tree.node(selected)]
+    marked = {node.id for node in chosen + (chosen[0].ancestors if trail and chosen else [])}
     dot = graphviz.Digraph(
         graph_attr={"nodesep": "0.1", "ranksep": "0.16", "ordering": "out", "bgcolor": PAPER},
         node_attr={"shape": "box", "margin": "0.07,0.04", "fillcolor": PAPER},
@@ -47,14 +50,18 @@ def to_dot(
     for part in "node", "edge":
         dot.attr(part, fontname="Arial", fontcolor=INK, color=palette.MUTED)
     dot.attr(splines="line")
-    hidden, share = _hidden_below(tree, shown), _target_share(tree)
-    for i in shown:
-        node = Node(tree, i)
+    share, total, ids = _target_share(tree), tree.node().summary.n, {node.id for node in shown}
+    edges: dict[int, tuple[str, str]] = {}  # by the child: the parent, and the label
+    for node in shown:
+        i, children = node.id, [child.id for child in node.children]
+        edges |= zip(
+            children, ((str(i), label) for label in _edge_labels(node, sklearn)), strict=True
+        )
         lines = _sklearn_lines(node) if sklearn else _lines(node, share)
-        if i == shown[0] and i:
+        if i and i not in edges:
             lines.insert(0, _text(f"⋯ {wording.counted(node.depth, 'level')} above", 13))
-        if hidden[i]:
-            lines.append(_text(f"+ {wording.count(hidden[i])} below", 13))
+        if not ids.issuperset(children):
+            lines.append(_text(f"+ {wording.count(node.n_nodes - 1)} below", 13))
         rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
         dot.node(
             str(i),
@@ -63,14 +70,13 @@ def to_dot(
             style="filled,rounded" if node.is_leaf else "filled",
             **({"color": palette.ACCENT, "penwidth": "3"} if i in marked else {}),
         )
-        if i != shown[0]:
-            parent = nodes.parent[i]
-            words = ("True", "False") if sklearn else ("yes", "no")
+        if i in edges:
+            parent, label = edges[i]
             dot.edge(
-                str(parent),
+                parent,
                 str(i),
-                f" {words[i - nodes.left[parent]]} ",
-                penwidth=f"{1 + 4 * node.summary.n / nodes.summary.n[0]:.1f}",
+                label,
+                penwidth=f"{1 + 4 * node.summary.n / total:.1f}",
                 **({"color": palette.ACCENT} if trail and i in marked else {}),
             )
     return str(dot.source)
@@ -90,25 +96,26 @@ def to_svg(dot: str) -> str:
     return re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", svg[svg.index("<svg") :])
 
 
-def shown_nodes(tree: Model, around: int, most: int | None) -> list[int]:
-    """All nodes, or those nearest to `around`, parents first. Siblings show together."""
-    nodes = tree.nodes
-    if most is None or len(nodes) <= most:
-        return list(range(len(nodes)))
-    above = _ancestors(tree, around)[: most // 6]
-    top = above[-1] if above else around
-    opened, waiting = set(above), deque([around, *above[:1]])
-    while waiting and len(opened) - len(above) < most // 8:  # few, so that the picture stays narrow
+def shown_nodes(tree: Tree, path: str, most: int | None) -> list[Node]:
+    """All nodes, or those nearest to the one at `path`, parents first. Siblings show together."""
+    if most is None or tree.node().n_nodes <= most:
+        return sorted(tree.walk(), key=_ID)
+    around = tree.node(path)
+    above = around.ancestors[: most // 6]
+    opened, waiting = {node.id: node for node in above}, deque([around, *above[:1]])
+    room = 2 * (most // 8)  # for few more, so that the picture stays narrow
+    while waiting and room > 0:
         node = waiting.popleft()
-        if nodes.left[node] >= 0:
-            opened.add(node)
-            waiting += [c for c in (nodes.left[node], nodes.left[node] + 1) if c not in opened]
-    return sorted({top, *(int(nodes.left[node]) + side for node in opened for side in (0, 1))})
+        room -= 0 if node.id in opened else len(node.children)
+        opened[node.id] = node
+        waiting += [child for child in node.children if child.id not in opened]
+    children = (child for node in opened.values() for child in node.children)
+    return sorted([above[-1] if above else around, *children], key=_ID)
 
 
 def describe(node: Node) -> str:
     """A node's box as one line of text."""
-    what = f"leaf, predicts {wording.prediction(node)}" if node.is_leaf else str(node.question)
+    what = f"leaf, predicts {phrases.prediction(node)}" if node.is_leaf else str(node.question)
     counts = [
         f"{wording.count(n)} {label}"
         for n, label in zip(node.summary.value, node.tree.data.labels, strict=False)
@@ -117,49 +124,40 @@ def describe(node: Node) -> str:
     return "; ".join(filter(None, [what, _size(node), wording.listed(counts)]))
 
 
-def _ancestors(tree: Model, node: int) -> list[int]:
-    """From the parent up to the root."""
-    found = []
-    while node:
-        found.append(node := int(tree.nodes.parent[node]))
-    return found
+def _edge_labels(node: Node, sklearn: bool) -> list[str]:
+    if not (question := node.question):
+        return []
+    if question.branches:
+        return [f"<{_text(f' {wording.clipped(answer, 24)} ', 13)}>" for answer in question.answers]
+    return [f" {word} " for word in (("True", "False") if sklearn else question.answers)]
 
 
-def _hidden_below(tree: Model, shown: Collection[int]) -> dict[int, int]:
-    nodes = tree.nodes
-    if len(shown) == len(nodes):
-        return dict.fromkeys(shown, 0)
-    opened = np.isin(nodes.left, list(shown)) | (nodes.depth < nodes.depth[min(shown)])
-    sizes = np.bincount(nodes.stand_ins(opened))
-    return {node: int(sizes[node]) - 1 for node in shown}
-
-
-def _target_share(tree: Model) -> Callable[[float], float]:
+def _target_share(tree: Tree) -> Callable[[float], float]:
     """How far a mean is from the lowest target to the highest."""
     low, high = tree.data.target_range
     return lambda mean: (mean - low) / (high - low) if high > low else 0.5
 
 
 def _size(node: Node) -> str:
-    impurity = f"{wording.impurity_name(node.tree)} {wording.number(node.summary.impurity)}"
+    impurity = f"{node.tree.settings.measure.name} {wording.number(node.summary.impurity)}"
     return f"{wording.counted(node.summary.n, 'row')} · {impurity}"
 
 
 def _lines(node: Node, share: Callable[[float], float]) -> list[str]:
     summary, regression = node.summary, node.tree.data.regression
     if node.question:
-        title = _question(node.question.feature, node.question.test)
+        title = _question(node.question)
     elif regression:
-        title = [_text(wording.prediction(node), bold=True)]
+        title = [_text(phrases.prediction(node), bold=True)]
     else:
-        first, *rest = _wrapped(wording.prediction(node))
-        title = [_markers(summary.majority, 1) + _text(f" {first}", bold=True)]
+        first, *rest = _wrapped(phrases.prediction(node))
+        title = [_markers(node.predicted, 1) + _text(f" {first}", bold=True)]
         title += [_text(line, bold=True) for line in rest]
     size, impurity = _size(node).split(" · ")
     if regression:
         part = share(node.prediction)
         bar = _bar([(max(part, 0.03), palette.shade(part)), (1 - part, palette.MUTED + "40")])
-        impurity = impurity if node.is_leaf else f"mean {wording.prediction(node)}\n{impurity}"
+        impurity = impurity if node.is_leaf else f"mean {phrases.prediction(node)}\n{impurity}"
         return [*title, bar, *(_text(line, 13) for line in (size, *impurity.split("\n")))]
     if summary.n == summary.n_rows <= _COUNTABLE and not node.tree.data.weighted:
         bar = "".join(_markers(i, int(n)) for i, n in enumerate(summary.value) if n)
@@ -168,21 +166,30 @@ def _lines(node: Node, share: Callable[[float], float]) -> list[str]:
     return [*title, bar, _text(size, 13), _text(impurity, 13)]
 
 
-def _question(feature: str, test: str) -> list[str]:
-    one_line = f"{feature} {test}"
-    lines = _wrapped(one_line) if len(one_line) <= 15 else _wrapped(feature) + _wrapped(test)
+def _question(question: Question) -> list[str]:
+    """The edges name the levels of a question with `branches`."""
+    parts = [str(question)] if len(str(question)) <= 15 else [question.feature, question.test]
+    lines = [
+        line
+        for part in ([question.feature] if question.branches else parts)
+        for line in _wrapped(part)
+    ]
     return [_text(line, bold=True) for line in lines]
 
 
 def _sklearn_lines(node: Node) -> list[str]:
     summary, data = node.summary, node.tree.data
     value = ", ".join(f"{round(n, 3):.12g}" for n in summary.value)
+    if data.regression:
+        value = (
+            finer_mean(node.tree, summary, min(3, 12 - len(f"{abs(node.predicted):.0f}"))) or value
+        )
     lines = [
-        *([f"{node.question.feature} {node.question.test}"] if node.question else []),
+        *([str(node.question)] if node.question else []),
         f"{node.tree.settings.criterion} = {round(summary.impurity, 3)}",
         f"samples = {summary.n_rows}",
         f"value = {value}" if data.regression else f"value = [{value}]",
-        *([] if data.regression else [f"class = {wording.prediction(node)}"]),
+        *([] if data.regression else [f"class = {phrases.prediction(node)}"]),
     ]
     return [_text(part, 13) for line in lines for part in _wrapped(line, 28)]
 

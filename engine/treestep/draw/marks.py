@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from treestep.base import wording
+from treestep.base.arrays import Bools, Floats, Ints
 from treestep.draw import palette
 from treestep.draw.axes import CLEAR, Axis, Trace, column_values, plain
-from treestep.trees.arrays import Bools, Floats, Ints
 from treestep.trees.dataset import Dataset
-from treestep.trees.model import Model
 from treestep.trees.regions import Region, Span
 from treestep.trees.sampling import individuals
+from treestep.trees.tree import Tree
 
 MOST_POINTS = 1500
 Box = tuple[Span, Span]
@@ -38,7 +38,7 @@ class Plane:
     @classmethod
     def of(
         cls,
-        tree: Model,
+        tree: Tree,
         x: str,
         y: str | None = None,
         bounds: Box | None = None,
@@ -51,8 +51,8 @@ class Plane:
         if bounds:
             axes = [Axis(axis.feature, *span) for axis, span in zip(axes, bounds, strict=True)]
         training = individuals(data)[0] if among is None else among
-        with_held = among is None and tree.held.any()
-        held = individuals(data.reweighted(tree.held))[0] if with_held else training[:0]
+        with_held = among is None and tree.data.held.any()
+        held = individuals(data.reweighted(tree.data.held))[0] if with_held else training[:0]
         rows, values = np.append(training, held), [column_values(data, name) for name in (x, y)]
         drawn = np.flatnonzero(~(np.isnan(values[0]) | np.isnan(values[1]))[rows])
         n_drawable = len(drawn)
@@ -179,14 +179,12 @@ class Plane:
         shades = [palette.shade(step / (_SHADES - 1)) for step in range(_SHADES)]
         return [shades[step] for step in steps.clip(0, _SHADES - 1)]
 
-    def rectangles(
-        self, pieces: Sequence[Region], predictions: Floats | Ints, colours: Iterable[str] = ()
-    ) -> list[Trace]:
-        """A filled trace a colour, given each node's prediction. `colours` get one even if empty.
+    def rectangles(self, pieces: Sequence[Region], colours: Iterable[str] = ()) -> list[Trace]:
+        """A filled trace a colour. `colours` get one even if empty.
 
         A numeric target on the upright axis gets a step function instead.
         """
-        predicted = predictions[[piece.node for piece in pieces]]
+        predicted = np.array([piece.prediction for piece in pieces])
         if self.shows_steps:
             return [self._steps(pieces, predicted)]
         boxes: dict[str, list[Box]] = {colour: [] for colour in colours}

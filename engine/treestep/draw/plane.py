@@ -13,13 +13,12 @@ from treestep.draw import palette
 from treestep.draw.axes import Trace, column_values, figure
 from treestep.draw.marks import Box, Plane
 from treestep.tables.columns.spelling import label
-from treestep.trees.arrays import Floats, Ints
 from treestep.trees.features import Value
-from treestep.trees.model import Model
 from treestep.trees.node import Node
-from treestep.trees.nodes import Nodes
 from treestep.trees.question import Question
-from treestep.trees.regions import Region, regions, typical
+from treestep.trees.regions import Region, borders, regions, typical
+from treestep.trees.survey import fitted, leaves_by_depth, reaches
+from treestep.trees.tree import Tree
 
 Held = Mapping[str, Value | None]  # None is a blank
 
@@ -29,7 +28,7 @@ _MOST_NAMED = 6
 _SAMPLE, _FEW_VALUES = 1000, 10
 
 
-def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None]:
+def default_axes(tree: Tree, first: str | None = None) -> tuple[str, str | None]:
     """The two columns that show most of a tree, or the best to go with `first`.
 
     Those that it asks about come first. Then those that spread the points out, by their best split
@@ -40,7 +39,7 @@ def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None
     used = tree.importances()[tree.used_features].sort_values(ascending=False, kind="stable")
     names = dict.fromkeys([*([] if first is None else [first]), *used.index])
     if len(names) < 2:
-        ranked = [candidate.question.feature for candidate in Node(tree, 0).ranking()]
+        ranked = [candidate.question.feature for candidate in tree.node().ranking()]
         ranked.sort(key=lambda name: (tree.data.feature(name).has_levels, _piles_up(tree, name)))
         names |= dict.fromkeys([*ranked, *tree.features])
     x, *others = names
@@ -50,36 +49,34 @@ def default_axes(tree: Model, first: str | None = None) -> tuple[str, str | None
     return x, y
 
 
-def _piles_up(tree: Model, name: str) -> bool:
+def _piles_up(tree: Tree, name: str) -> bool:
     """Whether many rows share a few values, so that their points would hide each other."""
     values = column_values(tree.data, name)
     sample = values[:: len(values) // _SAMPLE + 1]
     return len(np.unique(sample)) <= min(_FEW_VALUES, len(sample) / 5)
 
 
-def _too_many_cells(tree: Model, x: str, y: str) -> bool:
+def _too_many_cells(tree: Tree, x: str, y: str) -> bool:
     a, b = tree.data.feature(x), tree.data.feature(y)
     return a.kind is b.kind is Kind.CATEGORY and len(a.levels) * len(b.levels) > _MOST_CELLS
 
 
 def held_values(
-    tree: Model, x: str, y: str | None = None, selected: str | None = None, held: Held | None = None
+    tree: Tree, x: str, y: str | None = None, selected: str | None = None, held: Held | None = None
 ) -> dict[str, Value | None]:
     """The value at which each column is held that the tree asks about and the axes don't show.
 
     Unless `held` gives it, it is typical of the selected node's rows, so the slice meets the node.
     """
-    node = Node(tree, tree.nodes.find(selected or ""))
+    node = tree.node(selected or "")
     return _held(node, [name for name in tree.used_features if name not in (x, y)], held or {})
 
 
-def held_throughout(
-    trees: Sequence[Model], x: str, y: str | None, held: Held | None = None
-) -> Held:
+def held_throughout(trees: Sequence[Tree], x: str, y: str | None, held: Held | None = None) -> Held:
     """One slice through several trees. Unless `held` says, it is typical of the first's rows."""
     asked = {name for tree in trees for name in tree.used_features} - {x, y}
     names = [name for name in trees[0].features if name in asked]
-    return _held(Node(trees[0], 0), names, held or {})
+    return _held(trees[0].node(), names, held or {})
 
 
 def _held(node: Node, names: list[str], given: Held) -> dict[str, Value | None]:
@@ -91,23 +88,23 @@ def _held(node: Node, names: list[str], given: Held) -> dict[str, Value | None]:
     return {name: given[name] if name in given else usual(name) for name in names}
 
 
-def slice_leaves(tree: Model, x: str, y: str | None, values: Held) -> list[Region]:
+def slice_leaves(tree: Tree, x: str, y: str | None, values: Held) -> list[Region]:
     """The rectangles of the leaves, with other columns at `values`."""
     asked = {name: values[name] for name in tree.used_features if name in values}
     return [piece for piece in slice_regions(tree, x, y, asked) if piece.is_leaf]
 
 
 def slice_regions(
-    tree: Model,
+    tree: Tree,
     x: str,
     y: str | None,
     values: Held,
     depth: int | None = None,
-    nodes: Nodes | None = None,
+    towards: Node | None = None,
 ) -> list[Region]:
     """The rectangles of every node down to `depth`, with other columns at `values`.
 
-    `nodes` is a part of the tree to take instead of the whole.
+    With `towards`, only the nodes on the way to that one are opened.
     """
     data = tree.data
     if x == y:
@@ -122,26 +119,17 @@ def slice_regions(
         for name, value in values.items()
     }
     up = None if y is None else data.column(y)
-    return regions(
-        data, nodes or tree.nodes, data.column(x), up, held, tree.depth if depth is None else depth
-    )
+    deepest = tree.depth if depth is None else depth
+    return regions(tree, data.column(x), up, held, deepest, towards)
 
 
-def deepest_drawn(tree: Model) -> int:
+def deepest_drawn(tree: Tree) -> int:
     """The greatest depth at which the tree has no more than `MOST_LEAVES` leaves."""
-    leaves = (np.bincount(tree.nodes.depth).cumsum() + 1) // 2
-    return int((leaves <= MOST_LEAVES).sum()) - 1
-
-
-def fitted_at(tree: Model, depth: int) -> Floats | Ints:
-    """The prediction for each row of the table, by the tree cut off at `depth`."""
-    if depth >= tree.depth:
-        return tree.fitted
-    return tree.node_predictions[tree.nodes.stand_ins(tree.nodes.depth < depth)].take(tree.ends)
+    return sum(leaves <= MOST_LEAVES for leaves in leaves_by_depth(tree)) - 1
 
 
 def regions_figure(
-    tree: Model,
+    tree: Tree,
     x: str,
     y: str | None = None,
     *,
@@ -162,12 +150,12 @@ def regions_figure(
     values = held_values(tree, x, y, selected, held)
     drawn = min(depth, deepest_drawn(tree))
     found = slice_regions(tree, x, y, values, drawn)
-    node = Node(tree, tree.nodes.find(selected or ""))
-    inside = tree.nodes.below(node.id)[tree.ends[plane.rows]] if node.id else None
+    node = tree.node(selected or "")
+    inside = reaches(node, plane.rows) if node.id else None
     traces = [
-        *plane.rectangles([r for r in found if r.shows_at(drawn)], tree.node_predictions),
+        *plane.rectangles([r for r in found if r.shows_at(drawn)]),
         *plane.points(inside),
-        *plane.rings(fitted_at(tree, drawn)),
+        *plane.rings(fitted(tree, drawn)),
     ]
     notes = [*held_note(values), *plane.notes]
     if drawn < min(depth, tree.depth):
@@ -178,7 +166,7 @@ def regions_figure(
         traces.append(plane.outline(boxes, name="selected", line=line))
         notes += [] if boxes else ["The selected node lies outside this slice."]
     if cut and cut.feature in (x, y) and not cut.asks_if_missing:
-        traces.append(_cut(plane, boxes, node, cut))
+        traces.append(_cut(plane, boxes, cut))
     elif cut:
         notes.append(f"The cut {wording.quoted(str(cut))} does not show on these axes.")
     return figure(traces, height, meta={"caption": " ".join(notes)}, **plane.layout())
@@ -189,7 +177,7 @@ def caption(drawn: go.Figure) -> str:
     return str(drawn.layout.meta["caption"])
 
 
-def describe(tree: Model, x: str, y: str | None = None) -> str:
+def describe(tree: Tree, x: str, y: str | None = None) -> str:
     """A text equivalent of `regions_figure`."""
     leaves = wording.counted(tree.n_leaves, "leaf", "leaves")
     up = tree.data.target if y is None else y
@@ -208,25 +196,14 @@ def held_note(values: Held) -> list[str]:
 
 def _boxes(node: Node, x: str, y: str | None, values: Held) -> list[Box]:
     """A node's own rectangles. Only the questions on the way to it matter."""
-    nodes, above = node.tree.nodes, np.zeros(len(node.tree.nodes), dtype=bool)
-    at = node.id
-    while at:
-        above[at := nodes.parent[at]] = True
-    way = nodes.keeping(above)
-    found, end = slice_regions(node.tree, x, y, values, nodes=way), way.find(node.path)
-    return [(region.x, region.y) for region in found if region.node == end]
+    found = slice_regions(node.tree, x, y, values, towards=node)
+    return [(region.x, region.y) for region in found if region.node == node.id]
 
 
-def _cut(plane: Plane, boxes: Sequence[Box], node: Node, question: Question) -> Trace:
+def _cut(plane: Plane, boxes: Sequence[Box], question: Question) -> Trace:
     """A dashed line wherever the answer changes inside the node's boxes."""
     upright = question.feature == plane.x.feature.name
-    axis = plane.x if upright else plane.y
-    split = node.trial(question).split
-    places = [float(split.threshold[0])]
-    if axis.feature.has_levels:
-        n = len(axis.feature.levels)
-        yes = split.answer(np.zeros(n, dtype=int), np.arange(n, dtype=float)) == 0
-        places = (np.flatnonzero(np.diff(yes)) + 0.5).tolist()
+    places = borders(plane.data, question)
     along: list[float] = []
     across: list[float] = []
     for box in boxes:

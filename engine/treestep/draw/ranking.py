@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from html import escape
 
-from treestep.base.wording import clipped, count, impurity_name, number
+from treestep.base.wording import clipped, count, number
 from treestep.draw import palette
-from treestep.trees.model import Model
+from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
-from treestep.trees.ranking import Candidate
 from treestep.trees.settings import Stop
+from treestep.trees.tree import Tree
 
 
 def ranking_html(node: Node, candidates: Sequence[Candidate], chosen: int | None = None) -> str:
     """With a `chosen` row, every row can be picked: its `data-pick` is its place."""
-    name, own = impurity_name(node.tree), node.summary.impurity
+    name, own = node.tree.settings.measure.name, node.summary.impurity
     widest = max([own, *(c.weighted_impurity for c in candidates)]) or 1
     skips = any(c.question.blanks == "stay" for c in candidates)
 
@@ -31,7 +31,7 @@ def ranking_html(node: Node, candidates: Sequence[Candidate], chosen: int | None
         rows.append(
             f'<tr{picks} aria-selected="{str(i == chosen).lower()}"><td>{c.rank}</td>'
             f"<td>{escape(clipped(str(c.question), 160))}{_tags(node, c)}</td>"
-            f"{score(c.weighted_impurity)}<td>{count(c.n_left)} / {count(c.n_right)}</td>"
+            f"{score(c.weighted_impurity)}<td>{' / '.join(map(count, c.sizes))}</td>"
             f"{f'<td>{number(c.improve, 2)}</td>' * skips}</tr>"
         )
     return (
@@ -44,7 +44,7 @@ def ranking_html(node: Node, candidates: Sequence[Candidate], chosen: int | None
     )
 
 
-def legend_html(tree: Model) -> str:
+def legend_html(tree: Tree) -> str:
     """The target, and each class beside its marker."""
     classes = (
         f'<span class="ts-class">{palette.glyph_html(i)} {escape(clipped(label, 40))}</span>'

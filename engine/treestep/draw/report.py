@@ -7,21 +7,22 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treestep.base import wording
+from treestep.base.arrays import Floats
 from treestep.base.kinds import Kind
 from treestep.draw import palette
 from treestep.draw.axes import Axis, Trace, plain
 from treestep.draw.depths import animated
 from treestep.draw.marks import sample_note, tint
-from treestep.trees.arrays import Floats
 from treestep.trees.features import Feature
-from treestep.trees.model import Model
+from treestep.trees.survey import fitted
+from treestep.trees.tree import Tree
 
 _MOST_CLASSES = 12  # in a full matrix; with more, its largest cells are listed
 _MOST_LINES, _MOST_COLUMNS = 15, 10
 _MOST_RESIDUALS = 600  # every one of them moves from frame to frame
 
 
-def confusion_html(tree: Model, held_out: bool = False) -> str:
+def confusion_html(tree: Tree, held_out: bool = False) -> str:
     """True classes down and predicted classes across; with many classes, the worst mix-ups."""
     counts, rows = tree.confusion(held_out).to_numpy(), "held-out" if held_out else "training"
     names = [
@@ -55,7 +56,7 @@ def _mix_ups(counts: Floats, names: list[str], title: str) -> str:
     return _table(title, ["True", "Predicted", "Rows"], lines or ['<td colspan="3">None.</td>'])
 
 
-def importances_html(tree: Model) -> str:
+def importances_html(tree: Tree) -> str:
     """Each column's share of the impurity that the tree removes, largest first."""
     shares = tree.importances().sort_values(ascending=False, kind="stable")
     shown = len(shares) if len(shares) <= _MOST_COLUMNS else min(_MOST_COLUMNS, (shares > 0).sum())
@@ -68,7 +69,7 @@ def importances_html(tree: Model) -> str:
     if len(rest := shares.iloc[shown:]):
         others = wording.counted(len(rest), "other column" if rest.any() else "unused column")
         lines.append(f"<td></td><td>{others}</td><td>{wording.percent(rest.sum())}</td>")
-    heads = ["", "Column", f"Share of the fall in {wording.impurity_name(tree)}"]
+    heads = ["", "Column", f"Share of the fall in {tree.settings.measure.name}"]
     return _table("Feature importances", heads, lines)
 
 
@@ -81,22 +82,22 @@ def _table(title: str, heads: list[str], lines: list[str], style: str = "ts-rank
     )
 
 
-def residual_figure(trees: Sequence[Model], start: int = 0, height: int = 420) -> go.Figure:
+def residual_figure(trees: Sequence[Tree], start: int = 0, height: int = 420) -> go.Figure:
     """Actual less predicted, against predicted, with a frame for each regression tree."""
     data = trees[0].data
-    rows = np.flatnonzero(data.weight + trees[0].held)
+    rows = np.flatnonzero(data.weight + data.held)
     total = len(rows)
     rows = np.random.default_rng(0).permutation(rows)[:_MOST_RESIDUALS]
-    groups = {"training": rows[data.weight[rows] > 0], "held out": rows[trees[0].held[rows] > 0]}
+    groups = {"training": rows[data.weight[rows] > 0], "held out": rows[data.held[rows] > 0]}
 
-    def points(tree: Model, name: str, some: np.ndarray) -> Trace:
+    def points(tree: Tree, name: str, some: np.ndarray) -> Trace:
         symbol, colour = ("circle", 0) if name == "training" else ("circle-open", -1)
         return {
             "type": "scatter",
             "mode": "markers",
             "name": name,
-            "x": tree.fitted[some],
-            "y": data.y[some] - tree.fitted[some],
+            "x": fitted(tree)[some],
+            "y": data.y[some] - fitted(tree)[some],
             "customdata": some + 1,
             "marker": {"symbol": symbol, "color": palette.SCALE[colour], "size": 7, "opacity": 0.8},
             "hovertemplate": "row %{customdata}<br>predicted %{x}<br>off by %{y}<extra></extra>",

@@ -6,14 +6,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treestep.base import wording
+from treestep.base.arrays import Floats, Ints
 from treestep.base.kinds import Kind
 from treestep.draw import palette
 from treestep.draw.axes import Axis, Trace, axis_layout, figure, plain
 from treestep.draw.marks import Plane, tint
 from treestep.tables.columns.spelling import label
-from treestep.trees.arrays import Floats, Ints
-from treestep.trees.node import Node, Scan
+from treestep.trees.candidate import Scan
+from treestep.trees.node import Node
 from treestep.trees.question import Question
+from treestep.trees.regions import borders
 
 _COUNTABLE = 120  # rows of a node that are drawn one by one; more become a histogram
 _BINS = 70  # at most
@@ -45,14 +47,13 @@ def scan_figure(node: Node, question: Question, height: int = 320) -> go.Figure:
         scan = node.scan(feature.name)
         shown = _lowest_of_each_stretch(scan)
         traces += _curve(node, axis, Scan._make(array[shown] for array in scan))
-        name = wording.impurity_name(node.tree)
+        name = node.tree.settings.measure.name
         cursor = {"showspikes": True, "spikemode": "across", "spikethickness": 1}
         layout["xaxis"] |= {"anchor": "y2", "spikecolor": palette.MUTED, **cursor}
         layout["yaxis"] |= {"domain": [0.56, 1]}
         layout["yaxis2"] = axis_layout(name, domain=[0, 0.5], anchor="x")
         if not question.asks_if_missing:
-            at = float(node.trial(question).split.threshold[0]) + 0.5 * feature.has_levels
-            layout["shapes"] = [_band(axis, at, at)]
+            layout["shapes"] = [_band(axis, at, at) for at in borders(data, question)]
         cuts = wording.counted(len(scan.threshold), "threshold")
         said = f"Weighted {name} at {cuts}, under the node's own (dotted). Click one to try it."
         if len(shown) < len(scan.threshold):

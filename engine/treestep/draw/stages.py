@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from treestep.base import wording
+from treestep.base.progress import Progress
 from treestep.draw.plane import MOST_LEAVES, deepest_drawn
-from treestep.trees.growth import Progress
 from treestep.trees.node import Node
 from treestep.trees.tree import Tree
 
@@ -31,9 +31,8 @@ class Stage:
         """A sentence on the branch that pruning removes next."""
         if not self.going:
             return "Only the root is left."
-        nodes = self.tree.nodes
-        first = Node(self.tree, nodes.find(self.going[0]))
-        leaves = wording.counted((int(nodes.below(first.id).sum()) + 1) // 2, "leaf", "leaves")
+        first = self.tree.node(self.going[0])
+        leaves = wording.counted(first.n_leaves, "leaf", "leaves")
         ties = len(self.going) - 1
         tied = f", and {wording.counted(ties, 'tied branch', 'tied branches')}" if ties else ""
         asked = wording.quoted(wording.clipped(str(first.question), 50))
@@ -70,7 +69,7 @@ def pruning_stages(tree: Tree) -> list[Stage]:
     for i, after in pairwise([*places, len(begins)]):
         tied = slice(begins[i] + 1, begins[min(i + 1, len(begins) - 1)] + 1)
         value = _round_up(alpha[begins[i]], min(alpha[tied], default=np.inf))
-        going = tuple(sorted((tree.nodes.path(node) for node in nodes[tied]), key=len))
+        going = tuple(sorted((Node(tree, i).path for i in nodes[tied].tolist()), key=len))
         stages.append(Stage(value, tree.prune(value), going, after - i - 1))
     return stages
 

@@ -9,14 +9,14 @@ from html import escape
 
 import numpy as np
 
+from treestep.base.arrays import Floats
 from treestep.draw import palette
 from treestep.draw.marks import Plane
 from treestep.draw.plane import Held, held_note, slice_leaves
 from treestep.draw.ranking import legend_html
 from treestep.draw.stages import Stage
 from treestep.explain.narration import status
-from treestep.trees.arrays import Floats
-from treestep.trees.model import Model
+from treestep.trees.tree import Tree
 
 WIDTH, HEIGHT = 200, 170
 _MOST_POINTS = 350
@@ -45,9 +45,9 @@ def thumbnails_html(stages: Sequence[Stage], x: str, y: str | None, held: Held) 
     return f'<div class="ts-thumbnails">{"".join(figures)}<div tabindex="0">{key}</div></div>'
 
 
-def _regions(plane: Plane, tree: Model, y: str | None, held: Held) -> str:
+def _regions(plane: Plane, tree: Tree, y: str | None, held: Held) -> str:
     pieces = slice_leaves(tree, plane.x.feature.name, y, held)
-    predicted = tree.node_predictions[[piece.node for piece in pieces]]
+    predicted = np.array([piece.prediction for piece in pieces])
     if plane.shows_steps:
         corners = _placed(plane, *plane.staircase(pieces, predicted)).T.ravel()
         line = f'fill="none" stroke="{palette.SCALE[-1]}" stroke-width="2"'

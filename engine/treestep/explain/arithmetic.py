@@ -1,17 +1,15 @@
-"""A split's score worked out as on a blackboard, as text and as HTML."""
+"""A split's score worked out as on a blackboard."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from html import escape
 
-from treestep.base.wording import clipped, count, counted, impurity_name, mean, number
-from treestep.draw import palette
-from treestep.trees.model import Model
+from treestep.base.wording import count, counted, number
+from treestep.explain.phrases import mean
+from treestep.trees.candidate import Candidate
+from treestep.trees.search import weighted_impurity
 from treestep.trees.summary import Summary
-from treestep.trees.trial import Trial
-
-_MOST_TERMS = 6
+from treestep.trees.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -26,40 +24,37 @@ class Line:
         return " = ".join(filter(None, (self.name, self.working, self.result)))
 
 
-def impurity_line(tree: Model, group: Summary) -> Line:
-    n, name = count(group.n), impurity_name(tree)
-    shares = [f"{count(c)}/{n}" for c in group.value if c]
-    match tree.settings.criterion:
-        case "gini":
-            working = _series(["1", *(f"({p})²" for p in shares)], " − ")
-        case "entropy":
-            working = "−" + _series([f"({p}) log₂({p})" for p in shares], " − ")
-        case _:
-            centre = _mean(tree, group).replace("-", "−")
-            centre = f"({centre})" if group.value[0] < 0 else centre
-            (total,) = _rounded([group.impurity * group.n], lambda total: total / group.n, 3)
-            working = f"Σ(y − {centre})² / {n} = {total} / {n}"
-    return Line(name, working, number(group.impurity))
+def impurity_line(tree: Tree, group: Summary) -> Line:
+    n, measure = count(group.n), tree.settings.measure
+    if tree.data.regression:
+        centre = _mean(tree, group).replace("-", "−")
+        (total,) = _rounded([group.impurity * group.n], lambda total: total / group.n, 3)
+        terms = [f"({centre})" if group.value[0] < 0 else centre, total, n]
+    else:
+        terms = [f"{count(c)}/{n}" for c in group.value if c]
+    return Line(measure.name, measure.working(terms), number(group.impurity))
 
 
-def weighted_line(tree: Model, trial: Trial) -> Line:
-    yes, no, n = trial.yes, trial.no, trial.known.n
-    a, b = _rounded([yes.impurity, no.impurity], lambda a, b: (yes.n * a + no.n * b) / n, 3)
-    working = f"({count(yes.n)}/{count(n)}) × {a} + ({count(no.n)}/{count(n)}) × {b}"
-    return Line(f"Weighted {impurity_name(tree)}", working, number(trial.weighted_impurity))
+def weighted_line(tree: Tree, trial: Candidate) -> Line:
+    sizes, n = trial.sizes, count(trial.known.n)
+    impurities = [child.impurity for child in trial.children]
+    shown = _rounded(impurities, lambda *typed: weighted_impurity(sizes, typed), 3)
+    terms = (f"({count(size)}/{n}) × {text}" for size, text in zip(sizes, shown, strict=True))
+    name = f"Weighted {tree.settings.measure.name}"
+    return Line(name, " + ".join(terms), number(trial.weighted_impurity))
 
 
-def gain_line(trial: Trial) -> Line:
+def gain_line(trial: Candidate) -> Line:
     before = trial.known.impurity
     after = trial.weighted_impurity if trial.gain else before
     working = " − ".join(_rounded([before, after], lambda a, b: a - b, 4))
     return Line("Gain", working, number(trial.gain, 4))
 
 
-def improve_line(tree: Model, trial: Trial) -> Line:
+def improve_line(tree: Tree, trial: Candidate) -> Line:
     """R's rpart reports rows × gain: in nats for entropy, as a share of the node for regression."""
     values, working, factor = [trial.gain], f"{count(trial.known.n)} × {{}}", trial.known.n
-    if tree.settings.criterion == "entropy":
+    if tree.settings.measure.in_bits:
         working, factor = f"{working} × ln 2", factor * math.log(2)
     elif tree.data.regression and trial.node.impurity:
         values.append(trial.node.impurity)
@@ -88,100 +83,67 @@ def _rounded(
     return shown
 
 
-def _mean(tree: Model, group: Summary) -> str:
+def _mean(tree: Tree, group: Summary) -> str:
     """With more digits where the mean is large beside the spread."""
-    return max(number(group.value[0]), mean(tree, group.value[0]), key=len)
+    return max(number(group.value[0]), mean(tree, group), key=len)
 
 
-def remarks(tree: Model, trial: Trial) -> list[str]:
+def remarks(tree: Tree, trial: Candidate) -> list[str]:
     """What a student may wonder about in this split."""
     found, blanks = [], counted(trial.n_blank, "row")
+    both = "both" if len(trial.sizes) == 2 else "all"
     if trial.question.blanks == "stay":
         found.append(
             f"Blank in this column: {blanks}, left out of the score and kept at this node. "
-            f"The other {count(trial.known.n)} have {impurity_name(tree)} "
+            f"The other {count(trial.known.n)} have {tree.settings.measure.name} "
             f"{number(trial.known.impurity)}. Columns are ranked by rows known × gain."
         )
     elif trial.n_blank and not trial.question.asks_if_missing:
-        found.append(f"Blank in this column: {blanks}, counted under {trial.question.blanks}.")
+        under = trial.question.answers[trial.question.blank_answer]
+        found.append(f"Blank in this column: {blanks}, counted under {under}.")
     if not trial.gain:
         alike = "mean" if tree.data.regression else "mix"
-        found.append(f"The gain is zero: both children have the same {alike}.")
+        found.append(f"The gain is zero: {both} children have the same {alike}.")
     elif keeps_prediction(tree, trial):
+        kept = tree.data.labels[tree.data.majority(trial.node.value)]
         found.append(
-            f"Both children predict {tree.data.labels[trial.yes.majority]}. Purity rises although "
-            "the prediction does not change: the class shares get sharper, and a later split may "
-            "change it."
+            f"{both.title()} children predict {kept}. "
+            "Purity rises although the prediction does not change: the class shares get sharper, "
+            "and a later split may change it."
         )
     return found
 
 
-def keeps_prediction(tree: Model, trial: Trial) -> bool:
-    """Whether both children predict the class that their parent does."""
-    same = trial.yes.majority == trial.no.majority == trial.node.majority
-    return same and not tree.data.regression
+def keeps_prediction(tree: Tree, trial: Candidate) -> bool:
+    """Whether every child predicts the class that their parent does."""
+    groups = [trial.node, *trial.children]
+    return not tree.data.regression and len({tree.data.majority(g.value) for g in groups}) == 1
 
 
-def make_up(tree: Model, group: Summary) -> str:
+def titled(trial: Candidate) -> list[tuple[str, Summary]]:
+    """Each child, under its answer as a heading."""
+    question = trial.question
+    titles = question.answers if question.branches else map(str.title, question.answers)
+    return list(zip(titles, trial.children, strict=True))
+
+
+def make_up(tree: Tree, group: Summary) -> str:
     """ "105 yes, 39 no", or the mean of a numeric target."""
     if tree.data.regression:
         return f"mean {_mean(tree, group)}"
     parts = zip(group.value, tree.data.labels, strict=True)
-    return ", ".join(f"{count(n)} {_after_count(label)}" for n, label in parts if n)
+    return ", ".join(f"{count(n)} {after_count(label)}" for n, label in parts if n)
 
 
-def as_text(tree: Model, trial: Trial) -> str:
+def as_text(tree: Tree, trial: Candidate) -> str:
     lines = [f"{trial.question}?"]
-    for answer, child in ("Yes", trial.yes), ("No", trial.no):
+    for answer, child in titled(trial):
         lines.append(f"{answer}: {counted(child.n, 'row')} ({make_up(tree, child)})")
         lines.append(f"  {impurity_line(tree, child)}")
     totals = weighted_line(tree, trial), gain_line(trial), improve_line(tree, trial)
     return "\n".join([*lines, *map(str, totals), *remarks(tree, trial)])
 
 
-def as_html(tree: Model, trial: Trial) -> str:
-    """Styled by draw/pictures.css."""
-    children = "".join(
-        group_html(tree, child, answer) for answer, child in (("Yes", trial.yes), ("No", trial.no))
-    )
-    return (
-        f'<div class="ts-sums"><p class="ts-asked">{escape(clipped(str(trial.question), 300))}?</p>'
-        f'<div class="ts-children">{children}</div>'
-        f"{_line_html(weighted_line(tree, trial), 'ts-total')}"
-        f"{_line_html(gain_line(trial))}{_line_html(improve_line(tree, trial), 'ts-aside')}"
-        + "".join(f'<p class="ts-aside">{escape(text)}</p>' for text in remarks(tree, trial))
-        + "</div>"
-    )
-
-
-def group_html(tree: Model, group: Summary, title: str) -> str:
-    """One group of rows: what is in it, and its impurity worked out."""
-    classes = escape(make_up(tree, group))
-    if not tree.data.regression:
-        classes = " ".join(
-            f'<span class="ts-class">{palette.glyph_html(i)} <b>{count(n)}</b> '
-            f"{escape(_after_count(clipped(tree.data.labels[i], 60)))}</span>"
-            for i, n in enumerate(group.value)
-            if n
-        )
-    return (
-        f'<div class="ts-group"><p><b>{escape(title)}</b>: {counted(group.n, "row")}</p>'
-        f"<p>{classes}</p>{_line_html(impurity_line(tree, group))}</div>"
-    )
-
-
-def _after_count(label: str) -> str:
+def after_count(label: str) -> str:
     """Nine rows of class 0 must not read as "9 0"."""
     return f"“{label}”" if label.lstrip("-+.")[:1].isdigit() else label
-
-
-def _line_html(line: Line, style: str = "") -> str:
-    return (
-        f'<p class="ts-line {style}">{line.name} = {line.working} =&nbsp;<b>{line.result}</b></p>'
-    )
-
-
-def _series(terms: list[str], sign: str) -> str:
-    if len(terms) > _MOST_TERMS + 1:
-        terms = [*terms[: _MOST_TERMS - 1], "…", terms[-1]]
-    return sign.join(terms)

@@ -1,39 +1,30 @@
-"""Sentences that say what a step did and why a leaf is a leaf. All are plain text."""
+"""Sentences that say what a split did and why a leaf is a leaf. All are plain text."""
 
 from collections import Counter
 
 import numpy as np
 
-from treestep.base.wording import (
-    apart,
-    clipped,
-    counted,
-    impurity_name,
-    listed,
-    prediction,
-    quoted,
-    score,
-)
+from treestep.base.wording import apart, clipped, counted, listed, quoted
 from treestep.explain.arithmetic import keeps_prediction
-from treestep.session.work import Collapse, GrowLevel, Split, Step, Work
-from treestep.trees.model import Model
+from treestep.explain.phrases import prediction, score
+from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
-from treestep.trees.ranking import Candidate
+from treestep.trees.question import ALL_SETS_UP_TO
 from treestep.trees.settings import Stop, in_rows
-from treestep.trees.subsets import ALL_SETS_UP_TO
-from treestep.trees.trial import Trial
+from treestep.trees.survey import mixed_leaves
+from treestep.trees.tree import Tree
 
 _EXAMINED = 12  # leaves whose reason is looked up for one sentence
 
 
-def because(tree: Model, stop: Stop) -> str:
+def because(tree: Tree, stop: Stop) -> str:
     """A clause that can follow "This node is a leaf because"."""
-    impurity, value = impurity_name(tree), getattr(tree.settings, stop, None)
+    impurity, value = tree.settings.measure.name, getattr(tree.settings, stop, None)
     alike = "has the same value" if tree.data.regression else "is of one class"
     rows = "lines of the table" if tree.data.weight_column else "rows"
     if stop in (Stop.MIN_SAMPLES_SPLIT, Stop.MIN_SAMPLES_LEAF) and isinstance(value, float):
         value = f"{value}, a share that comes to {in_rows(value, len(tree.data.rows)):,}"
-    skipping = ", as blanks are skipped" if _skips(tree) else ""
+    skipping = ", as blanks are skipped" if tree.settings.missing == "skip" else ""
     return {
         Stop.PURE: f"every row in it {alike}",
         Stop.NO_CANDIDATES: f"no feature tells its rows apart{skipping}",
@@ -85,23 +76,23 @@ def whereabouts(node: Node) -> str:
     return f"Candidates at {f'depth {node.depth:,}' if node.depth else 'the root'}"
 
 
-def appraise(node: Node, trial: Trial) -> str:
+def appraise(node: Node, trial: Candidate) -> str:
     """How a question of the user's own compares with the best."""
     tree, best = node.tree, _best(node)
     own, its = apart(trial.weighted_impurity, (best or trial).weighted_impurity)
-    text = f"“{clipped(str(trial.question), 80)}” has weighted {impurity_name(tree)} "
+    text = f"“{clipped(str(trial.question), 80)}” has weighted {tree.settings.measure.name} "
     if best is None:
         text += f"{own}."
     elif _same_rows(trial, best):
         text += f"{own}; the best here has {its}."
     else:
         text += f"{own}. {_by_improve(trial, best)}"
-    rule = node.rule_against(trial)
+    rule = trial.forbidden_by
     forbidden = f" It is forbidden: {because(tree, rule)}." if rule and rule.binds_by_hand else ""
     return text + forbidden
 
 
-def status(tree: Model) -> str:
+def status(tree: Tree) -> str:
     """The size of the tree and its scores."""
     of = "on" if tree.data.regression else "of"
     parts = [
@@ -114,54 +105,8 @@ def status(tree: Model) -> str:
     return " · ".join(parts)
 
 
-def introduce(work: Work) -> str:
-    """What to make of the screen before any step."""
-    data, impurity = work.tree.data, impurity_name(work.tree)
-    text = (
-        f"{clipped(work.table.name, 40)}: predict {clipped(data.target, 40)} from "
-        f"{counted(len(data.features), 'column')}. "
-    )
-    if data.n_without_target:
-        text += f"Left out for having no target: {counted(data.n_without_target, 'row')}. "
-    meaning = "the error of predicting the mean" if data.regression else "how mixed the rows are"
-    return f"{text}The question that leaves the lowest {impurity} ({meaning}) wins."
-
-
-def narrate(before: Work, step: Step, after: Work) -> str:
-    """What the step did, and why."""
-    old, new = before.tree, after.tree
-    if isinstance(step, Split):
-        return _split(Node(new, new.nodes.find(step.path)), old.node(step.path))
-    if isinstance(step, Collapse):
-        gone = counted(old.n_leaves - new.n_leaves, "split")
-        return f"Collapsed the node into a leaf, which removed {gone}."
-    added = new.n_leaves - old.n_leaves
-    if not added:
-        return f"Nothing grew. {_why_leaves(new)}"
-    if not isinstance(step, GrowLevel):
-        return (
-            f"Made {counted(added, 'more split')}, down to depth {new.depth:,}. {_why_leaves(new)}"
-        )
-    parents = [Node(new, int(i)) for i in new.nodes.parent[len(old.nodes) :: 2][:3]]
-    if added == 1:
-        return _split(parents[0], old.node(parents[0].path))
-    questions = listed([f"“{clipped(str(node.question), 60)}”" for node in parents], total=added)
-    best = "best question" if _skips(new) else f"lowest weighted {impurity_name(new)}"
-    return f"Split {added:,} leaves, each by its {best}: {questions}."
-
-
-def narrate_change(before: Work, after: Work) -> str:
-    """What new settings did to the steps that had been taken."""
-    if not before.steps:
-        return "The settings are changed. Back restores the old ones."
-    lost = len(before.steps) - len(after.steps)
-    text = f"Replayed your {counted(len(before.steps), 'step')} with the new settings"
-    if lost:
-        text += f", except {lost:,} that can no longer be taken"
-    return f"{text}. Back restores the old settings and tree."
-
-
-def _split(node: Node, before: Node) -> str:
+def tell_split(node: Node, before: Node) -> str:
+    """What a node's question did to it, as it was `before`."""
     assert node.question is not None
     trial, best = before.trial(node.question), _best(before)
     text = f"Split {counted(node.summary.n, 'row')} by “{clipped(str(node.question), 80)}”"
@@ -170,7 +115,7 @@ def _split(node: Node, before: Node) -> str:
     start, own, its = apart(
         trial.known.impurity, trial.weighted_impurity, (best or trial).weighted_impurity
     )
-    change = f"{impurity_name(node.tree)} falls from {start} to {own}"
+    change = f"{node.tree.settings.measure.name} falls from {start} to {own}"
     if trial.known.n_rows < trial.node.n_rows:
         change += f" among the {counted(trial.known.n, 'row')} with a value"
     tie = 2 * trial.tie * trial.node.n
@@ -193,16 +138,12 @@ def _best(node: Node) -> Candidate | None:
     return next(iter(node.ranking()), None)
 
 
-def _skips(tree: Model) -> bool:
-    return tree.settings.missing == "skip"
-
-
-def _same_rows(trial: Trial, best: Candidate) -> bool:
+def _same_rows(trial: Candidate, best: Candidate) -> bool:
     """Weighted impurities can be compared only if no rows were skipped."""
     return trial.question.blanks != "stay" and best.question.blanks != "stay"
 
 
-def _by_improve(trial: Trial, best: Candidate) -> str:
+def _by_improve(trial: Candidate, best: Candidate) -> str:
     own, its = apart(trial.improve, best.improve)
     return (
         f"As blanks are skipped, rows known × gain decides: {own}, against {its} for the best "
@@ -210,17 +151,15 @@ def _by_improve(trial: Trial, best: Candidate) -> str:
     )
 
 
-def _why_leaves(tree: Model) -> str:
-    leaves = np.flatnonzero(~tree.nodes.is_split)
-    if len(leaves) == 1:
-        return verdict(Node(tree, 0)).replace("This is", "The root is", 1)
-    mixed = leaves[tree.nodes.summary.impurity[leaves] > 0]
-    reasons = Counter(Node(tree, int(leaf)).stop for leaf in mixed[:_EXAMINED])
-    if not len(mixed):
-        return f"All {len(leaves):,} leaves are pure."
-    text = (
-        f"{len(mixed):,} of the {len(leaves):,} leaves {'is' if len(mixed) == 1 else 'are'} mixed"
-    )
+def why_leaves(tree: Tree) -> str:
+    """Why growth has stopped."""
+    if tree.n_leaves == 1:
+        return verdict(tree.node()).replace("This is", "The root is", 1)
+    leaves, mixed = f"{tree.n_leaves:,} leaves", mixed_leaves(tree)
+    if not mixed:
+        return f"All {leaves} are pure."
+    text = f"{len(mixed):,} of the {leaves} {'is' if len(mixed) == 1 else 'are'} mixed"
+    reasons = Counter(leaf.stop for leaf in mixed[:_EXAMINED])
     stop = reasons.most_common(1)[0][0]
     if stop is None:
         return f"{text}."

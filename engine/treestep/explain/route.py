@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from treestep.base import wording
+from treestep.explain import phrases
 from treestep.tables.columns.spelling import find, label
 from treestep.trees.features import Value
-from treestep.trees.model import Model
 from treestep.trees.node import Node
-from treestep.trees.question import Question
-from treestep.trees.splits import Answer
+from treestep.trees.question import STAY, UNSEEN, Question
+from treestep.trees.survey import routed
+from treestep.trees.tree import Tree
 
 Row = Mapping[str, Any] | pd.Series
 
@@ -22,7 +23,7 @@ Row = Mapping[str, Any] | pd.Series
 class Turn:
     question: Question
     value: str | None  # the row's, or None for a blank
-    answer: str  # "yes", "no" or "stays"
+    answer: str  # one of the question's answers, or "stays"
     remark: str = ""  # why, where the value alone does not settle it
 
     def __str__(self) -> str:
@@ -58,39 +59,37 @@ class Route:
         rows = f"{wording.counted(summary.n, 'training row')} in this {place}"
         if self.end.tree.data.regression:
             return f"The mean of the {rows}."
-        most = summary.value[summary.majority]
+        most = summary.value[self.end.predicted]
         if len(self.shares) == 1:
             return f"The class of the {rows}."
         tied = np.isclose(summary.value, most, rtol=1e-9, atol=0).sum() > 1
         return (
             f"The class of {wording.count(most)} of the {rows}."
-            + bool(tied) * " A tie goes to the first class."
+            + bool(tied) * " A tie goes to the first class in sorted order."
         )
 
     def __str__(self) -> str:
-        predicted = f"{self.end.tree.data.target} = {wording.prediction(self.end)}"
+        predicted = f"{self.end.tree.data.target} = {phrases.prediction(self.end)}"
         return "\n".join([*map(str, self.turns), f"Prediction: {predicted}. {self.grounds}"])
 
 
-def follow(tree: Model, row: Row) -> Route:
+def follow(tree: Tree, row: Row) -> Route:
     """`row` needs the columns that the tree asks about. None or NaN is a blank."""
     cells = pd.DataFrame([list(dict(row).values())], columns=list(row.keys()), dtype=object)
-    values, nodes = tree.encode(cells), tree.nodes
-    node, turns = Node(tree, 0), []
+    values, node, turns = routed(tree, cells).values, tree.node(), []
     while question := node.question:
-        x = values[int(nodes.splits.column[node.id])]
-        answer = Answer(nodes.splits.answer(np.array([node.id]), x)[0])
-        value = None if np.isnan(x[0]) else _value(tree, cells, question, x[0])
-        onward = int(nodes.moves[node.id, answer])
-        word = {node.id: "stays", int(nodes.left[node.id]): "yes"}.get(onward, "no")
+        x = values[tree.data.column(question.feature)][0]
+        value = None if np.isnan(x) else _value(tree, cells, question, x)
+        onward = node.onward(answer := node.answer(x))
+        word = "stays" if answer == STAY else question.answers[onward.branch]
         turns.append(Turn(question, value, word, _remark(node, question, answer, value is None)))
-        if answer is Answer.STAY:
+        if answer == STAY:
             break
-        node = Node(tree, onward)
+        node = onward
     return Route(tuple(turns), node)
 
 
-def _value(tree: Model, cells: pd.DataFrame, question: Question, x: float) -> str:
+def _value(tree: Tree, cells: pd.DataFrame, question: Question, x: float) -> str:
     """As the column reads it, so that it can be compared with the question."""
     feature = tree.data.feature(question.feature)
     if feature.has_levels and x == len(feature.levels):
@@ -108,12 +107,15 @@ def _shown(value: Any, threshold: Value | None = None) -> str:
     return text if misleads else label(short)
 
 
-def _remark(node: Node, question: Question, answer: Answer, blank: bool) -> str:
-    if answer is Answer.STAY:
+def _remark(node: Node, question: Question, answer: int, blank: bool) -> str:
+    if answer == STAY:
         return "Blanks are skipped, so the row stays here and gets this node's prediction."
-    if answer is Answer.UNSEEN:
-        yes, no = node.children
-        way = "yes: the children are equal" if yes.summary.n == no.summary.n else "the larger child"
+    if answer == UNSEEN:
+        sizes = [child.summary.n for child in node.children]
+        way = "the larger child" if len(sizes) == 2 else "the largest child"
+        if sizes.count(max(sizes)) > 1:
+            equal = "the children" if len(set(sizes)) == 1 else "the largest children"
+            way = f"{node.onward(answer).reached_by}: {equal} are equal"
         return (
             f"No training row here had {'a blank' if blank else 'this level'}, so it goes to {way}."
         )
@@ -122,21 +124,14 @@ def _remark(node: Node, question: Question, answer: Answer, blank: bool) -> str:
     return ""
 
 
-def row_of(tree: Model, number: int | None) -> dict[str, Value | None]:
+def row_of(tree: Tree, number: int | None) -> dict[str, Value | None]:
     """What the tree asks of the table's row with this number, from 1. Without one, all blanks."""
     row: dict[str, Value | None] = dict.fromkeys(tree.used_features)
     if number:
-        for column in tree.nodes.columns:
-            feature, x = tree.data.features[column], tree.data.values[column, number - 1]
-            row[feature.name] = None if np.isnan(x) else feature.decode(x)
+        for name in row:
+            x = tree.data.values[tree.data.column(name), number - 1]
+            row[name] = None if np.isnan(x) else tree.data.feature(name).decode(x)
     return row
-
-
-def asked_first(tree: Model) -> list[str]:
-    """The features that the tree asks about, those of its largest nodes first."""
-    nodes = tree.nodes
-    columns = nodes.splits.column[np.argsort(-nodes.summary.n, kind="stable")]
-    return [tree.data.features[column].name for column in pd.unique(columns[columns >= 0])]
 
 
 def truth(route: Route, number: int) -> str:
@@ -145,10 +140,12 @@ def truth(route: Route, number: int) -> str:
     actual = tree.data.frame[tree.data.target].iloc[row]
     if pd.isna(actual):
         return f"Row {number:,} has no {wording.quoted(tree.data.target)} in the table."
-    role = ", a training row," if tree.data.weight[row] else ", held out," * bool(tree.held[row])
+    role = (
+        ", a training row," if tree.data.weight[row] else ", held out," * bool(tree.data.held[row])
+    )
     if tree.data.regression:
         return f"Row {number:,}{role} has {_shown(actual)}."
-    right = label(actual) == wording.prediction(route.end)
+    right = label(actual) == phrases.prediction(route.end)
     return (
         f"Row {number:,}{role} is {wording.quoted(label(actual))}: {'right' if right else 'wrong'}."
     )

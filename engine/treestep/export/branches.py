@@ -4,15 +4,15 @@ Every answer is settled here, also those of blanks and of levels that a node nev
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from treestep.trees.features import Feature
-from treestep.trees.model import Model
 from treestep.trees.node import Node
+from treestep.trees.question import NO, UNSEEN, Question
+from treestep.trees.tree import Tree
 
 PLAIN_DEPTH = 12  # a tree up to this deep is written in the picture's order, yes first
 
@@ -30,73 +30,58 @@ class Condition:
     levels: tuple[str, ...] = ()
     negated: bool = False
 
-    def opposite(self) -> "Condition":
-        return replace(self, blank=not self.blank, negated=not self.negated)
-
 
 class Branch(NamedTuple):
-    """If `condition`, predict as node `answer` does.
+    """If `condition`, predict `answer`: a mean, or the place of a class.
 
     Without an answer it opens a block, one deeper. Without a condition it closes its own block.
     """
 
     nesting: int
     condition: Condition | None
-    answer: int | None
+    answer: Any
 
 
-def branches(tree: Model) -> Iterator[Branch]:
-    """One child of each node is nested, and the other carries on below it.
+def branches(tree: Tree) -> Iterator[Branch]:
+    """A node's last child carries on below it, and the others are nested.
 
-    In a deep tree the smaller child is the nested one, so nesting stays within log₂ of the leaves.
+    In a deep tree the largest child is the last, so nesting stays within log₂ of the leaves.
     """
-    left, sizes = tree.nodes.left.tolist(), _sizes(tree)
     deep = tree.depth > PLAIN_DEPTH
-    waiting = [(0, 0)]
+    waiting: list[tuple[Node, int, Condition | None]] = [(tree.node(), 0, None)]
     while waiting:
-        node, nesting = waiting.pop()
-        if left[node] < 0:
-            yield Branch(nesting, None, node)
+        node, nesting, condition = waiting.pop()
+        if not (question := node.question):
+            yield Branch(nesting, condition, node.predicted)
             continue
-        condition, stays = _yes(Node(tree, node))
-        inner, onward = left[node], left[node] + 1
-        if deep and sizes[inner] > sizes[onward]:
-            inner, onward, condition = onward, inner, condition.opposite()
-        if stays:
-            yield Branch(nesting, Condition(condition.feature, blank=True), node)
-            condition = replace(condition, blank=False)
-        waiting.append((onward, nesting))
-        if left[inner] < 0:
-            yield Branch(nesting, condition, inner)
-        else:
+        if condition:
             yield Branch(nesting, condition, None)
-            waiting.append((inner, nesting + 1))
+            nesting += 1
+        feature = tree.data.feature(question.feature)
+        if question.blanks == "stay":
+            yield Branch(nesting, Condition(feature, blank=True), node.predicted)
+        children = list(enumerate(node.children))
+        last = max(reversed(children), key=lambda pair: deep and pair[1].n_nodes)[1]
+        unseen = node.onward(UNSEEN).branch
+        waiting.append((last, nesting, None))
+        waiting += [
+            (child, nesting, _condition(feature, question, branch, unseen))
+            for branch, child in reversed(children)
+            if child is not last
+        ]
 
 
-def _yes(node: Node) -> tuple[Condition, bool]:
-    """What it takes to go left, and whether a blank stays at the node."""
-    question, unseen = node.question, node.unseen_answer
-    assert question is not None
-    feature = node.tree.data.feature(question.feature)
-    blank = unseen if question.blanks is None else question.blanks == "yes"
-    if question.asks_if_missing:
-        condition = Condition(feature, blank)
-    elif not feature.has_levels:
+def _condition(feature: Feature, question: Question, branch: int, unseen: int) -> Condition:
+    """What it takes to go down a branch. `unseen` is the branch of what the node never met."""
+    blank = branch == (unseen if question.blank_answer == UNSEEN else question.blank_answer)
+    if not question.sets:
         assert not isinstance(question.at_most, str)
-        condition = Condition(feature, blank, question.at_most)
-    else:  # name the side that other levels do not take
-        levels = question.others if unseen else question.among
-        condition = Condition(feature, blank, levels=levels, negated=unseen)
-    return condition, question.blanks == "stay"
+        return Condition(feature, blank, question.at_most, negated=branch == NO)
+    if branch != unseen:
+        return Condition(feature, blank, levels=question.sets[branch])
+    others = (level for i, levels in enumerate(question.sets) if i != branch for level in levels)
+    return Condition(feature, blank, levels=tuple(others), negated=True)
 
 
-def _sizes(tree: Model) -> list[int]:
-    """How many nodes each node's subtree has."""
-    sizes = np.ones(len(tree.nodes), dtype=np.intp)
-    for level in reversed(tree.nodes.levels[1:]):
-        np.add.at(sizes, tree.nodes.parent[level], sizes[level])
-    return sizes.tolist()
-
-
-def prediction_name(tree: Model) -> str:
+def prediction_name(tree: Tree) -> str:
     return f"predicted {tree.data.target}"

@@ -8,12 +8,12 @@ from urllib.parse import urlencode
 from msgspec.structs import asdict
 
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.session import format
 from treestep.session.format import RecipeRecord, SetupRecord, WorkRecord, checked
 from treestep.session.format_steps import join, split
 from treestep.session.work import Recipe, Work
 from treestep.tables import Table
-from treestep.trees.growth import Progress
 
 R = TypeVar("R", RecipeRecord, SetupRecord)
 

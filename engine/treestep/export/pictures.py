@@ -5,23 +5,23 @@ import re
 
 from treestep.base.wording import listed
 from treestep.draw import diagram
-from treestep.trees.model import Model
+from treestep.trees.tree import Tree
 
 MOST_NODES = {"PNG": 255, "SVG": 1023, "DOT": 16_383}
 MOST_PIXELS, LONGEST_SIDE = 24_000_000, 16_000
 _SHARP, _LEGIBLE = 192, 60  # dots an inch
 
 
-def to_dot(tree: Model, selected: str | None = None, sklearn: bool = False) -> str:
+def to_dot(tree: Tree, selected: str | None = None, sklearn: bool = False) -> str:
     return diagram.to_dot(tree, selected, most_nodes=MOST_NODES["DOT"], sklearn=sklearn)
 
 
-def to_svg(tree: Model, selected: str | None = None, sklearn: bool = False) -> str:
+def to_svg(tree: Tree, selected: str | None = None, sklearn: bool = False) -> str:
     dot = diagram.to_dot(tree, selected, most_nodes=MOST_NODES["SVG"], sklearn=sklearn)
     return diagram.to_svg(dot)
 
 
-def to_png(tree: Model, selected: str | None = None, sklearn: bool = False) -> bytes:
+def to_png(tree: Tree, selected: str | None = None, sklearn: bool = False) -> bytes:
     """Folded further where the text would otherwise be too small to read."""
     most = MOST_NODES["PNG"]
     while True:
@@ -31,9 +31,9 @@ def to_png(tree: Model, selected: str | None = None, sklearn: bool = False) -> b
         most //= 2
 
 
-def folding(tree: Model) -> str:
+def folding(tree: Tree) -> str:
     """A sentence on the formats that cannot hold this tree whole, if there are any."""
-    size = len(tree.nodes)
+    size = tree.node().n_nodes
     limits = [f"{name} past {most:,}" for name, most in MOST_NODES.items() if size > most]
     if not limits:
         return ""

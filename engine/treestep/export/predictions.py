@@ -1,16 +1,16 @@
 """A second table with the tree's predictions beside it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from treestep.base import wording
+from treestep.base.arrays import Bools, Floats
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind, holds_durations
 from treestep.base.wording import counted, listed, quoted
+from treestep.explain import phrases
 from treestep.export import spreadsheet
 from treestep.export.branches import prediction_name
 from treestep.tables import Table
@@ -20,10 +20,10 @@ from treestep.tables.grid import Grid
 from treestep.tables.layout.find import find_layout
 from treestep.tables.like import expected_names
 from treestep.trees import scores
-from treestep.trees.arrays import Bools, Floats, Ints
 from treestep.trees.features import Feature
-from treestep.trees.model import Model
-from treestep.trees.splits import Answer
+from treestep.trees.question import UNSEEN
+from treestep.trees.survey import routed
+from treestep.trees.tree import Tree
 
 MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the class alone
 
@@ -31,25 +31,24 @@ MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the cla
 class Predictions:
     """`rows` were read from the bytes in `rows.file`, like the `training` table."""
 
-    def __init__(self, tree: Model, rows: Table, training: Table) -> None:
+    def __init__(self, tree: Tree, rows: Table, training: Table) -> None:
         self.tree, self.rows, self.training, self.frame = tree, rows, training, rows.frame
         if absent := [quoted(name) for name in tree.used_features if name not in self.frame]:
             has = listed([quoted(name) for name in self.frame.columns])
             raise TableError(
                 f"The tree asks about {listed(absent)}, which this table lacks. It has {has}."
             )
-        self._values = tree.encode(self.frame)
-        self._ends = tree.nodes.descend(self._values, len(self.frame))
+        self._routed = routed(tree, self.frame)
 
     def preview(self, most: int) -> pd.DataFrame:
         """The first rows as they were read, with the predictions in front."""
         first = self.frame.head(most)
-        return pd.concat([self._added(self._ends[:most], first.columns), first], axis=1)
+        return pd.concat([self._added(first.columns, most), first], axis=1)
 
     def to_csv(self) -> bytes:
         """The file's own cells, not the values read from them, and then the predictions."""
         cells, reading = self._cells(), self.rows.reading
-        whole = pd.concat([cells, self._added(self._ends, cells.columns)], axis=1)
+        whole = pd.concat([cells, self._added(cells.columns)], axis=1)
         separator = ";" if reading.separator == ";" or reading.decimal == "," else ","
         return spreadsheet.to_csv(whole, separator, reading.decimal or ".")
 
@@ -82,9 +81,9 @@ class Predictions:
             weighted = f", weighted by {quoted(data.weight_column)}"
         if not weight.any():
             return ""
-        score = scores.score(replace(data, y=y), self.tree.node_predictions[self._ends], weight)
+        score = scores.score(replace(data, y=y), self._routed.predicted, weight)
         rows = f"the {counted((weight > 0).sum(), 'row')} with {quoted(data.target)}"
-        text = f"{wording.score(self.tree, score)}{'' if data.regression else ' right'}"
+        text = f"{phrases.score(self.tree, score)}{'' if data.regression else ' right'}"
         text += f" on {rows}{weighted}."
         if not data.regression and (new := (y == len(data.labels)).sum()):
             text += f" The tree never saw the class of {counted(new, 'row')}; that counts as wrong."
@@ -121,30 +120,16 @@ class Predictions:
         }
         words = [
             row * n_features + column
-            for column in self.tree.nodes.columns
+            for column in self._routed.values
             for row in self.rows.columns[self.tree.features[column]].unread
         ]
-        for rows, columns, x, answer in self._questions_asked():
-            word, unseen = np.isin(rows * n_features + columns, words), answer == Answer.UNSEEN
+        for rows, columns, x, answer in self._routed.answers():
+            word, unseen = np.isin(rows * n_features + columns, words), answer == UNSEEN
             blank = np.isnan(x) & ~word
             troubles = word, blank & ~unseen, blank & unseen, ~np.isnan(x) & unseen
             for (rows_met, columns_met), trouble in zip(met.values(), troubles, strict=True):
                 rows_met[rows[trouble]] = columns_met[columns[trouble]] = True
         return met
-
-    def _questions_asked(self) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:
-        """Rows, features, values and answers, a level at a time from each row's end upwards."""
-        nodes = self.tree.nodes
-        if not nodes.columns:
-            return
-        values = np.array([self._values[column] for column in nodes.columns])
-        slot = np.searchsorted(nodes.columns, nodes.splits.column)
-        rows = np.arange(len(self._ends))
-        node = np.where(nodes.is_split[self._ends], self._ends, nodes.parent[self._ends])
-        while len(rows):
-            x = values[slot[node], rows]
-            yield rows, nodes.splits.column[node], x, nodes.splits.answer(node, x)
-            rows, node = rows[node > 0], nodes.parent[node[node > 0]]
 
     def _numbers(self, name: str) -> Floats:
         column = self.frame[name]
@@ -155,16 +140,15 @@ class Predictions:
     def _with_shares(self) -> bool:
         return 0 < len(self.frame) * len(self.tree.classes) <= MOST_SHARES
 
-    def _added(self, ends: Ints, taken: pd.Index) -> pd.DataFrame:
+    def _added(self, taken: pd.Index, most: int | None = None) -> pd.DataFrame:
         """The new columns, under names that the table does not have."""
-        tree, summary = self.tree, self.tree.nodes.summary
-        predicted = tree.node_predictions[ends]
+        tree, predicted = self.tree, self._routed.predicted[:most]
         labels = tree.data.labels
         column = pd.Series(labels).take(predicted.astype(np.intp)).array if labels else predicted
         added = {prediction_name(tree): column}
         if self._with_shares:
-            shares = (summary.value / summary.n[:, None]).round(6)
-            added |= {f"share of {label}": shares[ends, i] for i, label in enumerate(labels)}
+            shares = self._routed.shares(most).round(6)
+            added |= {f"share of {label}": shares[:, i] for i, label in enumerate(labels)}
         used = {str(name).casefold() for name in taken}
         suffix, copy = "", 1
         while any(f"{name}{suffix}".casefold() in used for name in added):

@@ -9,7 +9,7 @@ import pandas as pd
 from treestep.export.branches import Condition, branches
 from treestep.export.readers import literal, readers
 from treestep.trees.features import Feature
-from treestep.trees.model import Model
+from treestep.trees.tree import Tree
 
 _HEAD = '''\
 def predict(row):
@@ -23,19 +23,19 @@ def read(row, name):
 _RESERVED = {*keyword.kwlist, "row", "read", "datetime", "float"}
 
 
-def to_python(tree: Model) -> str:
+def to_python(tree: Tree) -> str:
     features = [tree.data.feature(name) for name in tree.used_features]
     names = _variables(features)
     lines = [f"{names[f.name]} = read(row, {literal(f.name)})" for f in features]
     lines += [""] * bool(features)
-    classes, predictions = [*map(literal, tree.classes)], tree.node_predictions.tolist()
+    classes = [*map(literal, tree.classes)]
     for nesting, condition, answer in branches(tree):
         if condition:
             lines.append(
                 "    " * nesting + f"if {_test(names[condition.feature.name], condition)}:"
             )
         if answer is not None:
-            value = classes[predictions[answer]] if classes else repr(predictions[answer])
+            value = classes[answer] if classes else repr(answer)
             lines.append("    " * (nesting + bool(condition)) + f"return {value}")
     function = _HEAD + "".join(f"    {line}\n" if line else "\n" for line in lines)
     if not features:

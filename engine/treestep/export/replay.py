@@ -7,14 +7,16 @@ from pathlib import Path
 
 import treestep.draw
 from treestep.base.wording import clipped, counted
-from treestep.draw import diagram
+from treestep.draw import blackboard, diagram
 from treestep.draw.marks import MOST_POINTS
 from treestep.draw.ranking import legend_html, ranking_html
-from treestep.explain import arithmetic, narration
+from treestep.explain import narration
 from treestep.export.replay_depths import depths_html
+from treestep.session import commentary
 from treestep.session.work import Collapse, Split, Step, Work
-from treestep.trees.model import Model
 from treestep.trees.node import Node
+from treestep.trees.survey import new_splits
+from treestep.trees.tree import Tree
 
 MOST_STEPS = 60
 _MOST_BYTES = 6e6  # of steps; the last one comes on top
@@ -47,7 +49,7 @@ The arrow keys, Page Up and Page Down move between steps.</p></footer>
 """
 
 
-def contents(tree: Model, rows: bool) -> str:
+def contents(tree: Tree, rows: bool) -> str:
     """What a replay gives away of the table."""
     if rows and tree.features:
         return (
@@ -63,35 +65,36 @@ def contents(tree: Model, rows: bool) -> str:
 def _steps(work: Work) -> Iterator[str]:
     """The root, then each step. If there are too many, the first ones and the finished tree."""
     before, total = work.reset(), len(work.steps)
-    yield _section(before.tree, f"The start. {narration.introduce(before)}", [0])
+    yield _section(before.tree, f"The start. {commentary.introduce(before)}", [before.tree.node()])
     size = 0
     for done, step in enumerate(work.steps):
         if done + 1 < total and (done == MOST_STEPS or size > _MOST_BYTES):
             left_out = f"{counted(total - done, 'more step')}, left out to keep this page small"
-            yield _section(work.tree, f"The finished tree, after {left_out}.", [0])
+            yield _section(work.tree, f"The finished tree, after {left_out}.", [work.tree.node()])
             return
         after = before.replay([step])
-        said = f"Step {done + 1:,} of {total:,}. {narration.narrate(before, step, after)}"
+        said = f"Step {done + 1:,} of {total:,}. {commentary.narrate(before, step, after)}"
         yield (section := _section(after.tree, said, _changed(before.tree, step, after.tree)))
         before, size = after, size + len(section)
 
 
-def _changed(before: Model, step: Step, after: Model) -> list[int]:
+def _changed(before: Tree, step: Step, after: Tree) -> list[Node]:
     """The nodes that the step split or collapsed."""
     if isinstance(step, Split | Collapse):
-        return [after.nodes.find(step.path)]
-    return sorted(after.nodes.parent[len(before.nodes) :: 2].tolist()) or [0]
+        return [after.node(step.path)]
+    return sorted(new_splits(before, after), key=lambda node: node.id) or [after.node()]
 
 
-def _section(tree: Model, said: str, changed: list[int]) -> str:
-    shown = diagram.shown_nodes(tree, changed[0], diagram.MOST_NODES)
-    nodes = [Node(tree, i) for i in changed if i in shown][:_MOST_NODES]
+def _section(tree: Tree, said: str, changed: list[Node]) -> str:
+    shown = diagram.shown_nodes(tree, changed[0].path, diagram.MOST_NODES)
+    ids = {node.id for node in shown}
+    nodes = [node for node in changed if node.id in ids][:_MOST_NODES]
     svg = diagram.to_svg(diagram.to_dot(tree, nodes[0].path))
     # Every step has a node 0, and ids must be unique in a page.
     svg = re.sub(
         r'<g id="[^"]*"', "<g", re.sub(r'<g id="node&#45;(\d+)"', r'<g data-node="\1"', svg)
     )
-    described = escape(". ".join(diagram.describe(Node(tree, i))[:200] for i in shown))
+    described = escape(". ".join(diagram.describe(node)[:200] for node in shown))
     return (
         f'<section class="step" data-said="{escape(said)}" hidden><div>'
         f'<div class="ts-tree" role="img" tabindex="0" aria-label="{described}">{svg}</div>'
@@ -116,9 +119,9 @@ def _working(node: Node) -> str:
     tree, ranking = node.tree, node.ranking(limit=_MOST_CANDIDATES)
     if question := node.question or next((c.question for c in ranking), None):
         table = f'<div class="ranking" tabindex="0">{ranking_html(node, ranking)}</div>'
-        body = table + arithmetic.as_html(tree, node.trial(question))
+        body = table + blackboard.split_html(tree, node.trial(question))
     else:
-        own = arithmetic.group_html(tree, node.summary, "This node")
+        own = blackboard.group_html(tree, node.summary, "This node")
         body = f'<p>{escape(narration.verdict(node))}</p><div class="ts-sums">{own}</div>'
     cut = f": the best {len(ranking)}" if len(node.ranking()) > len(ranking) else ""
     heading = f"<h2>{narration.whereabouts(node)}{cut}</h2>"

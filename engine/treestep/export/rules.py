@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from treestep.base import wording
+from treestep.explain import phrases
 from treestep.tables.columns.spelling import label
 from treestep.trees.features import Value
-from treestep.trees.model import Model
 from treestep.trees.node import Node
-from treestep.trees.question import Question
+from treestep.trees.question import YES, Question
+from treestep.trees.tree import Tree
 
 _OTHERWISE = (
     "A blank or a level that no rule provides for goes the way that more training rows went."
@@ -25,16 +26,18 @@ class _Range:
     blanks: bool = False
     only_blanks: bool = False
 
-    def narrowed(self, question: Question, yes: bool) -> "_Range":
-        left = replace(self, blanks=question.blanks == ("yes" if yes else "no"))
+    def narrowed(self, question: Question, branch: int) -> "_Range":
+        left = replace(self, blanks=question.blank_answer == branch)
         if question.asks_if_missing:
-            return replace(left, only_blanks=yes)
-        if question.among:
-            side = question.among if yes else question.others
+            return replace(left, only_blanks=branch == YES)
+        if question.sets:
+            side = question.sets[branch]
             allowed = set(side if self.levels is None else self.levels)
             return replace(left, levels=tuple(level for level in side if level in allowed))
         # A split has rows on both sides, so its threshold is within the bounds so far.
-        return replace(left, **{"at_most" if yes else "above": question.at_most})  # type: ignore[arg-type]
+        if branch == YES:
+            return replace(left, at_most=question.at_most)
+        return replace(left, above=question.at_most)
 
     def worded(self, name: str) -> str:
         if self.only_blanks:
@@ -51,24 +54,24 @@ class _Range:
         return f"({text} or missing)" if self.blanks else text
 
 
-def to_rules(tree: Model) -> str:
+def to_rules(tree: Tree) -> str:
     rules = [_rule(node, ranges) for node, ranges in _ends(tree)]
     return "\n".join([*rules, *(["", _OTHERWISE] if len(rules) > 1 else [])]) + "\n"
 
 
-def _ends(tree: Model) -> Iterator[tuple[Node, dict[str, _Range]]]:
-    waiting: list[tuple[Node, dict[str, _Range]]] = [(Node(tree, 0), {})]
+def _ends(tree: Tree) -> Iterator[tuple[Node, dict[str, _Range]]]:
+    waiting: list[tuple[Node, dict[str, _Range]]] = [(tree.node(), {})]
     while waiting:
         node, ranges = waiting.pop()
         if (question := node.question) is None:
             yield node, ranges
             continue
-        name, (yes, no) = question.feature, node.children
+        name = question.feature
         if question.blanks == "stay" and name not in ranges:
             yield node, ranges | {name: _Range(only_blanks=True)}
         so_far = ranges.get(name, _Range())
-        waiting.append((no, ranges | {name: so_far.narrowed(question, False)}))
-        waiting.append((yes, ranges | {name: so_far.narrowed(question, True)}))
+        for branch, child in reversed(list(enumerate(node.children))):
+            waiting.append((child, ranges | {name: so_far.narrowed(question, branch)}))
 
 
 def _rule(node: Node, ranges: dict[str, _Range]) -> str:
@@ -76,8 +79,8 @@ def _rule(node: Node, ranges: dict[str, _Range]) -> str:
     conditions = " AND ".join(part.worded(name) for name, part in ranges.items())
     rows = wording.counted(summary.n, "training row")
     if not data.regression:
-        rows = f"{wording.count(summary.value[summary.majority])} of {rows}"
+        rows = f"{wording.count(summary.value[node.predicted])} of {rows}"
     if not node.is_leaf:
         rows += " at the node where it stays"
     start = f"IF {conditions} THEN" if ranges else "ALWAYS"
-    return " ".join(f"{start} {data.target} = {wording.prediction(node)}  [{rows}]".splitlines())
+    return " ".join(f"{start} {data.target} = {phrases.prediction(node)}  [{rows}]".splitlines())

@@ -6,12 +6,12 @@ The file also comes in two parts, for a store that is sent the table once and th
 from typing import Any
 
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.session import format
 from treestep.session.format import RecipeRecord, WorkRecord, checked, from_json, to_json
 from treestep.session.format_table import TableRecord, read_table, write_table
 from treestep.session.work import Work
 from treestep.tables import Limits, Table, check_size
-from treestep.trees.growth import Progress
 
 VERSION = 2
 _NAME = "treestep"

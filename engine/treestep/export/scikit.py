@@ -12,15 +12,16 @@ from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.export.readers import listing, literal, readers
 from treestep.tables.columns.spelling import label
+from treestep.trees.criterion import usual_criterion
 from treestep.trees.features import Feature
-from treestep.trees.model import Model
 from treestep.trees.settings import Settings
+from treestep.trees.tree import Tree
 
 _FLOAT32_MAX = 3e38
 _ANY_GAIN = 1e-12
 
 
-def to_sklearn(tree: Model, parquet: str | None = None) -> str:
+def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
     """The script starts from a DataFrame called `frame`, or reads it from a `parquet` file."""
     if not tree.data.features:
         raise TreestepError("scikit-learn needs at least one feature, and this tree has none.")
@@ -61,13 +62,13 @@ def to_sklearn(tree: Model, parquet: str | None = None) -> str:
         "print(export_text(model, feature_names=list(X.columns)))",
         f'print("Training score:", model.score(X[train], y[train]{weighted}))',
     ]
-    if tree.held.any():
+    if tree.data.held.any():
         held = "X[held > 0], y[held > 0], sample_weight=held[held > 0]"
         lines.append(f'print("Held-out score:", model.score({held}))')
     return "\n".join(lines) + "\n"
 
 
-def to_parquet(tree: Model) -> bytes:
+def to_parquet(tree: Tree) -> bytes:
     """The columns that the script reads, with their types."""
     data = tree.data
     roles = filter(None, [data.weight_column])
@@ -83,7 +84,7 @@ def _plain_levels(column: pd.Series) -> bool:
     return infer_dtype(levels) in ("string", "integer", "boolean")
 
 
-def _differences(tree: Model) -> Iterator[str]:
+def _differences(tree: Tree) -> Iterator[str]:
     data, kinds = tree.data, {feature.kind for feature in tree.data.features}
     yield (
         "Steps. It grows the whole tree at once. Splits made by hand, collapsed nodes and "
@@ -94,6 +95,9 @@ def _differences(tree: Model) -> Iterator[str]:
         "Zero gain. It goes on splitting where nothing is gained, unless min_impurity_decrease "
         "is above 0, as it is here."
     )
+    if not (measure := tree.settings.measure).in_sklearn:
+        usual = usual_criterion(data.regression)
+        yield f"Criterion. It has no {measure.name}, and uses {usual.name}."
     if Kind.CATEGORY in kinds:
         yield (
             "Categories. Each level becomes a 0/1 column, so it asks about one level at a time; "
@@ -116,7 +120,7 @@ def _is_bare(feature: Feature) -> bool:
     return feature.kind is Kind.NUMBER and not (feature.duration or marked)
 
 
-def _features(tree: Model) -> Iterator[str]:
+def _features(tree: Tree) -> Iterator[str]:
     data = tree.data
     yield f"names = {listing(map(literal, tree.features))}"
     yield "X = pd.DataFrame({name: column(rows, name) for name in names})"
@@ -140,7 +144,7 @@ def _features(tree: Model) -> Iterator[str]:
     yield "return X.astype(float)"
 
 
-def _target(tree: Model) -> Iterator[str]:
+def _target(tree: Tree) -> Iterator[str]:
     data = tree.data
     target, values = f"column(frame, {literal(data.target)})", data.frame[data.target]
     if data.regression:
@@ -152,9 +156,9 @@ def _target(tree: Model) -> Iterator[str]:
         as_it_is = values.dtype.kind in "biu" or data.labels == data.classes
         yield f"y = {target}" + ".astype(object).map(str)" * (not as_it_is)
     weight = "1" if data.weight_column is None else f"column(frame, {literal(data.weight_column)})"
-    if tree.held.any():
-        rows = np.flatnonzero(tree.held)
-        amounts = listing(map(literal, tree.held[rows])) if data.weight_column else "1"
+    if tree.data.held.any():
+        rows = np.flatnonzero(tree.data.held)
+        amounts = listing(map(literal, tree.data.held[rows])) if data.weight_column else "1"
         yield "held = pd.Series(0.0, frame.index)  # the rows that Treestep holds out"
         yield f"held.iloc[{listing(map(str, rows))}] = {amounts}"
         weight += " - held"
@@ -165,16 +169,21 @@ def _target(tree: Model) -> Iterator[str]:
         yield f"train = {target}.notna() & (weight > 0)"
 
 
-def _options(tree: Model) -> dict[str, object]:
+def _options(tree: Tree) -> dict[str, object]:
     settings, defaults = tree.settings, asdict(Settings())
     options = {name: value for name, value in asdict(settings).items() if value != defaults[name]}
     options.pop("missing", None)
+    options.pop("criterion", None)
     if settings.max_depth == 0 or _is_all(settings.min_samples_leaf):  # it accepts neither
         options = {"min_samples_split": len(tree.data.y) + 1}
-    scale = float(tree.nodes.summary.impurity[0]) if settings.regression else 1
+    scale = tree.node().summary.impurity if settings.regression else 1
     least = settings.min_impurity_decrease or float(f"{_ANY_GAIN * (scale or 1):.0e}")
     fixed = {"min_impurity_decrease": least, "random_state": 0}
-    return {"criterion": settings.criterion} | options | fixed
+    measure = (
+        settings.measure if settings.measure.in_sklearn else usual_criterion(settings.regression)
+    )
+    named: dict[str, object] = {"criterion": measure.key}
+    return named | options | fixed
 
 
 def _is_all(limit: float) -> bool:

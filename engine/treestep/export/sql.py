@@ -11,14 +11,14 @@ import pandas as pd
 
 from treestep.export.branches import Condition, branches, prediction_name
 from treestep.export.sql_columns import converted, must_hold
-from treestep.trees.model import Model
+from treestep.trees.tree import Tree
 
 _ABOUT = "-- A decision tree from Treestep. A blank is NULL, and otherwise the columns must hold:"
 _MOST_NESTED = 8  # SQLite's parser overflows at 16 nested CASEs, or fewer inside a larger query
 _WHOLE_UP_TO = 2**53  # past this, the tree rounds a whole number and a database does not
 
 
-def to_sql(tree: Model, table: str = "data") -> str:
+def to_sql(tree: Tree, table: str = "data") -> str:
     """The query gives every column of `table`, and the prediction."""
     with closing(sqlite3.connect(":memory:")) as database:
         writer = _Writer(tree, database)
@@ -44,7 +44,7 @@ def _name(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, tree: Model, database: sqlite3.Connection) -> None:
+    def __init__(self, tree: Tree, database: sqlite3.Connection) -> None:
         self.tree, self.database = tree, database
         self.classes = [self.literal(value) for value in tree.classes]
         self.conversions: dict[str, list[str]] = {}
@@ -56,7 +56,7 @@ class _Writer:
     def case(self) -> Iterator[str]:
         """A CASE a block. Blocks nested too deeply for that are joined by AND."""
         if self.tree.n_leaves == 1:
-            yield f"  {self.prediction(0)}"
+            yield f"  {self.prediction(self.tree.node().predicted)}"
             return
         yield "  CASE"
         joined: list[str] = []  # the conditions of the open blocks that have no CASE of their own
@@ -75,8 +75,7 @@ class _Writer:
                 yield f"{indent}ELSE {self.prediction(answer)}"
                 yield f"{indent[2:]}END"
 
-    def prediction(self, node: int) -> str:
-        predicted = self.tree.node_predictions[node]
+    def prediction(self, predicted: Any) -> str:
         return self.classes[predicted] if self.classes else self.literal(predicted)
 
     def test(self, condition: Condition) -> str:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from treestep.base import wording
+from treestep.base.progress import Progress
 from treestep.draw.stages import Stage, depth_stages, grown_stages, pruning_stages
 from treestep.session.work import Setup, Work
-from treestep.tree import Tree
-from treestep.trees.growth import Progress
 from treestep.trees.settings import Settings
+from treestep.trees.tree import Tree
 from treestep.trees.validation import DepthCurve
 
 OWN, ALL, BUILT = "On these columns", "Full tree, sliced", "My tree from Build"
@@ -46,7 +46,7 @@ class View:
             if name != "max_depth" and value != usual[name]
         ]
         only = " only" * self.omits_features
-        by = f"{self.columns}{only}, by {wording.impurity_name(self.tree)}"
+        by = f"{self.columns}{only}, by {self.tree.settings.measure.name}"
         return f"A tree grown on {by}{', with ' * bool(changed)}{wording.listed(changed)}."
 
     def depths(self, report: Progress) -> list[Stage]:

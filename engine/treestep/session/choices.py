@@ -10,6 +10,7 @@ from treestep.base.wording import clipped, counted, listed, quoted
 from treestep.session.work import Setup, Work
 from treestep.tables import MAX_CLASSES, Kind, Table, kind_of, to_grid
 from treestep.tables.roles import check_target, why_no_target
+from treestep.trees.criterion import usual_criterion
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
 
@@ -173,7 +174,7 @@ def _for_task(setup: Setup, regression: bool) -> Setup:
     """Prices on impurity are in the old criterion's units, so they do not carry over."""
     if regression == setup.settings.regression:
         return setup
-    criterion = "squared_error" if regression else "gini"
+    criterion = usual_criterion(regression).key
     return setup.with_settings(criterion=criterion, min_impurity_decrease=0.0, ccp_alpha=0.0)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from msgspec import Meta, Struct
 
 from treestep.base.errors import TableError
+from treestep.base.progress import Progress
 from treestep.base.wording import quoted
 from treestep.session import choices
 from treestep.session.format import checked, damaged
@@ -15,7 +16,6 @@ from treestep.session.work import Work
 from treestep.tables import Table, to_grid
 from treestep.tables.columns.assemble import unique_names
 from treestep.tables.editing import TYPED, edited
-from treestep.trees.growth import Progress
 
 MOST_ROWS, MOST_COLUMNS = 1000, 30
 

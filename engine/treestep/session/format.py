@@ -14,11 +14,11 @@ import msgspec
 from msgspec import Struct
 
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.base.wording import clipped, quoted
 from treestep.session.format_steps import read_step, write_step
 from treestep.session.work import GrowFully, GrowLevel, Recipe, Setup, Split, Step, Work
 from treestep.tables import Table
-from treestep.trees.growth import Progress
 from treestep.trees.settings import Settings
 
 T = TypeVar("T")

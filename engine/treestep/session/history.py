@@ -40,7 +40,7 @@ def _bounded(works: tuple[Work, ...], present: Work) -> tuple[Work, ...]:
     tables, used = {id(present.tree.data.values)}, 0
     for kept, work in enumerate(reversed(works)):
         data = work.tree.data
-        used += 32 * len(data.y) + (100 + 8 * len(data.classes)) * len(work.tree.nodes)
+        used += 32 * len(data.y) + (100 + 8 * len(data.classes)) * work.tree.node().n_nodes
         if id(data.values) not in tables:
             tables.add(id(data.values))
             used += 3 * data.values.nbytes

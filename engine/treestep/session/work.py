@@ -5,16 +5,19 @@ Undo, links, saved files and lessons are all a `Work`, or steps replayed on one.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from treestep.base.errors import TableError, TreestepError
+from treestep.base.progress import Progress
 from treestep.examples import EXAMPLES, load_example
 from treestep.tables import Table, roles
 from treestep.tables.options import Declared
-from treestep.tree import Tree
-from treestep.trees.growth import Progress, open_leaves
+from treestep.trees.criterion import usual_criterion
 from treestep.trees.question import Question
 from treestep.trees.settings import Settings
+from treestep.trees.survey import deepest_on, open_leaves
+from treestep.trees.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Recipe:
     def setup(self, table: Table) -> "Setup":
         example = EXAMPLES[self.key]
         features = [c for c in table.frame.columns if c not in (example.target, example.weight)]
-        criterion = "squared_error" if example.regression else "gini"
+        criterion = usual_criterion(example.regression).key
         settings = Settings(criterion, example.missing or "best_side")
         return Setup(example.target, tuple(features), example.weight, settings=settings)
 
@@ -90,7 +93,7 @@ class Setup:
         if table.target is None:
             raise TableError("No column of this table can be the target.")
         roles.need_features([*table.features, *table.left_out], table.left_out, table.target)
-        criterion = "squared_error" if table.task() == "regression" else "gini"
+        criterion = usual_criterion(table.task() == "regression").key
         return cls(table.target, tuple(table.features), table.weight, settings=Settings(criterion))
 
     def with_settings(self, **options: Any) -> "Setup":
@@ -129,8 +132,13 @@ class Work:
         table = recipe.table()
         return replace(cls.start(table, setup or recipe.setup(table)), recipe=recipe)
 
+    @property
+    def example_axes(self) -> tuple[str, str | None] | None:
+        """The columns that show an example best, if it names any."""
+        return EXAMPLES[self.recipe.key].axes if self.recipe else None
+
     def select(self, path: str) -> "Work":
-        self.tree.nodes.find(path)
+        self.tree.node(path)
         return replace(self, selected=path)
 
     def do(self, step: Step, progress: Progress | None = None) -> "Work":
@@ -172,7 +180,7 @@ class Work:
                 work = work._after(step, progress)
             except TreestepError:
                 continue
-        return replace(work, selected=_deepest(work.tree, self.selected))
+        return replace(work, selected=deepest_on(work.tree, self.selected).path)
 
     def renamed(self, names: Mapping[str, str]) -> "Work":
         """The steps under new names for their columns, ready for `with_setup`."""
@@ -187,20 +195,11 @@ class Work:
 
     def _after(self, step: Step, progress: Progress | None) -> "Work":
         tree = take(self.tree, step, progress)
-        selected = _deepest(tree, self.selected)
+        selected = deepest_on(tree, self.selected).path
         return replace(self, tree=tree, steps=(*self.steps, step), selected=selected)
 
     def _next_leaf(self, under: str) -> str:
         """The first leaf from `under` on that can still be split, as the first lecture goes."""
-        tree = self.tree
-        paths = [
-            tree.nodes.path(leaf)
-            for leaf in open_leaves(tree.data, tree.settings, tree.nodes)[-200:]
-        ]
-        paths.sort(key=lambda path: (path < under, path))
-        return next((path for path in paths[:4] if tree.node(path).stop is None), under)
-
-
-def _deepest(tree: Tree, path: str) -> str:
-    """As much of a path as the tree has."""
-    return path[: tree.nodes.follow(path)[1]]
+        leaves = list(islice(open_leaves(self.tree), 200))
+        leaves.sort(key=lambda leaf: (leaf.path < under, leaf.path))
+        return next((leaf.path for leaf in leaves[:4] if leaf.stop is None), under)

@@ -1,8 +1,9 @@
-"""CART: score every candidate question, take the best, repeat on each child.
+"""Decision trees. The first four files are the lecture, in its order:
 
-Read `impurity`, `thresholds`, `search` and `growth`, in that order, to find the lecture.
+1. `criterion`: measure how mixed a group of rows is.
+2. `question`: what can be asked of a column.
+3. `search`: score every candidate question, and take the best.
+4. `growth`: repeat on each child, until a rule says stop.
 
-For speed, all the nodes of one depth (a `Level`) are searched at once. Each column is sorted once
-and becomes a "lane": its rows in order of node, then of value. A `Block` is a few lanes, and a
-"cut" is a candidate's place in its lane.
+`tree` and `node` are what the other layers hold. `arrays/` makes it all quick.
 """

@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.base.limits import MAX_CLASSES
 from treestep.tables.columns.cells import distinct
 from treestep.tables.columns.spelling import label
-from treestep.trees.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.sorting import Presorted
+from treestep.trees.criterion import TIE
 from treestep.trees.features import Feature
 from treestep.trees.inputs import Inputs
-from treestep.trees.sorting import Presorted
 
 LARGEST = 1e100  # of a numeric target or a weight: sums of their squares must stay finite
 
@@ -29,10 +31,12 @@ class Dataset:
     target: str
     weight_column: str | None
     features: tuple[Feature, ...]
-    classes: tuple[Any, ...]  # in sorted order; none for a numeric target
+    classes: tuple[Any, ...]  # as they are shown; none for a numeric target
+    tie_order: Ints  # their places in sorted order, which settles every tie
     values: Floats  # [feature, row]
     y: Any  # each row's place in `classes`, or its number
     weight: Floats
+    held: Floats  # the weight of each row that is held out of training
     n_without_target: int
     presorted: Presorted
     left_out: Mapping[str, str]  # why the defaults made no feature of a column
@@ -45,7 +49,8 @@ class Dataset:
         if not weights.any():
             above_zero = " and a weight above 0" if known.any() else ""
             raise TableError(f"No row has a value for the target “{target}”{above_zero}.")
-        classes, y = ((), _numbers(frame[target])) if regression else _classes(frame[target])
+        classes, tie_order = ((), np.empty(0, int)) if regression else _classes(frame[target])
+        y = _numbers(frame[target]) if regression else _places(frame[target], classes)
 
         wanted = set(names)
         columns = [frame[name] for name in frame.columns if name in wanted]
@@ -62,9 +67,11 @@ class Dataset:
             weight,
             described,
             classes,
+            tie_order,
             values,
             y,
             weights,
+            np.zeros(len(frame)),
             missing,
             presorted,
             left_out,
@@ -76,6 +83,16 @@ class Dataset:
         if weight.shape != self.weight.shape or not (weight.min() >= 0 and weight.any()):
             raise TableError("Each row needs a weight of 0 or more, and one row a weight above 0.")
         return replace(self, weight=weight)
+
+    def with_values(self, values: Floats) -> "Dataset":
+        unordered = [feature.kind is Kind.CATEGORY for feature in self.features]
+        return replace(self, values=values, presorted=Presorted(values, unordered))
+
+    def with_rows(self, rows: Ints) -> "Dataset":
+        """Classes and levels keep their places, and so their colours, even if no row has them."""
+        y, weight, held = self.y[rows], self.weight[rows], self.held[rows]
+        fewer = replace(self, frame=self.frame.iloc[rows], y=y, weight=weight, held=held)
+        return fewer.with_values(self.values.take(rows, axis=1))
 
     def column(self, name: str) -> int:
         """The place of a feature in `features` and `values`."""
@@ -112,6 +129,12 @@ class Dataset:
         if self.regression:
             raise TableError(f"{what} need a target with classes; “{self.target}” is a number.")
 
+    def majority(self, counts: ArrayLike) -> Any:
+        """The place of the most common class, for counts along the last axis."""
+        counts = np.take(counts, self.tie_order, axis=-1)
+        most = counts >= counts.max(axis=-1, keepdims=True) * (1 - TIE)
+        return self.tie_order[most.argmax(axis=-1)]
+
     @cached_property
     def labels(self) -> tuple[str, ...]:
         """The classes as text."""
@@ -138,14 +161,21 @@ class Dataset:
 
 
 def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:
+    """In the order of the column's categories, or else sorted; and their places when sorted."""
     classes = {label(value): value for value in distinct(column)}
     if len(classes) > MAX_CLASSES:
         raise TableError(
             f"The target “{column.name}” has {len(classes):,} classes; the limit is {MAX_CLASSES}. "
             "Choose another target or, for a number, a regression tree (squared_error)."
         )
-    places = Feature(str(column.name), Kind.CATEGORY, tuple(classes)).read(column).values.codes
-    return tuple(classes.values()), np.maximum(places, 0).astype(np.int8)
+    declared = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else ()
+    shown = [name for name in dict.fromkeys([*map(label, declared), *classes]) if name in classes]
+    return tuple(classes[name] for name in shown), np.array([shown.index(c) for c in classes])
+
+
+def _places(column: pd.Series, classes: tuple[Any, ...]) -> Ints:
+    reading = Feature(str(column.name), Kind.CATEGORY, tuple(map(label, classes)))
+    return np.maximum(reading.read(column).values.codes, 0).astype(np.int8)
 
 
 def _numbers(column: pd.Series) -> Floats:

@@ -1,13 +1,19 @@
 """Columns of any kind as float64, with NaN for a blank, and the way back."""
 
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
-from treestep.base.errors import TableError
+from treestep.base.arrays import Floats
+from treestep.base.caching import cached_property
+from treestep.base.errors import TableError, TreestepError
 from treestep.base.kinds import Kind
 from treestep.base.wording import quoted
 from treestep.tables.columns.reading import ColumnReading
-from treestep.trees.arrays import Floats
+from treestep.tables.columns.spelling import label
 
 Value = float | pd.Timestamp | str
 
@@ -44,3 +50,34 @@ class Feature(ColumnReading):
         if self.has_levels:
             return self.levels[int(x)]
         return pd.Timestamp(int(x), unit="us") if self.kind is Kind.DATE else float(x)
+
+    def has_level(self, level: object) -> bool:
+        return label(level) in self._places
+
+    def places(self, levels: Iterable[object]) -> list[int]:
+        """Of levels that a question names."""
+        try:
+            return [self._places[label(level)] for level in levels]
+        except KeyError as error:
+            raise TreestepError(f"“{self.name}” has no level “{error.args[0]}”.") from None
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {level: i for i, level in enumerate(self.levels)}
+
+    def threshold(self, value: object) -> float:
+        """The inverse of `decode`, for a question's threshold. It may be written as a cell is."""
+        if self.has_levels:
+            return self.places([value])[0]
+        x = math.nan
+        if self.kind is Kind.NUMBER and isinstance(value, float):
+            x = value
+        elif self.kind is Kind.DATE and isinstance(value, pd.Timestamp):
+            x = float(value.as_unit("us").asm8.view(np.int64))
+        else:
+            with suppress(TableError):
+                x = float(self.encode(pd.Series([value]))[0])
+        if not math.isfinite(x):
+            like = ", like 2024-12-31" if self.kind is Kind.DATE else ""
+            raise TreestepError(f"The threshold for “{self.name}” must be a {self.kind}{like}.")
+        return x

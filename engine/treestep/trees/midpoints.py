@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treestep.trees.arrays import Floats
+from treestep.base.arrays import Floats
 
 _DAY, _MINUTE, _SECOND = 86_400e6, 60e6, 1e6  # in microseconds
 

@@ -5,37 +5,34 @@ every question at the root, split its two children greedily, and keep the questi
 """
 
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
+from treestep.base.arrays import Floats, Ints
 from treestep.base.errors import TreestepError
-from treestep.trees.arrays import Floats, Ints, chunks
+from treestep.base.progress import Progress
+from treestep.trees.arrays.level import Level, least_weight
+from treestep.trees.arrays.sorting import BLANK, Block
+from treestep.trees.arrays.splits import Splits
+from treestep.trees.arrays.threads import chunks
+from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
-from treestep.trees.growth import Progress, is_open, open_leaves
-from treestep.trees.impurity import TIE
-from treestep.trees.level import Level, least_weight
-from treestep.trees.model import Model
-from treestep.trees.question import decode
-from treestep.trees.ranking import rank
+from treestep.trees.growth import is_open, open_leaves
+from treestep.trees.question import ALL_SETS_UP_TO, NO, STAY, YES, Question
 from treestep.trees.search import best_splits
 from treestep.trees.settings import in_rows
-from treestep.trees.sorting import BLANK, Block
-from treestep.trees.splits import Answer, Splits
-from treestep.trees.subsets import ALL_SETS_UP_TO
-from treestep.trees.summary import Summaries, summarise
+from treestep.trees.structure import AnyTree
+from treestep.trees.summary import Summary, summarise
 from treestep.trees.tree import Tree
-
-AnyTree = TypeVar("AnyTree", bound=Tree)
 
 MOST_STEPS = 500_000_000  # root questions × rows × columns × classes
 _BATCH_CELLS = 200_000
 
 
-def impurity_left(tree: Model) -> float:
+def impurity_left(tree: Tree) -> float:
     """The leaves' impurities, weighted by their sizes: the root's, less what the splits remove."""
-    root = tree.nodes.summary.one(0)
-    left = root.impurity - float(tree.nodes.improve.sum()) / root.n
+    root = tree.node().summary
+    left = root.impurity - float(tree._nodes.improve.sum()) / root.n
     return left if left > TIE * root.impurity else 0.0
 
 
@@ -47,22 +44,22 @@ def depth_two_root(tree: AnyTree) -> AnyTree:
 def best_depth_two(tree: AnyTree, progress: Progress | None = None) -> AnyTree:
     """The tree of two levels with the least `impurity_left`. A tie goes to the greedier root."""
     root = depth_two_root(tree)
-    data, settings, summary = root.data, root.settings, root.nodes.summary
-    if not len(open_leaves(data, settings, root.nodes)):
+    data, settings, summary = root.data, root.settings, root._nodes.summary
+    if not len(open_leaves(root._nodes, settings)):
         return root
-    level = Level.of(data, settings, summary, (data.weight == 0).astype(np.int8))
+    level = Level.sorted(data, settings, summary, data.rows)
     _need_small(level)
-    questions = _root_questions(level)
-    removed = np.zeros(len(questions.column))
+    questions = _root_questions(root)
+    removed = np.zeros(len(questions))
     for batch in chunks(len(removed), _BATCH_CELLS // max(data.values.size, 1)):
         if progress:
             progress(batch.start / len(removed))
-        removed[batch] = _removed_by(level, questions.take(np.arange(batch.start, batch.stop)))
+        removed[batch] = _removed_by(level, Splits.asking(data, questions[batch]))
     tie = TIE * summary.n[0] * level.unit[0]
     if removed.max(initial=0) <= tie:
         return root
     best = int(np.argmax(removed >= removed.max() - tie))
-    return root.split("", decode(data, questions, best)).grow()
+    return root.split("", questions[best]).grow()
 
 
 def _need_small(level: Level) -> None:
@@ -94,16 +91,11 @@ def _need_small(level: Level) -> None:
         )
 
 
-def _root_questions(level: Level) -> Splits:
+def _root_questions(root: Tree) -> list[Question]:
     """Every candidate, best first. Then those with blanks again, with the blanks' worse side."""
-    ranked = rank(level, every=True, limit=None)
-    if ranked is None:
-        return Splits.none(0)
-    splits = ranked.splits
-    either = splits.take(
-        np.flatnonzero((splits.blank <= Answer.NO) & (splits.threshold != -np.inf))
-    )
-    return Splits.concat([splits, replace(either, blank=Answer.NO - either.blank)])
+    questions = [candidate.question for candidate in root.node().ranking(every=True)]
+    either = [q for q in questions if q.blank_answer >= 0 and not q.asks_if_missing]
+    return questions + [replace(q, blanks="no" if q.blanks == "yes" else "yes") for q in either]
 
 
 def _removed_by(root: Level, questions: Splits) -> Floats:
@@ -114,13 +106,13 @@ def _removed_by(root: Level, questions: Splits) -> Floats:
     data, settings, copies = root.data, root.settings, len(questions.column)
     table = _repeated(data, copies)
     copy, row = np.divmod(table.rows, len(data.y))
-    side = np.full(len(table.y), Answer.STAY, dtype=np.int8)
-    side[table.rows] = questions.answer_rows(data, copy, row)
-    rows = np.concatenate([np.flatnonzero(side == answer) for answer in (Answer.YES, Answer.NO)])
+    side = np.full(len(table.y), STAY, dtype=np.int8)
+    side[table.rows] = questions.answer(copy, questions.values(data, copy, row))
+    rows = np.concatenate([np.flatnonzero(side == answer) for answer in (YES, NO)])
     copy = rows // len(data.y)
     child = copy + copies * side[rows].astype(np.intp)  # the yes children, then the no children
-    scored = summarise(table, settings.criterion, rows, copy, copies)
-    children = summarise(table, settings.criterion, rows, child, 2 * copies)
+    scored = summarise(table, settings.measure, rows, copy, copies)
+    children = summarise(table, settings.measure, rows, child, 2 * copies)
 
     on_copies = replace(  # a limit that is a share of the table is a share of one copy
         settings,
@@ -135,7 +127,7 @@ def _removed_by(root: Level, questions: Splits) -> Floats:
     return _total(scored) - np.where(too_small, np.inf, left).reshape(2, copies).sum(axis=0)
 
 
-def _total(groups: Summaries) -> Floats:
+def _total(groups: Summary) -> Floats:
     return groups.n * groups.impurity
 
 

@@ -1,31 +1,41 @@
-"""A yes/no question about one column."""
+"""Step 2: what can be asked of a column.
+
+At a node, these questions are the candidates:
+
+- Numbers and dates: sort the values, and ask `x ≤ t` halfway between each two neighbours.
+- Ranked levels: `x ≤ level`, for each level but the last.
+- Other levels: `x in {…}`, for each way to deal the levels into two sets.
+- A column with blanks: `x is missing` too.
+
+A row's answer is the place of the branch that it takes, or one of two ways of having none.
+"""
 
 from dataclasses import dataclass
-from itertools import compress
 from typing import Literal
 
-import numpy as np
-import pandas as pd
-
-from treestep.base.errors import TableError, TreestepError
-from treestep.base.kinds import Kind
 from treestep.tables.columns.spelling import label
-from treestep.trees.arrays import Ints
-from treestep.trees.dataset import Dataset
-from treestep.trees.features import Feature, Value
-from treestep.trees.splits import Answer, Splits
+from treestep.trees.features import Value
 
-Blanks = Literal["yes", "no", "stay"]
-_BLANKS: dict[int, Blanks] = {Answer.YES: "yes", Answer.NO: "no", Answer.STAY: "stay"}
+ALL_SETS_UP_TO = 12  # levels at a node, which make 2,047 sets; more are lined up and cut
+
+YES, NO = 0, 1  # left and right
+STAY = -1  # a blank, under missing="skip": the row stays at the node
+UNSEEN = -2  # a blank or a level that the node never met in training: goes to the largest child
+
+Blanks = Literal["yes", "no", "stay"] | int
+BLANKS: dict[Blanks | None, int] = {"yes": YES, "no": NO, "stay": STAY}
 
 
 @dataclass(frozen=True)
 class Question:
-    """`feature ≤ at_most`, or `feature in among`, or with neither, `feature is missing`.
+    """`feature ≤ at_most`, `feature in among`, or with neither, `feature is missing`.
+
+    With `branches` it asks instead which of several sets of levels holds the value.
 
     A question that a tree gives back is complete. On ranked and multiple-choice columns, `among`
     holds the levels that answer yes and `others` those that answer no. `blanks` is the answer of a
-    blank. Any other level, and a blank where `blanks` is None, goes to the larger child.
+    blank; with `branches`, a place among them. Any other level, and a blank where `blanks` is None,
+    goes to the largest child.
     """
 
     feature: str
@@ -33,14 +43,40 @@ class Question:
     among: tuple[str, ...] = ()
     blanks: Blanks | None = None
     others: tuple[str, ...] = ()
+    branches: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.branches) or 2
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """What each branch is called."""
+        if not self.branches:
+            return "yes", "no"
+        names = (", ".join(map(label, levels)) for levels in self.branches)
+        return tuple(name + " or missing" * (i == self.blanks) for i, name in enumerate(names))
+
+    @property
+    def sets(self) -> tuple[tuple[str, ...], ...]:
+        """The levels that take each branch; none, unless it asks about levels."""
+        return self.branches or ((self.among, self.others) if self.among else ())
+
+    @property
+    def blank_answer(self) -> int:
+        if isinstance(self.blanks, int):
+            return self.blanks if 0 <= self.blanks < self.n_branches else UNSEEN
+        return YES if self.asks_if_missing else BLANKS.get(self.blanks, UNSEEN)
 
     @property
     def asks_if_missing(self) -> bool:
-        return self.at_most is None and not self.among
+        return self.at_most is None and not self.among and not self.branches
 
     @property
     def test(self) -> str:
         """The question without its column's name."""
+        if self.branches:
+            return f"= {' | '.join(self.answers)}"
         if self.asks_if_missing:
             return "is missing"
         if self.at_most is not None:
@@ -53,57 +89,3 @@ class Question:
 
     def __str__(self) -> str:
         return f"{self.feature} {self.test}"
-
-
-def decode(data: Dataset, splits: Splits, i: int) -> Question:
-    feature, threshold = data.features[splits.column[i]], splits.threshold[i]
-    blanks = _BLANKS.get(int(splits.blank[i]))
-    if threshold == -np.inf:
-        return Question(feature.name, blanks=blanks)
-    at_most = None if np.isnan(threshold) else feature.decode(threshold)
-    if not feature.has_levels:
-        return Question(feature.name, at_most, blanks=blanks)
-    answers = splits.by_level[splits.start[i] :][: len(feature.levels)]
-    among, others = (
-        tuple(compress(feature.levels, (answers == answer).tolist()))
-        for answer in (Answer.YES, Answer.NO)
-    )
-    return Question(feature.name, at_most, among, blanks, others)
-
-
-def encode(data: Dataset, question: Question, rows: Ints, blank: Answer) -> Splits:
-    """The question as it is asked of `rows`, with `blank` as the answer of a blank."""
-    column = data.column(question.feature)
-    feature = data.features[column]
-    threshold = -np.inf if question.asks_if_missing else _threshold(feature, question)
-    splits = Splits.of(data, np.array([column]), np.array([threshold]), np.array([blank]))
-    if np.isnan(threshold):
-        x = data.values[column, rows]
-        splits.by_level[x[~np.isnan(x)].astype(np.intp)] = Answer.NO
-        splits.by_level[_places(feature, question.among)] = Answer.YES
-    return splits
-
-
-def _threshold(feature: Feature, question: Question) -> float:
-    if (feature.kind is Kind.CATEGORY) != (question.at_most is None):
-        needs = "a set of levels" if feature.kind is Kind.CATEGORY else "a threshold"
-        raise TreestepError(f"A question about “{feature.name}” needs {needs}.")
-    if feature.kind is Kind.CATEGORY:
-        return np.nan
-    if feature.kind is Kind.RANKED:
-        return _places(feature, (question.at_most,))[0]
-    try:
-        threshold = feature.encode(pd.Series([question.at_most]))[0]
-    except TableError:
-        threshold = np.nan
-    if not np.isfinite(threshold):
-        like = ", like 2024-12-31" if feature.kind is Kind.DATE else ""
-        raise TreestepError(f"The threshold for “{feature.name}” must be a {feature.kind}{like}.")
-    return float(threshold)
-
-
-def _places(feature: Feature, levels: tuple[object, ...]) -> list[int]:
-    place = {level: i for i, level in enumerate(feature.levels)}
-    if unknown := [level for level in map(label, levels) if level not in place]:
-        raise TreestepError(f"“{feature.name}” has no level “{unknown[0]}”.")
-    return [place[label(level)] for level in levels]

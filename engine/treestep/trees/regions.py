@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treestep.base.arrays import Ints
 from treestep.base.kinds import Kind
-from treestep.trees.arrays import Ints
+from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.arrays.splits import Splits
 from treestep.trees.dataset import Dataset
-from treestep.trees.nodes import Nodes
+from treestep.trees.node import Node
+from treestep.trees.question import Question
+from treestep.trees.tree import Tree
 
 Span = tuple[float, float]  # low < x ≤ high; a level reaches half a step either side of its place
 Extent = Span | list[int]  # on an axis of levels, their places
@@ -23,6 +27,7 @@ class Region(NamedTuple):
     is_leaf: bool
     x: Span
     y: Span
+    prediction: float  # a mean, or the place of a class
 
     def shows_at(self, depth: int) -> bool:
         """Whether it is a piece of the tree cut off at `depth`."""
@@ -30,11 +35,20 @@ class Region(NamedTuple):
 
 
 def regions(
-    data: Dataset, nodes: Nodes, x: int, y: int | None, held: Mapping[int, float], max_depth: int
+    tree: Tree,
+    x: int,
+    y: int | None,
+    held: Mapping[int, float],
+    max_depth: int,
+    towards: Node | None = None,
 ) -> list[Region]:
-    """The rectangles of every node down to `max_depth`, with other columns as `held`."""
-    axes = [x] if y is None else [x, y]
-    whole = [_whole_axis(data, column) for column in axes] + [(-np.inf, np.inf)] * (y is None)
+    """The rectangles of every node down to `max_depth`, with other columns as `held`.
+
+    With `towards`, only the nodes on the way to that one are opened.
+    """
+    nodes, axes = tree._nodes, [x] if y is None else [x, y]
+    opened = {node.id for node in towards.ancestors} if towards else None
+    whole = [_whole_axis(tree.data, column) for column in axes] + [(-np.inf, np.inf)] * (y is None)
     found, waiting = [], [(0, whole)]
     while waiting:
         node, box = waiting.pop()
@@ -47,10 +61,23 @@ def regions(
         elif column >= 0:
             parts = {int(_next(nodes, node, [held[column]])[0]): box}
         is_leaf = node in parts  # also where a held blank stays at its node
-        found += [Region(node, depth, is_leaf, a, b) for a, b in product(*map(_spans, box))]
-        if not is_leaf and depth < max_depth:
+        says = nodes.predictions[node].item()
+        found += [Region(node, depth, is_leaf, a, b, says) for a, b in product(*map(_spans, box))]
+        if not is_leaf and depth < max_depth and (opened is None or node in opened):
             waiting += parts.items()
     return found
+
+
+def borders(data: Dataset, question: Question) -> list[float]:
+    """The places along its column's axis at which the question's answer changes."""
+    splits, n = (
+        Splits.asking(data, [question], others=False),
+        len(data.feature(question.feature).levels),
+    )
+    if not n:
+        return splits.threshold.tolist()
+    answers = splits.answer(np.zeros(n, dtype=int), np.arange(n, dtype=float))
+    return (np.flatnonzero(np.diff(answers)) + 0.5).tolist()
 
 
 def typical(data: Dataset, rows: Ints, column: int) -> float:
@@ -72,17 +99,18 @@ def _whole_axis(data: Dataset, column: int) -> Extent:
 
 
 def _next(nodes: Nodes, node: int, x: list[int] | list[float]) -> Ints:
-    return nodes.moves[node, nodes.splits.answer(np.full(len(x), node), np.array(x, dtype=float))]
+    here = np.full(len(x), node)
+    return nodes.onward(here, nodes.splits.answer(here, np.array(x, dtype=float)))
 
 
 def _cut(nodes: Nodes, node: int, extent: Extent) -> dict[int, Extent]:
     """The part of `extent` that goes to each child, where there is one."""
-    yes = int(nodes.left[node])
     if isinstance(extent, list):
         goes_to, levels = _next(nodes, node, extent), np.array(extent)
-        return {c: levels[goes_to == c].tolist() for c in (yes, yes + 1) if c in goes_to}
+        return {child: levels[goes_to == child].tolist() for child in sorted({*goes_to.tolist()})}
     (low, high), t = extent, float(nodes.splits.threshold[node])
-    halves = {yes: (low, min(high, t)), yes + 1: (max(low, t), high)}
+    yes, no = nodes.children(node)
+    halves = {yes: (low, min(high, t)), no: (max(low, t), high)}
     return {child: span for child, span in halves.items() if span[0] < span[1]}
 
 

@@ -1,9 +1,11 @@
 """Seeded ways to set rows aside. A part of a table is a weight for each of its rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from treestep.base.arrays import Floats, Ints
 from treestep.base.errors import TreestepError
-from treestep.trees.arrays import Floats, Ints
 from treestep.trees.dataset import Dataset
 from treestep.trees.settings import whole, within
 
@@ -30,20 +32,23 @@ def shuffled(data: Dataset, seed: int) -> tuple[Ints, Floats]:
     # RandomState's stream is frozen, so a saved seed holds out the same rows in every release.
     order = np.random.RandomState(seed).permutation(len(rows))
     if not data.regression:
-        order = order[data.y[rows[order]].argsort(kind="stable")]
+        sorted_place = data.tie_order.argsort().astype(np.int8)
+        order = order[sorted_place[data.y[rows[order]]].argsort(kind="stable")]
     return rows[order], weight[order]
 
 
-def hold_out(data: Dataset, share: float, seed: int) -> Floats:
+def hold_out(data: Dataset, share: float, seed: int) -> Dataset:
+    """The table with a share of its rows moved from training to `held`."""
     if not within(share, 0, 0.9):
         raise TreestepError(f"held_out must be a share from 0 to 0.9, not {share!r}.")
     if not share:
-        return np.zeros(len(data.y))
+        return data
     rows, weight = shuffled(data, seed)
     held = np.diff(np.floor(np.arange(len(rows) + 1) * share + 0.5)) > 0
     if held.all() or not held.any():
         raise TreestepError(f"With {len(rows)} rows there are too few to hold out {share:.0%}.")
-    return np.bincount(rows[held], weight[held], len(data.y)).astype(float)
+    aside = np.bincount(rows[held], weight[held], len(data.y)).astype(float)
+    return replace(data.reweighted(data.weight - aside), held=aside)
 
 
 def deal_folds(data: Dataset, folds: int, seed: int) -> list[Floats]:

@@ -1,83 +1,95 @@
-"""The best split of every node in a level: score each candidate, and take the best."""
+"""Step 3: score every candidate question, and take the best.
 
-from typing import NamedTuple
+All the nodes of one depth, a `Level`, are searched together. Candidates come in batches, `Cuts`,
+and a group of rows is known by its `Sums`: its size `n` and the count of each class. So each line
+here, which reads as if for one candidate, works on thousands at once.
+"""
+
+from collections.abc import Sequence
+from functools import partial, reduce
+from operator import add, iadd, mul
+from typing import Any
 
 import numpy as np
 
-from treestep.trees.arrays import Floats, Ints, each
-from treestep.trees.cuts import cells_of, score
-from treestep.trees.impurity import TIE
-from treestep.trees.level import Level, enough_decrease
-from treestep.trees.sorting import Block
-from treestep.trees.splits import Splits
-from treestep.trees.subsets import Subsets
-from treestep.trees.thresholds import Thresholds
-
-Source = Thresholds | Subsets
-
-
-class Contenders(NamedTuple):
-    """Candidates that may be the best of their node."""
-
-    node: Ints
-    column: Ints
-    lane: Ints
-    cut: Ints
-    blank: Ints
-    gain: Floats
-
-
-def candidates_of(level: Level, block: Block, every: bool = False) -> Source:
-    return Subsets(level, block, every) if block.unordered else Thresholds(level, block)
+from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.cuts import Cuts
+from treestep.trees.arrays.level import Level, Sums
+from treestep.trees.arrays.listing import Listing
+from treestep.trees.arrays.splits import Splits
+from treestep.trees.criterion import TIE
+from treestep.trees.question import STAY, UNSEEN
 
 
 def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
-    """The nodes that a split helps, the best split of each, and its rows × gain."""
-    searched = each(lambda block: _contenders(level, block), level.blocks, level.cells)
-    found = [(i, batch) for i, (_, batches) in enumerate(searched) for batch in batches]
-    if not found:
-        return np.empty(0, dtype=int), Splits.none(0), np.empty(0)
-    block = np.repeat([i for i, _ in found], [len(batch.node) for _, batch in found])
-    near = Contenders._make(map(np.concatenate, zip(*(batch for _, batch in found), strict=True)))
-
-    won = _winners(near, level.size)
-    improve = near.gain * (level.unit * level.nodes.n)[near.node]
-    won = won[enough_decrease(level.data, level.settings, improve[won])]
-
-    # Only the winners are turned into questions, each by the block that it came from.
-    won = won[block[won].argsort(kind="stable")]
-    splits = [
-        source.splits(near.lane[own], near.node[own], near.cut[own], near.blank[own])[0]
-        for i, (source, _) in enumerate(searched)
-        if len(own := won[block[won] == i])
-    ]
-    return near.node[won], Splits.concat(splits or [Splits.none(0)]), improve[won]
+    """The nodes that a split helps, the best question of each, and its rows × gain."""
+    candidates = Listing(level)
+    leaders = candidates.leaders_by_node(partial(score, level))
+    best = leaders.pick(winners(leaders, leaders.node))
+    improve = level.improve(best.node, best.gain)
+    if not (enough := gains_enough(level, improve)).all():
+        best, improve = best.pick(np.flatnonzero(enough)), improve[enough]
+    return best.node, candidates.questions(best)[0], improve
 
 
-def _winners(near: Contenders, n_nodes: int) -> Ints:
-    """Each node's highest gain, which is its lowest weighted impurity.
+def weighted_impurity(sizes: Sequence[Any], impurities: Sequence[Any]) -> Any:
+    """J = Σ n_child · I_child / n: a bigger child counts for more."""
+    total = reduce(iadd, map(mul, sizes, impurities))
+    total /= reduce(add, sizes)
+    return total
 
-    A tie goes to the earlier column, then to the lower threshold.
+
+def score(level: Level, cuts: Cuts, limits: bool = True) -> Cuts:
+    """Give each candidate its gain, I_node − J, and settle where its blanks go.
+
+    The gain is −inf if a child would be empty or, with `limits`, smaller than the settings allow.
     """
-    best = np.zeros(n_nodes)
-    np.maximum.at(best, near.node, near.gain)
-    tied = np.flatnonzero(near.gain >= best[near.node] - TIE)
-    place = near.column[tied] * 2**32 + near.cut[tied]
-    first = np.full(n_nodes, 2**62)
-    np.minimum.at(first, near.node[tied], place)
-    return tied[place == first[near.node[tied]]]
+    node, impurity = level.sums_of(cuts.node), level.impurities.take(cuts.node)
+
+    def gain(before: Floats, children: list[Sums]) -> Floats:
+        after = weighted_impurity([c.n for c in children], [level.impurity(c) for c in children])
+        gain = np.subtract(before, after, out=after)
+        np.copyto(gain, -np.inf, where=level.too_small(children, cuts.node, cuts.real, limits))
+        return gain
+
+    with np.errstate(divide="ignore", invalid="ignore"):  # an empty child has no impurity
+        if cuts.blank is None:
+            return cuts.scored(gain(impurity, cuts.children(node)), np.int8(UNSEEN))
+        if level.settings.missing == "skip":
+            # Score the rows that have a value. The gain counts for their share of the node, or a
+            # column with two known rows would always win.
+            known = node - cuts.blank
+            share = np.maximum(known.n, 1) / node.n
+            best = share * gain(level.impurity(known), cuts.children(known))
+            blanks_to: Any = np.int8(STAY)
+        else:
+            # Try the blanks in each branch. They go to the last, "no", unless another does better.
+            best, blanks_to = gain(impurity, cuts.children(node)), cuts.last_branch
+            for branch in reversed(range(blanks_to)):
+                there = gain(impurity, cuts.children(node, blanks_to=branch))
+                blanks_to = blanks_to - (there > best + TIE) * (blanks_to - branch)
+                best = np.maximum(best, there)
+    # A node that has no blank in a column learns nothing about them.
+    return cuts.scored(best, np.where(cuts.blank.rows == 0, UNSEEN, blanks_to))
 
 
-def _contenders(level: Level, block: Block) -> tuple[Source, list[Contenders]]:
-    """Score a block's candidates, and keep those that tie with the best so far."""
-    source, batches = candidates_of(level, block), []
-    best = np.full(level.size, 2 * TIE)  # so that a gain of zero never contends
-    for cuts in source.cuts():
-        gain, blank = score(level, cuts)
-        np.maximum.at(best, cuts.node, gain.max(axis=0))
-        near = np.flatnonzero(gain > best.take(cuts.node) - TIE)
-        if len(near):
-            cells = cells_of(gain.shape, near)
-            node, lane, cut, blank = (cells(a)[0] for a in (cuts.node, cuts.lane, cuts.cut, blank))
-            batches.append(Contenders(node, block.columns[lane], lane, cut, blank, gain.take(near)))
-    return source, batches
+def winners(cuts: Cuts, contest: Ints) -> Ints:
+    """In each contest, the highest gain wins, which is the lowest weighted impurity."""
+    n_contests = contest.max(initial=0) + 1
+    highest = np.full(n_contests, -np.inf)
+    np.maximum.at(highest, contest, cuts.gain)
+    tied = np.flatnonzero(cuts.gain >= highest[contest] - TIE)
+    contest, place = contest[tied], precedence(cuts)[tied]
+    first = np.full(n_contests, 2**62)
+    np.minimum.at(first, contest, place)
+    return tied[place == first[contest]]
+
+
+def precedence(cuts: Cuts) -> Ints:
+    """The tie rule: the earlier column goes first, and then the lower threshold."""
+    return cuts.column * 2**32 + cuts.cut
+
+
+def gains_enough(level: Level, improve: Floats) -> Bools:
+    """Whether rows × gain, as a share of the table, meets `min_impurity_decrease`."""
+    return improve / level.data.total_weight >= level.settings.min_impurity_decrease * (1 - 1e-9)

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from treestep.base.errors import TreestepError
-from treestep.trees.impurity import CRITERIA
+from treestep.trees.criterion import CRITERIA, GINI, Criterion
 
 MISSING = ("best_side", "skip")
 
@@ -33,11 +33,19 @@ class Stop(StrEnum):
         return self not in (Stop.NO_GAIN, Stop.MIN_IMPURITY_DECREASE, Stop.CCP_ALPHA)
 
 
+class StoppedError(TreestepError):
+    """A split that the node or the settings do not allow."""
+
+    def __init__(self, stop: Stop) -> None:
+        super().__init__(f"This node cannot be split: {stop}.")
+        self.stop = stop
+
+
 @dataclass(frozen=True)
 class Settings:
     """The options that scikit-learn also has carry its names and meanings."""
 
-    criterion: str = "gini"
+    criterion: str = GINI.key
     missing: str = "best_side"
     max_depth: int | None = None
     min_samples_split: float = 2
@@ -70,8 +78,13 @@ class Settings:
             raise TreestepError(f"{name} must be {what}, not {getattr(self, name)!r}.")
 
     @property
+    def measure(self) -> Criterion:
+        """The one that `criterion` names."""
+        return CRITERIA[self.criterion]
+
+    @property
     def regression(self) -> bool:
-        return self.criterion == "squared_error"
+        return self.measure.numeric
 
     @property
     def trims(self) -> bool:

@@ -1,4 +1,4 @@
-"""The steps that build a tree. Each returns a new tree and leaves the old one as it was."""
+"""A tree on a table: the steps that build it, and what it predicts."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
@@ -7,34 +7,37 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from treestep.base.arrays import Floats
+from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.tables import Table
-from treestep.trees.arrays import Floats
+from treestep.trees import scores
+from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.arrays.splits import threshold_of
+from treestep.trees.candidate import Candidate
+from treestep.trees.criterion import usual_criterion
 from treestep.trees.dataset import Dataset
-from treestep.trees.growth import Progress, grow, root
+from treestep.trees.growth import grow
 from treestep.trees.inputs import Inputs
-from treestep.trees.model import Model
 from treestep.trees.node import Node
-from treestep.trees.nodes import Branching
-from treestep.trees.pruning import pruned
+from treestep.trees.pruning import pruned, pruning_path, trimmed
 from treestep.trees.question import Question
+from treestep.trees.routing import Routed
 from treestep.trees.sampling import hold_out
-from treestep.trees.settings import Settings, Stop
+from treestep.trees.settings import Settings, StoppedError
+from treestep.trees.structure import lay
 from treestep.trees.validation import DepthCurve, Folds, cross_validate
 
-CANDIDATE_COLUMNS = ["feature", "question", "weighted_impurity", "gain", "n_left", "n_right"]
+_CANDIDATE_COLUMNS = (
+    "feature question weighted_impurity gain n_left n_right improve tied forbidden_by"
+)
 
 
-class StoppedError(TreestepError):
-    """A split that the node or the settings do not allow."""
+class Tree:
+    """A decision tree on a table; at first, only its root. A node's path names it.
 
-    def __init__(self, stop: Stop) -> None:
-        super().__init__(f"This node cannot be split: {stop}.")
-        self.stop = stop
-
-
-class Tree(Model):
-    """A decision tree on a table; at first, only its root. A node's path of L and R names it.
+    It never changes: each step returns a new tree.
 
     A `Table` brings its target, features and readings. Without `features`, identifiers and the
     like are `left_out`; without a `criterion`, the target decides between classes and numbers.
@@ -55,23 +58,65 @@ class Tree(Model):
     ) -> None:
         inputs = Inputs.of(frame, target, features, weight)
         if options.get("criterion") is None:
-            options["criterion"] = "squared_error" if inputs.suits_regression else "gini"
+            options["criterion"] = usual_criterion(inputs.suits_regression).key
         settings = Settings(**options)
         data = Dataset.of(inputs, settings.regression)
-        held = hold_out(data, held_out, seed)
-        data = data.reweighted(data.weight - held)
-        super().__init__(data, held, settings, root(data, settings))
+        self._begin(Nodes.root(hold_out(data, held_out, seed), settings.measure), settings)
+
+    def _begin(self, nodes: Nodes, settings: Settings) -> Self:
+        self.data, self.settings, self._nodes = nodes.data, settings, nodes
+        self._whole: Nodes | None = None
+        self._rankings: dict[int, list[Candidate]] = {}  # of the nodes that were looked at last
+        return self
+
+    def _with(self, nodes: Nodes, settings: Settings | None = None) -> Self:
+        return object.__new__(type(self))._begin(nodes, settings or self.settings)
 
     def __repr__(self) -> str:
         leaves = "1 leaf" if self.n_leaves == 1 else f"{self.n_leaves} leaves"
         return f"<Tree for {self.data.target!r}: depth {self.depth}, {leaves}>"
 
-    def node(self, path: str = "") -> Node:
-        return Node(self, self.nodes.find(path))
+    @property
+    def depth(self) -> int:
+        return int(self._nodes.depth.max())
 
-    def walk(self) -> Iterator[Node]:
-        """Every node: a parent, then its yes branch, then its no branch."""
-        waiting = [Node(self, 0)]
+    @cached_property
+    def n_leaves(self) -> int:
+        return len(self._nodes) - int(np.count_nonzero(self._nodes.is_split))
+
+    @property
+    def classes(self) -> list[Any]:
+        """In the order of the target's categories, or else sorted; none for a regression tree."""
+        return list(self.data.classes)
+
+    @property
+    def features(self) -> list[str]:
+        return [feature.name for feature in self.data.features]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The columns that are no features by default, each with the reason."""
+        return dict(self.data.left_out)
+
+    @property
+    def used_features(self) -> list[str]:
+        """Those that the tree asks about. Prediction needs no others."""
+        return [self.data.features[column].name for column in self._nodes.columns]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The settings, as keywords for another `Tree`."""
+        return asdict(self.settings)
+
+    def node(self, path: str = "") -> Node:
+        node, rest = self._nodes.follow(path)
+        if rest:
+            raise TreestepError(f"The tree has no node “{path[:60]}”.")
+        return Node(self, node)
+
+    def walk(self, path: str = "") -> Iterator[Node]:
+        """Every node from `path` down: a parent, then each of its branches in turn."""
+        waiting = [self.node(path)]
         while waiting:
             yield (node := waiting.pop())
             waiting += reversed(node.children)
@@ -81,11 +126,11 @@ class Tree(Model):
 
     def candidates(self, path: str = "", every: bool = False) -> pd.DataFrame:
         """The best candidate of each feature at a node, or `every` one, best first."""
-        rows = [
-            {**vars(c), "feature": c.question.feature, "question": str(c.question)}
-            for c in self.node(path).ranking(every)
-        ]
-        frame = pd.DataFrame(rows, columns=[*CANDIDATE_COLUMNS, "improve", "tied", "forbidden_by"])
+        rows = []
+        for c in self.node(path).ranking(every):
+            scored = c.question.feature, str(c.question), c.weighted_impurity, c.gain
+            rows.append((*scored, *c.sizes, c.improve, c.tied, c.forbidden_by))
+        frame = pd.DataFrame(rows, columns=_CANDIDATE_COLUMNS.split())
         return frame if self.data.weighted else frame.astype({"n_left": int, "n_right": int})
 
     def split(self, path: str = "", question: Question | None = None) -> Self:
@@ -97,43 +142,57 @@ class Tree(Model):
             if node.stop:
                 raise StoppedError(node.stop)
             question = node.ranking()[0].question
-        trial = node.trial(question)
-        if (rule := node.rule_against(trial)) and rule.binds_by_hand:
-            raise StoppedError(rule)
-        me, improve, depth = np.array([node.id]), np.array([trial.improve]), [node.depth + 1] * 2
-        step = Branching(me, trial.split, improve, trial.children, np.array(depth))
-        return self._one_level_on(self.nodes.branched([step]))
+        threshold_of(self.data, question)  # `lay` would pass over a misspelt level
+        tree, misfits = lay(self, [question, *[None] * question.n_branches], path)
+        if misfits:
+            raise misfits[0].reason
+        return tree
 
     def grow_level(self) -> Self:
         """Split every leaf that the rules allow, once."""
         if not self.settings.trims:
-            return self._one_level_on(grow(self.data, self.settings, self.nodes, self.ends, 1))
+            return self._with(grow(self._nodes, self.settings, levels=1))
         # Whether a split survives max_leaf_nodes and pruning is known only from the whole tree.
-        whole = self.completed()
-        tree = self._one_level_on(whole.keeping(np.arange(len(whole)) < len(self.nodes)))
-        tree._completed = whole
+        whole = self._completed()
+        tree = self._with(whole.keeping(np.arange(len(whole)) < len(self._nodes)))
+        tree._whole = whole
         return tree
 
     def grow(self, progress: Progress | None = None) -> Self:
         """Split leaves until the rules stop them all."""
-        tree = self._with(self.completed(progress))
-        tree._completed = tree.nodes
+        tree = self._with(self._completed(progress))
+        tree._whole = tree._nodes
         return tree
+
+    def _completed(self, progress: Progress | None = None) -> Nodes:
+        """The nodes after growing on from here to the end. These nodes keep their numbers."""
+        if self._whole is None:
+            settings, budget = self.settings, self.settings.max_leaf_nodes
+            levels = None if budget is None else max(budget - self.n_leaves, 1)
+            nodes = grow(self._nodes, settings, levels, progress)
+            if settings.trims:
+                fixed = np.pad(self._nodes.is_split, (0, len(nodes) - len(self._nodes)))
+                nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, fixed))
+            self._whole = nodes
+        return self._whole
+
+    @cached_property
+    def _unpruned(self) -> Nodes:
+        return self._with(self._nodes, replace(self.settings, ccp_alpha=0.0))._completed()
 
     def collapse(self, path: str = "") -> Self:
         """Make a node a leaf again."""
-        return self._with(self.nodes.keeping(np.arange(len(self.nodes)) != self.nodes.find(path)))
+        return self._with(self._nodes.keeping(np.arange(len(self._nodes)) != self.node(path).id))
 
     def top(self, depth: int) -> Self:
         """The tree cut off at a depth, which becomes its `max_depth`."""
         settings = replace(self.settings, max_depth=depth)
-        return self._with(self.nodes.keeping(self.nodes.depth < depth), settings=settings)
+        return self._with(self._nodes.keeping(self._nodes.depth < depth), settings)
 
     def prune(self, alpha: float) -> Self:
         """Remove the branches that lower impurity by `alpha` a leaf or less."""
-        settings = replace(self.settings, ccp_alpha=alpha)
-        keep = pruned(self.nodes, self.nodes.is_split, alpha)
-        return self._with(self.nodes.keeping(keep), settings=settings)
+        settings, nodes = replace(self.settings, ccp_alpha=alpha), self._nodes
+        return self._with(nodes.keeping(pruned(nodes, nodes.is_split, alpha)), settings)
 
     def restart(self, weight: Floats | None = None, **options: Any) -> Self:
         """A root on the same sorted table, with other options or other weights for its rows."""
@@ -141,7 +200,51 @@ class Tree(Model):
         if settings.regression != self.settings.regression:
             raise TreestepError("To switch between classes and numbers, make a new Tree.")
         data = self.data if weight is None else self.data.reweighted(weight)
-        return self._with(root(data, settings), data=data, settings=settings)
+        return self._with(Nodes.root(data, settings.measure), settings)
+
+    def predict(self, frame: pd.DataFrame) -> np.ndarray:
+        """A class or a number for each row. Columns match by name."""
+        predictions = self._nodes.predictions
+        if not self.data.regression:
+            predictions = pd.Series(self.data.classes).to_numpy()[predictions.astype(np.intp)]
+        return Routed(self._nodes, frame).each_row(predictions)
+
+    def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The class shares of each row's leaf, a column a class."""
+        self.data.need_classes("Class shares")
+        return pd.DataFrame(Routed(self._nodes, frame).shares(), frame.index, self.classes)
+
+    @cached_property
+    def train_score(self) -> float:
+        """Accuracy, or R² for a regression tree, on the rows that the tree was grown from."""
+        return scores.score(self.data, self._nodes.fitted, self.data.weight)
+
+    @cached_property
+    def held_out_score(self) -> float | None:
+        """The same on the held-out rows, if there are any."""
+        held = self.data.held
+        return scores.score(self.data, self._nodes.fitted, held) if held.any() else None
+
+    def confusion(self, held_out: bool = False) -> pd.DataFrame:
+        """Counts of rows, by true class (down) and predicted class (across)."""
+        self.data.need_classes("Confusion counts")
+        weight = self.data.held if held_out else self.data.weight
+        counts = scores.confusion(self.data, self._nodes.fitted, weight)
+        return pd.DataFrame(counts, self.classes, self.classes)
+
+    def importances(self) -> pd.Series:
+        """Each feature's share of the impurity that the tree removes."""
+        nodes, split = self._nodes, self._nodes.is_split
+        removed = np.bincount(nodes.splits.column[split], nodes.improve[split], len(self.features))
+        return pd.Series(removed / (removed.sum() or 1), self.features)
+
+    def pruning_path(self) -> pd.DataFrame:
+        """Each step of cost-complexity pruning, from this tree down to its root.
+
+        From `alpha` up, the branch under the node with the id `node` goes. That leaves `n_leaves`
+        leaves, whose weighted impurity is `impurity`. The first row is the tree as it stands.
+        """
+        return pruning_path(self._nodes)
 
     def cross_validate(
         self,
@@ -153,7 +256,7 @@ class Tree(Model):
         """Score trees with these settings at each depth. Held-out rows take no part."""
         return cross_validate(self.data, self.settings, depths, folds, seed, progress)
 
-    @property
-    def options(self) -> dict[str, Any]:
-        """The settings, as keywords for another `Tree`."""
-        return asdict(self.settings)
+
+def root_of(data: Dataset, settings: Settings) -> Tree:
+    """A root on a table that is already in a tree's terms."""
+    return object.__new__(Tree)._begin(Nodes.root(data, settings.measure), settings)

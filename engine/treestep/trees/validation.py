@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from treestep.base.arrays import Floats, Ints
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
 from treestep.trees import scores
-from treestep.trees.arrays import Floats, Ints
+from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
-from treestep.trees.growth import Progress, grow, root
-from treestep.trees.impurity import TIE
+from treestep.trees.growth import grow
 from treestep.trees.pruning import trimmed
 from treestep.trees.sampling import deal_folds
 from treestep.trees.settings import Settings, whole
@@ -103,8 +105,7 @@ def _parts(data: Dataset, folds: Folds, seed: int) -> Iterator[tuple[Floats, Flo
 def _predictions_by_depth(
     data: Dataset, settings: Settings, depths: list[int]
 ) -> Iterator[Floats | Ints]:
-    nodes = grow(data, settings, root(data, settings), np.zeros(len(data.y), dtype=int), None)
-    ends, predictions = nodes.descend(data.values, len(data.y)), scores.predictions(data, nodes)
+    nodes = grow(Nodes.root(data, settings.measure), settings)
     for depth in depths:
         keep = trimmed(nodes, settings, nodes.depth < depth, np.zeros(len(nodes), dtype=bool))
-        yield predictions[nodes.stand_ins(keep)].take(ends)
+        yield nodes.predictions[nodes.stand_ins(keep)].take(nodes.all_ends)

@@ -12,13 +12,12 @@ from pages.shared import plots, state, widgets
 from pages.shared.slider import stage_slider
 from pages.shared.waits import worked
 from treestep.base import wording
+from treestep.base.progress import Progress
 from treestep.draw import curves, depths, plane, report
 from treestep.draw.stages import DEEPEST, Stage
 from treestep.draw.thumbnails import thumbnails_html
 from treestep.explain import narration
 from treestep.session.boundaries import ALL, LECTURE_DEPTH, View
-from treestep.trees.growth import Progress
-from treestep.trees.node import Node
 
 _OPENING_DEPTH = 2
 _LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
@@ -113,7 +112,7 @@ def _opening(stages: Sequence[Stage]) -> int:
 def _depth_note(stages: Sequence[Stage]) -> str:
     last = stages[-1].tree
     if not last.depth:
-        note = narration.verdict(Node(last, 0)).replace("This is", "The root is", 1)
+        note = narration.verdict(last.node()).replace("This is", "The root is", 1)
         return f"{note} Try other columns or settings."
     if last.depth == DEEPEST or 2 * last.n_leaves > plane.MOST_LEAVES:
         return f"Pictures stop at depth {DEEPEST} or {plane.MOST_LEAVES:,} leaves."
@@ -152,7 +151,7 @@ def _tree_panel(stage: Stage) -> dict[str, Any]:
 
 def _pruning_panel(stage: Stage) -> dict[str, Any]:
     going = next(iter(stage.going), None)
-    selected = None if going is None else stage.tree.nodes.find(going)
+    selected = None if going is None else stage.tree.node(going).id
     picture = widgets.tree_picture(stage.tree, going) | {"selected": selected}
     return {"tree": picture, "note": stage.next_cut}
 

@@ -10,8 +10,9 @@ from pages.parts.build.own import own
 from pages.shared import state, widgets
 from treestep.base import wording
 from treestep.base.kinds import Kind
+from treestep.draw import blackboard
 from treestep.draw.ranking import ranking_html
-from treestep.explain import arithmetic, narration
+from treestep.explain import narration
 from treestep.session.work import Collapse, Split
 from treestep.tables.columns.spelling import label
 from treestep.trees.features import Feature
@@ -61,7 +62,7 @@ def show(node: Node) -> bool:
             _own_question(node)
     if is_hidden(node):
         st.html(
-            f'<div class="ts-sums">{arithmetic.group_html(node.tree, node.summary, "Here")}</div>'
+            f'<div class="ts-sums">{blackboard.group_html(node.tree, node.summary, "Here")}</div>'
         )
         columns = sorted((c.question.feature for c in node.ranking()), key=node.tree.data.column)
         widgets.text(f"Which column splits these rows best: {wording.listed(columns, 'or')}?")

@@ -6,9 +6,8 @@ from pages.parts.build import candidates
 from pages.parts.build.own import own
 from pages.shared import state, widgets
 from treestep.base import wording
-from treestep.draw import plane
+from treestep.draw import blackboard, plane
 from treestep.draw.scan import scan_figure
-from treestep.explain import arithmetic
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 
@@ -27,10 +26,10 @@ def show(node: Node, question: Question | None) -> None:
 
 def _arithmetic(node: Node, question: Question | None) -> None:
     if question is None or (node.is_leaf and not node.summary.impurity):
-        own = arithmetic.group_html(node.tree, node.summary, "This node")
+        own = blackboard.group_html(node.tree, node.summary, "This node")
         st.html(f'<div class="ts-sums">{own}</div>')
     else:
-        st.html(arithmetic.as_html(node.tree, node.trial(question)))
+        st.html(blackboard.split_html(node.tree, node.trial(question)))
 
 
 def _scan(node: Node, question: Question | None) -> None:

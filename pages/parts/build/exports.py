@@ -8,9 +8,9 @@ import streamlit as st
 from pages.parts.build.own import own
 from pages.shared import state, widgets
 from pages.shared.downloads import download
-from treestep.export import pictures, scikit, spreadsheet
+from treestep.export import pictures, python, rules, scikit, spreadsheet, sql
 from treestep.session.work import Work
-from treestep.tree import Tree
+from treestep.trees.tree import Tree
 
 _TABLE = "table.parquet"
 _LONGEST_SHOWN = 100_000  # characters
@@ -18,10 +18,10 @@ _MOST_NODES_SHOWN = 4_000
 
 # label: file name, and how it is written
 _CODE: dict[str, tuple[str, Callable[[Tree], str]]] = {
-    "Rules": ("rules.txt", Tree.to_rules),
-    "Python": ("tree_predict.py", Tree.to_python),
-    "SQL": ("tree.sql", Tree.to_sql),
-    "scikit-learn": ("tree_sklearn.py", partial(Tree.to_sklearn, parquet=_TABLE)),
+    "Rules": ("rules.txt", rules.to_rules),
+    "Python": ("tree_predict.py", python.to_python),
+    "SQL": ("tree.sql", sql.to_sql),
+    "scikit-learn": ("tree_sklearn.py", partial(scikit.to_sklearn, parquet=_TABLE)),
 }
 
 
@@ -34,9 +34,9 @@ def show() -> None:
 def _pictures(work: Work) -> None:
     tree, sklearn = work.tree, state.visit().sklearn_labels
     with st.container(horizontal=True, gap="xsmall"):
-        download("SVG", "tree.svg", lambda: tree.to_svg(sklearn=sklearn))
-        download("PNG", "tree.png", lambda: tree.to_png(sklearn=sklearn))
-        download("DOT", "tree.dot", lambda: tree.to_dot(sklearn=sklearn))
+        download("SVG", "tree.svg", lambda: pictures.to_svg(tree, sklearn=sklearn))
+        download("PNG", "tree.png", lambda: pictures.to_png(tree, sklearn=sklearn))
+        download("DOT", "tree.dot", lambda: pictures.to_dot(tree, sklearn=sklearn))
         download(
             "Ranking",
             "ranking.csv",
@@ -67,7 +67,7 @@ def _code(tree: Tree) -> None:
             download(
                 _TABLE, _TABLE, lambda: scikit.to_parquet(tree), help="The table that it reads."
             )
-    small = len(tree.nodes) <= _MOST_NODES_SHOWN or label == "scikit-learn"
+    small = tree.node().n_nodes <= _MOST_NODES_SHOWN or label == "scikit-learn"
     code = state.cached("export", (tree, label), lambda: write(tree)) if small else ""
     if 0 < len(code) <= _LONGEST_SHOWN:  # not highlighted: those colours are below WCAG AA
         st.code(code, None, height=280, wrap_lines=label == "Rules")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pages.shared.state import Part, visit
-from treestep.trees.model import Model
 from treestep.trees.question import Question
+from treestep.trees.tree import Tree
 
 
 @dataclass
@@ -15,8 +15,8 @@ class BuildState(Part):
     all_candidates: bool = False
     guess_first: bool = False
     picked: Question | None = None
-    picked_at: tuple[Model, int] | None = None  # a tree, and a node of it
-    revealed_at: tuple[Model, int] | None = None
+    picked_at: tuple[Tree, int] | None = None  # a tree, and a node of it
+    revealed_at: tuple[Tree, int] | None = None
 
 
 def own() -> BuildState:

@@ -8,12 +8,12 @@ from pages.parts.experiments import bench as parts
 from pages.parts.experiments.own import own
 from pages.shared import widgets
 from treestep.base import wording
+from treestep.base.progress import Progress, counting
 from treestep.draw import plane
-from treestep.draw.experiment_averaging import forest_figure, key, score_figure
-from treestep.draw.experiment_plane import Slice
 from treestep.draw.ranking import legend_html
-from treestep.teach.experiments import averaging, variants
-from treestep.trees.growth import Progress
+from treestep.teach.experiments import averaging
+from treestep.teach.experiments.averaging_plot import forest_figure, key, score_figure
+from treestep.teach.experiments.slices import Slice
 from treestep.trees.regions import Region
 
 _ABOUT = (
@@ -35,7 +35,7 @@ def show() -> None:
 
     def cut(report: Progress) -> tuple[Slice, list[list[Region]]]:
         view = Slice.through([forest.single, *forest.trees], x, y)
-        places = variants.counting(len(forest.trees), report)
+        places = counting(len(forest.trees), report)
         return view, [view.leaves(forest.trees[i]) for i in places]
 
     view, leaves = bench.worked("Finding their regions", (x, y), cut)

@@ -13,9 +13,9 @@ from pages.parts.experiments.own import own
 from pages.shared import plots, state, waits, widgets
 from pages.shared.router import page
 from pages.shared.settings import settings_popover
+from treestep.base.progress import Progress
 from treestep.examples import EXAMPLES
 from treestep.session.work import Recipe, Work
-from treestep.trees.growth import Progress
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from pages.parts.experiments import bench as parts
 from pages.shared import state, widgets
 from pages.shared.router import page
 from treestep.draw import plane
-from treestep.draw.experiment_plane import Slice
 from treestep.teach.experiments import greedy
+from treestep.teach.experiments.slices import Slice
 
 _ABOUT = (
     "A tree takes the question that looks best now and never looks ahead. Compare it with the "

@@ -8,10 +8,10 @@ from pages.parts.experiments import bench as parts
 from pages.shared import state, widgets
 from pages.shared.slider import stage_slider
 from treestep.base import wording
-from treestep.draw.experiment_rotation import rotation_figure
+from treestep.base.progress import Progress, counting
 from treestep.explain import narration
-from treestep.teach.experiments import rotation, variants
-from treestep.trees.growth import Progress
+from treestep.teach.experiments import rotation
+from treestep.teach.experiments.rotation_plot import rotation_figure
 
 _ABOUT = (
     "Each question is about one column, so each cut runs straight across or straight up. Drag the "
@@ -34,7 +34,7 @@ def show() -> None:
                 "status": narration.status(turned.trees[i]),
                 "tree": widgets.tree_picture(turned.trees[i]),
             }
-            for i in variants.counting(len(turned.trees), report)
+            for i in counting(len(turned.trees), report)
         ]
 
     turned, figure = bench.worked("Turning the points", (x, y), turn)

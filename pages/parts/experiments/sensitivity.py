@@ -9,10 +9,10 @@ from pages.parts.experiments import bench as parts
 from pages.parts.experiments.own import own
 from pages.shared import state, widgets
 from treestep.draw import plane
-from treestep.draw.experiment_plane import Slice
-from treestep.draw.experiment_sensitivity import Click, Edited, wins_html
 from treestep.teach.experiments import sensitivity, variants
 from treestep.teach.experiments.sensitivity import Change
+from treestep.teach.experiments.sensitivity_plot import Click, Edited, wins_html
+from treestep.teach.experiments.slices import Slice
 
 _ABOUT = (
     "A few rows can decide a question, and every question below it. Change some points, or "

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pages.shared.state import Part, visit
 from treestep.teach.practice.exercise import Exercise, Skill
 from treestep.teach.practice.progress import Attempt
+from treestep.trees.criterion import CRITERIA, SQUARED_ERROR
 
 INVENTED = {
-    "Invented tables: Gini": "gini",
-    "Invented tables: entropy": "entropy",
-    "Invented tables: regression": "squared_error",
+    f"Invented tables: {'regression' if c is SQUARED_ERROR else c.name}": key
+    for key, c in CRITERIA.items()
 }
 LAST = 999_999  # question
 

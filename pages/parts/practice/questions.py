@@ -63,8 +63,8 @@ def _node_choice() -> None:
     tree = work.tree
 
     def labels() -> dict[str, str]:
-        near = diagram.shown_nodes(tree, tree.nodes.find(work.selected), diagram.MOST_NODES)
-        nodes = sorted((Node(tree, i) for i in near), key=lambda node: node.path)
+        near = diagram.shown_nodes(tree, work.selected, diagram.MOST_NODES)
+        nodes = sorted(near, key=lambda node: node.path)
         return {node.path: _name(node) for node in nodes}
 
     names = state.cached("practice nodes", (tree, work.selected), labels)
@@ -75,7 +75,7 @@ def _node_choice() -> None:
 
 def _name(node: Node) -> str:
     """Not its impurity or its question, which would give answers away."""
-    turns = ["yes" if turn == "L" else "no" for turn in node.path[-_TURNS:]]
+    turns = [clipped(n.reached_by, 24) for n in [node, *node.ancestors][:-1][:_TURNS][::-1]]
     start = "root" if node.depth <= _TURNS else f"depth {node.depth}, …"
     return f"{' › '.join([start, *turns])} ({counted(node.summary.n, 'row')})"
 

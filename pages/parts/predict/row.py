@@ -14,9 +14,11 @@ from pages.shared import widgets
 from treestep.base import wording
 from treestep.base.errors import TableError
 from treestep.draw import palette
-from treestep.explain.route import Route, Turn, asked_first, row_of, truth
+from treestep.explain import phrases
+from treestep.explain.route import Route, Turn, follow, row_of, truth
 from treestep.session.work import Work
 from treestep.trees.features import Feature
+from treestep.trees.survey import asked_first
 
 _FIELDS = 9
 _MOST_TURNS, _MOST_CLASSES = 60, 5
@@ -50,7 +52,7 @@ def show(work: Work) -> None:
     with left:
         _fields(work, row)
         try:
-            route = tree.follow(row)
+            route = follow(tree, row)
         except TableError as error:
             widgets.text(str(error), "refusal")
             path = ""
@@ -107,7 +109,7 @@ def _field(work: Work, feature: Feature, value: Any) -> None:
 
 def _outcome_html(route: Route, known: str) -> str:
     node, data = route.end, route.end.tree.data
-    marker = "" if data.regression else palette.glyph_html(node.summary.majority)
+    marker = "" if data.regression else palette.glyph_html(node.predicted)
     shares = route.shares
     rows = [
         f"<tr><td>{palette.glyph_html(place)} {_safe(data.labels[place], 40)}</td>"
@@ -120,7 +122,7 @@ def _outcome_html(route: Route, known: str) -> str:
     return (
         '<div class="ts-outcome" role="status"><div>'
         f'<p class="ts-text ts-small">Predicted {_safe(data.target, 60)}</p>'
-        f'<p class="ts-text ts-predicted">{marker} {_safe(wording.prediction(node), 80)}</p>'
+        f'<p class="ts-text ts-predicted">{marker} {_safe(phrases.prediction(node), 80)}</p>'
         f'<p class="ts-text ts-small">{escape(route.grounds)} {escape(known)}</p></div>'
         + f'<table aria-label="Class shares">{"".join(rows)}</table>' * bool(rows)
         + "</div>"
@@ -144,7 +146,7 @@ def _turn_html(number: int, turn: Turn) -> str:
     remark = f'<p class="ts-text ts-small">{escape(turn.remark)}</p>' * bool(turn.remark)
     return (
         f"<tr><td>{number}</td><td>{_safe(str(turn.question), 160)}?{remark}</td>"
-        f"<td>{value}</td><td><b>{turn.answer}</b></td></tr>"
+        f"<td>{value}</td><td><b>{escape(wording.clipped(turn.answer, 60))}</b></td></tr>"
     )
 
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from treestep.base import wording
+from treestep.base.progress import Progress
+from treestep.explain import phrases
 from treestep.session.work import Recipe
-from treestep.trees.growth import Progress
-from treestep.trees.model import Model
 from treestep.trees.optimal import best_depth_two, depth_two_root, impurity_left
 from treestep.trees.tree import Tree
 
@@ -35,7 +35,7 @@ class Contest:
 
     @property
     def verdict(self) -> str:
-        name = wording.impurity_name(self.best)
+        name = self.best.settings.measure.name
         if not self.greedy_loses:
             return f"Here greed loses nothing: no tree of two levels leaves a lower {name}."
         starts = impurity_left(self.best.top(1)), impurity_left(self.greedy.top(1))
@@ -59,7 +59,7 @@ def contest(tree: Tree, progress: Progress | None = None) -> Contest:
     return Contest(depth_two_root(tree).grow(), best)
 
 
-def standing(tree: Model) -> str:
+def standing(tree: Tree) -> str:
     """What the trees are compared by."""
-    left = f"{wording.impurity_name(tree)} {wording.number(impurity_left(tree))}"
-    return f"{left} · training score {wording.score(tree, tree.train_score)}"
+    left = f"{tree.settings.measure.name} {wording.number(impurity_left(tree))}"
+    return f"{left} · training score {phrases.score(tree, tree.train_score)}"

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treestep.teach.experiments.variants import counting
-from treestep.trees.arrays import Floats, Ints
-from treestep.trees.growth import Progress
-from treestep.trees.model import Model
+from treestep.base.arrays import Floats, Ints
+from treestep.base.progress import Progress, counting
 from treestep.trees.regions import Region, Span
+from treestep.trees.tree import Tree
 
 AGREEMENT = (0.0, 0.7, 0.9)  # the winning class's share of the votes, in bands from these up
 
@@ -28,7 +27,7 @@ class Patch(NamedTuple):
 
 
 def overlay(
-    trees: Sequence[Model],
+    trees: Sequence[Tree],
     leaves: Sequence[Sequence[Region]],
     shades: int | None = None,
     finest: Sequence[Floats] | None = None,
@@ -44,9 +43,7 @@ def overlay(
     boxes = np.array([(*r.x, *r.y) for own in leaves for r in own])
     for i, lines in zip((0, 2), finest or (), strict=False):
         boxes[:, i : i + 2] = _snapped(boxes[:, i : i + 2], lines)
-    says = np.concatenate(
-        [t.node_predictions[[r.node for r in own]] for t, own in zip(trees, leaves, strict=True)]
-    )
+    says = np.array([r.prediction for own in leaves for r in own])
     (xs, across), (ys, up) = (np.unique(boxes[:, i : i + 2], return_inverse=True) for i in (0, 2))
     low, high = (
         min(t.data.target_range[0] for t in trees),
@@ -67,7 +64,7 @@ def overlay(
             prediction = low + (np.rint(mean / step) * step if step else mean)
             band = np.zeros(len(mean), dtype=int)
         else:
-            prediction = total.argmax(axis=0)
+            prediction = data.majority(total.T)
             band = np.searchsorted(AGREEMENT, total.max(axis=0) / len(trees), side="right") - 1
         runs = _runs(prediction, band) if i + 1 < len(xs) else set()
         for run in sorted(began.keys() - runs):
@@ -82,7 +79,7 @@ def _snapped(cuts: Floats, lines: Floats) -> Floats:
     return lines[np.searchsorted(lines[:-1] / 2 + lines[1:] / 2, cuts)]
 
 
-def _strips(across: Ints, up: Ints, says: Floats, tree: Model) -> Iterator[Floats]:
+def _strips(across: Ints, up: Ints, says: Floats, tree: Tree) -> Iterator[Floats]:
     """For each upright strip of the grid, [class, cell]: the votes, or the sum of the numbers."""
     regression = tree.data.regression
     changes = defaultdict(list)
@@ -90,7 +87,7 @@ def _strips(across: Ints, up: Ints, says: Floats, tree: Model) -> Iterator[Float
         place, amount = (0, said) if regression else (int(said), 1)
         changes[left].append((place, slice(*cells), amount))
         changes[right].append((place, slice(*cells), -amount))
-    total = np.zeros((1 if regression else int(says.max()) + 1, up.max()))
+    total = np.zeros((len(tree.classes) or 1, up.max()))
     for strip in range(across.max() + 1):
         for place, cells, amount in changes[strip]:
             total[place, cells] += amount

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treestep.base import wording
+from treestep.base.arrays import Floats
 from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind
+from treestep.base.progress import Progress, counting
+from treestep.explain import phrases
 from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
-from treestep.trees.arrays import Floats
 from treestep.trees.dataset import Dataset
 from treestep.trees.features import Feature
-from treestep.trees.growth import Progress
-from treestep.trees.model import Model
-from treestep.trees.pruning import pruned
 from treestep.trees.settings import Settings
+from treestep.trees.tree import Tree
 
 EXAMPLE = Recipe("blocks", size=600)
 ANGLES = tuple(range(0, 91, 5))  # a quarter turn more only swaps the axes
@@ -30,7 +30,7 @@ _EXPLAINED = 0.95  # to explain all of a numeric target takes a leaf a row, at a
 @dataclass(frozen=True, eq=False)
 class Rotation:
     angles: tuple[int, ...]  # in degrees, anticlockwise
-    trees: list[Model]  # one an angle
+    trees: list[Tree]  # one an angle
     standardised: bool
     notes: list[str]
 
@@ -52,15 +52,15 @@ class Rotation:
     @cached_property
     def first_cut(self) -> str:
         """On noisy rows most leaves go on the noise, so one cut shows more of the angle."""
-        stumps = [variants.grown(t.data, replace(t.settings, max_depth=1)) for t in self.trees]
+        stumps = [tree.restart(max_depth=1, ccp_alpha=0.0).grow() for tree in self.trees]
         scores = [stump.train_score for stump in stumps]
         best, worst = (scores.index(pick(scores)) for pick in (max, min))
-        high, low = (wording.score(self.trees[0], scores[i]) for i in (best, worst))
+        high, low = (phrases.score(self.trees[0], scores[i]) for i in (best, worst))
         at = f"{high} at {self.angles[best]}° and {low} at {self.angles[worst]}°"
         return "" if high == low else f"One cut's training score is {at}."
 
 
-def numeric_columns(tree: Model) -> list[str]:
+def numeric_columns(tree: Tree) -> list[str]:
     """Those that can be turned. There are two at least."""
     names = [feature.name for feature in tree.data.features if feature.kind is Kind.NUMBER]
     if len(names) < 2:
@@ -71,7 +71,7 @@ def numeric_columns(tree: Model) -> list[str]:
 
 
 def rotate(
-    tree: Model,
+    tree: Tree,
     x: str,
     y: str,
     angles: tuple[int, ...] = ANGLES,
@@ -81,15 +81,15 @@ def rotate(
     """Turn the training rows about their centre, and grow a tree with no limits at each angle."""
     if x == y or not {x, y} <= set(numeric_columns(tree)):
         raise TreestepError("Choose two different columns of numbers.")
-    data, notes = _complete_rows(tree.data, x, y, seed)
+    data, notes = _complete_rows(variants.training_part(tree.data), x, y, seed)
     points, standardised = _centred(data.values)
     if standardised:
         notes.insert(0, "The columns' scales differ, so each is standardised first.")
     if data.regression:
         notes.append(f"Each tree is pruned to {_EXPLAINED:.0%} of the full tree's training R².")
     trees = [
-        _fitted(variants.with_values(data, _turned(points, angles[i])), tree.settings.criterion)
-        for i in variants.counting(len(angles), progress)
+        _fitted(data.with_values(_turned(points, angles[i])), tree.settings.criterion)
+        for i in counting(len(angles), progress)
     ]
     return Rotation(angles, trees, standardised, notes)
 
@@ -104,7 +104,7 @@ def _complete_rows(data: Dataset, x: str, y: str, seed: int) -> tuple[Dataset, l
     if blank := len(data.rows) - len(known):
         notes.append(f"Left out: {wording.counted(blank, 'row')} with a blank.")
     features = tuple(Feature(name, Kind.NUMBER) for name in AXES)
-    return variants.with_rows(replace(data, features=features, values=values), rows), notes
+    return replace(data, features=features, values=values).with_rows(rows), notes
 
 
 def _centred(values: Floats) -> tuple[Floats, bool]:
@@ -125,12 +125,11 @@ def _turned(points: Floats, degrees: float) -> Floats:
     return np.array([cos * points[0] - sin * points[1], sin * points[0] + cos * points[1]])
 
 
-def _fitted(data: Dataset, criterion: str) -> Model:
+def _fitted(data: Dataset, criterion: str) -> Tree:
     tree = variants.grown(data, Settings(criterion))
     if not data.regression:
         return tree
     path = tree.pruning_path()
     removed = path.impurity.iloc[-1] - path.impurity
     alpha = path.alpha[removed >= _EXPLAINED * removed.iloc[0]].iloc[-1]
-    nodes = tree.nodes.keeping(pruned(tree.nodes, tree.nodes.is_split, alpha))
-    return Model(data, tree.held, tree.settings, nodes)
+    return tree.prune(alpha)

@@ -9,14 +9,14 @@ import numpy as np
 
 from treestep.base import wording
 from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress, counting
 from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
 from treestep.trees.dataset import Dataset
-from treestep.trees.growth import Progress
-from treestep.trees.model import Model
-from treestep.trees.node import Node
 from treestep.trees.regions import typical
 from treestep.trees.sampling import individuals
+from treestep.trees.survey import fitted
+from treestep.trees.tree import Tree
 
 EXAMPLE = Recipe("diagonal", size=60)
 DEPTH = 2
@@ -54,8 +54,8 @@ Edit = Remove | Add | Resample
 class Change:
     """A tree, and the one that the same settings grow after some edits to its table."""
 
-    before: Model
-    after: Model
+    before: Tree
+    after: Tree
     edits: tuple[Edit, ...] = ()
     seed: int = 0
 
@@ -87,7 +87,7 @@ class Change:
     def moved(self) -> float:
         """Over the original rows: the share whose class changed, or the mean shift of a number."""
         data = self.before.data
-        old, new = self.before.fitted, self.after.fitted[: len(data.y)]
+        old, new = fitted(self.before), fitted(self.after)[: len(data.y)]
         shift = np.abs(new - old) if data.regression else new != old
         return float(np.average(shift, weights=data.weight))
 
@@ -105,7 +105,7 @@ class Change:
         edits = ["a resample"] * done[Resample]
         for kind, verb in (Remove, "removing"), (Add, "adding"):
             edits += [f"{verb} {wording.counted(done[kind], 'point')}"] * bool(done[kind])
-        old, new = (str(Node(tree, 0).question) for tree in (self.before, self.after))
+        old, new = (str(tree.node().question) for tree in (self.before, self.after))
         root = "is the same" if old == new else "has changed"
         moved = (
             f"the original rows' predictions move by {wording.number(self.moved)} on average"
@@ -115,11 +115,11 @@ class Change:
         return f"After {wording.listed(edits)}, the root's question {root} and {moved}."
 
 
-def unchanged(tree: Model, depth: int = DEPTH, seed: int = 0) -> Change:
+def unchanged(tree: Tree, depth: int = DEPTH, seed: int = 0) -> Change:
     """The start: a tree grown to `depth` with these settings, on at most `MOST_ROWS` rows."""
-    data = tree.data
+    data = variants.training_part(tree.data)
     if len(data.rows) > MOST_ROWS:
-        data = variants.with_rows(data, variants.at_most(data.rows, MOST_ROWS, seed))
+        data = data.with_rows(variants.at_most(data.rows, MOST_ROWS, seed))
     before = variants.grown(data, replace(tree.settings, max_depth=depth))
     return Change(before, before, seed=seed)
 
@@ -127,7 +127,7 @@ def unchanged(tree: Model, depth: int = DEPTH, seed: int = 0) -> Change:
 def most_telling(change: Change, progress: Progress | None = None) -> Remove:
     """The point, of at most `MOST_TRIED`, without which the predictions move furthest."""
     rows = variants.at_most(change.after.data.rows, MOST_TRIED, change.seed).tolist()
-    moved = [change.then(Remove(rows[i])).moved for i in variants.counting(len(rows), progress)]
+    moved = [change.then(Remove(rows[i])).moved for i in counting(len(rows), progress)]
     if max(moved) <= change.moved:
         raise TreestepError(
             f"Of {wording.counted(len(rows), 'point')} tried, no one alone moves the predictions "
@@ -146,7 +146,7 @@ def _without_point(data: Dataset, row: int, original: Dataset) -> Dataset:
 
 
 def _with_point(data: Dataset, point: Add, original: Dataset) -> Dataset:
-    more = variants.with_rows(data, np.append(np.arange(len(data.y)), data.rows[0]))
+    more = data.with_rows(np.append(np.arange(len(data.y)), data.rows[0]))
     for column, feature in enumerate(data.features):
         usual = typical(original, original.rows, column)
         more.values[column, -1] = point.values.get(feature.name, usual)
@@ -163,16 +163,14 @@ class Wins(NamedTuple):
 
 
 def root_wins(
-    tree: Model, resamples: int = RESAMPLES, seed: int = 0, progress: Progress | None = None
+    tree: Tree, resamples: int = RESAMPLES, seed: int = 0, progress: Progress | None = None
 ) -> list[Wins]:
     """Who wins the root in each of many bootstraps. The commonest column comes first."""
     # Whether pruning spares the root depends on the levels below it.
     settings = tree.settings if tree.settings.ccp_alpha else replace(tree.settings, max_depth=1)
     tests: dict[str | None, Counter[str]] = {}
-    for number in variants.counting(resamples, progress):
-        asked = Node(
-            variants.grown(variants.resample(tree.data, seed, number), settings), 0
-        ).question
+    for number in counting(resamples, progress):
+        asked = variants.grown(variants.resample(tree.data, seed, number), settings).node().question
         feature, test = (asked.feature, asked.test) if asked else (None, "")
         tests.setdefault(feature, Counter())[test] += 1
     wins = [Wins(name, won.total(), won.most_common()) for name, won in tests.items()]

@@ -9,15 +9,15 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from treestep.base.caching import cached_property
-from treestep.explain.route import Route
+from treestep.explain.route import Route, follow
 from treestep.tables.columns.spelling import label
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
 from treestep.teach.lessons.scene import Scene, best_of, path_of
-from treestep.trees.model import Model
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.settings import in_rows
 from treestep.trees.summary import Summary
+from treestep.trees.tree import Tree
 from treestep.trees.validation import DepthCurve
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Lookup(Generic[T]):
 class Group:
     """Some rows: a node's, or those on one side of a question."""
 
-    def __init__(self, tree: Model, summary: Summary) -> None:
+    def __init__(self, tree: Tree, summary: Summary) -> None:
         self.summary, self.n, self.impurity = summary, summary.n_rows, summary.impurity
         if tree.data.regression:
             self.mean = summary.value[0]
@@ -44,7 +44,7 @@ class Group:
         self.count = dict(zip(tree.data.labels, map(round, summary.value), strict=True))
         self.share = {name: n / summary.n for name, n in self.count.items()}
         self.squares = sum(p * p for p in self.share.values())
-        self.predicts = tree.data.labels[summary.majority]
+        self.predicts = tree.data.labels[tree.data.majority(summary.value)]
 
 
 class Asked:
@@ -54,7 +54,7 @@ class Asked:
         self.trial = trial = node.trial(question)
         self.question, self.feature = trial.question, question.feature
         self.yes, self.no, self.known = (
-            Group(node.tree, part) for part in (trial.yes, trial.no, trial.known)
+            Group(node.tree, part) for part in (*trial.children, trial.known)
         )
         self.weighted, self.gain, self.improve = trial.weighted_impurity, trial.gain, trial.improve
         self.blanks = round(trial.n_blank)
@@ -165,7 +165,7 @@ class Facts:
 
     @cached_property
     def route(self) -> Route:
-        return self.tree.follow(self.work.table.frame.iloc[self.scene.row])
+        return follow(self.tree, self.work.table.frame.iloc[self.scene.row])
 
     @property
     def end(self) -> At:
@@ -202,7 +202,7 @@ class Facts:
 
     @property
     def changed_root(self) -> At:
-        return At(Node(self.change.after, 0))
+        return At(self.change.after.node())
 
     @cached_property
     def forest(self) -> averaging.Forest:

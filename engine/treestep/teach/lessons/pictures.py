@@ -8,27 +8,27 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from treestep.base.wording import IMPURITY_NAMES, counted
-from treestep.draw import palette, plane
+from treestep.base.wording import counted
+from treestep.draw import blackboard, palette, plane
 from treestep.draw.axes import axis_layout, figure
 from treestep.draw.curves import curve_figure, curve_verdict
-from treestep.draw.experiment_averaging import forest_figure, key
-from treestep.draw.experiment_plane import Slice
 from treestep.draw.marks import Plane
 from treestep.draw.ranking import legend_html, ranking_html
 from treestep.draw.scan import scan_figure
 from treestep.explain import arithmetic
 from treestep.tables.columns.spelling import label
+from treestep.teach.experiments.averaging_plot import forest_figure, key
+from treestep.teach.experiments.slices import Slice
 from treestep.teach.lessons.facts import Asked, Facts
-from treestep.trees.impurity import CRITERIA
-from treestep.trees.model import Model
+from treestep.trees.criterion import ENTROPY, GINI, Criterion
 from treestep.trees.summary import Summary
+from treestep.trees.tree import Tree
 
 _HEIGHT = 400  # a page may stretch it
 
 
 class Diagram(NamedTuple):
-    tree: Model
+    tree: Tree
     selected: str | None = None
     trail: bool = False
     sklearn: bool = False
@@ -49,7 +49,7 @@ def pictures(facts: Facts) -> list[Picture]:
     return [_PICTURES[name](facts) for name in facts.scene.pictures]
 
 
-def _tally(tree: Model, group: Summary, title: str) -> str:
+def _tally(tree: Tree, group: Summary, title: str) -> str:
     """A group's classes, without its impurity."""
     classes = "".join(
         f'<span class="ts-class">{palette.glyph_html(i)} <b>{n:g}</b> {escape(name)}</span> '
@@ -66,7 +66,7 @@ def _tally(tree: Model, group: Summary, title: str) -> str:
     )
 
 
-def _dots(tree: Model, group: Summary, title: str) -> str:
+def _dots(tree: Tree, group: Summary, title: str) -> str:
     """A marker a row, shuffled, so that a mix looks mixed."""
     classes = np.repeat(range(len(group.value)), np.array(group.value, dtype=int))
     dots = " ".join(map(palette.glyph_html, np.random.RandomState(0).permutation(classes)))
@@ -74,8 +74,8 @@ def _dots(tree: Model, group: Summary, title: str) -> str:
     return f'<div class="ts-dots" role="img" aria-label="{said}">{dots}</div>'
 
 
-def _sides(f: Facts, asked: Asked, group: Callable[[Model, Summary, str], str]) -> str:
-    sides = group(f.tree, asked.trial.yes, "Yes") + group(f.tree, asked.trial.no, "No")
+def _sides(f: Facts, asked: Asked, group: Callable[[Tree, Summary, str], str]) -> str:
+    sides = "".join(group(f.tree, child, title) for title, child in arithmetic.titled(asked.trial))
     return (
         f'<div class="ts-sums"><p class="ts-asked">{escape(str(asked.question))}?</p>'
         f'<div class="ts-children">{sides}</div></div>'
@@ -89,7 +89,7 @@ def _working(f: Facts) -> str:
     totals = "".join(
         f"<p>{line.name} = {line.working} = <b>{line.result}</b></p>" for line in lines
     )
-    return f'{_sides(f, f.split, arithmetic.group_html)}<div class="ts-sums">{totals}</div>'
+    return f'{_sides(f, f.split, blackboard.group_html)}<div class="ts-sums">{totals}</div>'
 
 
 def _all_counts(f: Facts) -> str:
@@ -98,7 +98,7 @@ def _all_counts(f: Facts) -> str:
     return "".join(_sides(f, f.node.by[name], _tally) for name in f.tree.features if name in usable)
 
 
-def _own(f: Facts, group: Callable[[Model, Summary, str], str]) -> str:
+def _own(f: Facts, group: Callable[[Tree, Summary, str], str]) -> str:
     return f'<div class="ts-sums">{group(f.tree, f.node.summary, "This node")}</div>'
 
 
@@ -109,7 +109,7 @@ def _rows(f: Facts) -> str:
     return rows.astype(object).map(label).to_html(index=False, border=0, classes="ts-lesson-rows")
 
 
-def _axes(tree: Model) -> tuple[str, str | None]:
+def _axes(tree: Tree) -> tuple[str, str | None]:
     x, *others = tree.features
     return x, others[0] if others else None
 
@@ -119,12 +119,12 @@ def _points(f: Facts) -> Chart:
     return Chart(figure(view.points(), _HEIGHT, **view.layout()), "The rows as points.")
 
 
-def _regions(tree: Model) -> Chart:
+def _regions(tree: Tree) -> Chart:
     drawn = plane.regions_figure(tree, *_axes(tree))
     return Chart(drawn, plane.describe(tree, *_axes(tree)), plane.caption(drawn))
 
 
-def _marking_removal(f: Facts, tree: Model) -> Chart:
+def _marking_removal(f: Facts, tree: Tree) -> Chart:
     """The regions, with an arrow to the row that matters most."""
     chart = _regions(tree)
     x, y = f.work.table.frame[f.tree.features].iloc[f.telling.row]
@@ -144,18 +144,18 @@ def _depth_curve(f: Facts) -> Chart:
     return Chart(curve_figure(f.tree, f.curve), " ".join(curve_verdict(f.tree, f.curve)))
 
 
-def _impurity_curves(*criteria: str) -> Chart:
+def _impurity_curves(*criteria: Criterion) -> Chart:
     """For every mix of two classes."""
     share = np.linspace(0, 1, 101)
     traces = [
         {
             "type": "scatter",
-            "name": IMPURITY_NAMES[name],
+            "name": criterion.name,
             "x": share,
-            "y": CRITERIA[name](np.array([share, 1 - share]), np.ones_like(share)),
+            "y": criterion.impurity(np.array([share, 1 - share]), np.ones_like(share)),
             "line": {"color": palette.ACCENT, "width": 3, "dash": dash},
         }
-        for name, dash in zip(criteria, ("solid", "dash"), strict=False)
+        for criterion, dash in zip(criteria, ("solid", "dash"), strict=False)
     ]
     across = axis_layout("Share of the rows in one of two classes", tickformat=".0%")
     up = axis_layout("Impurity", hoverformat=".3f")
@@ -177,23 +177,23 @@ _PICTURES: dict[str, Callable[[Facts], Picture]] = {
     "sklearn": lambda f: Diagram(f.tree, f.work.selected, sklearn=True),
     "rows": _rows,
     "node counts": lambda f: _own(f, _tally),
-    "node impurity": lambda f: _own(f, arithmetic.group_html),
+    "node impurity": lambda f: _own(f, blackboard.group_html),
     "counts": lambda f: _sides(f, f.split, _tally),
     "all counts": _all_counts,
     "all cuts": lambda f: "".join(_sides(f, cut, _tally) for cut in f.node.cuts[f.split.feature]),
-    "impurities": lambda f: _sides(f, f.split, arithmetic.group_html),
+    "impurities": lambda f: _sides(f, f.split, blackboard.group_html),
     "dots": lambda f: _sides(f, f.split, _dots),
     "node dots": lambda f: _own(f, _dots),
     "working": _working,
-    "arithmetic": lambda f: arithmetic.as_html(f.tree, f.split.trial),
+    "arithmetic": lambda f: blackboard.split_html(f.tree, f.split.trial),
     "ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking()),
     "full ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking(every=True)),
     "scan": _scan,
     "points": _points,
     "regions": lambda f: _regions(f.tree),
     "depth curve": _depth_curve,
-    "gini curve": lambda _: _impurity_curves("gini"),
-    "impurity curves": lambda _: _impurity_curves("gini", "entropy"),
+    "gini curve": lambda _: _impurity_curves(GINI),
+    "impurity curves": lambda _: _impurity_curves(GINI, ENTROPY),
     "best of depth two": lambda f: _regions(f.contest.best),
     "turned": lambda f: _regions(f.turned.trees[0]),
     "telling row": lambda f: _marking_removal(f, f.tree),

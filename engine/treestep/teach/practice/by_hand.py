@@ -4,20 +4,18 @@ No key comes from here. These are the answers that the engine's exact value is t
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
+import numpy as np
+
 from treestep.teach.practice.exercise import Result
 from treestep.teach.practice.mistakes import Mistake
+from treestep.trees.criterion import ENTROPY, GINI, SQUARED_ERROR, Criterion
 from treestep.trees.summary import Summary
 
-IN_A_LEAF = {
-    "gini": (Mistake.NO_ONE_MINUS, Mistake.NOT_SQUARED),
-    "entropy": (Mistake.NO_MINUS, Mistake.NATURAL_LOG, Mistake.LOG_TEN),
-    "squared_error": (Mistake.NOT_AVERAGED, Mistake.N_MINUS_ONE, Mistake.ROOT, Mistake.NOT_SQUARED),
-}
 _BASES: dict[Mistake | None, float] = {Mistake.NATURAL_LOG: math.e, Mistake.LOG_TEN: 10}
 _ALL = 300  # decimals: no rounding
 
@@ -45,45 +43,81 @@ def result(work: Callable[[Habit], float], exact: float | None = None) -> Result
     return Result(value, tuple(sorted(rounded)))
 
 
-def impurity(criterion: str, group: Summary, slip: Mistake | None, habit: Habit) -> float:
+def _gini(group: Summary, slip: Mistake | None, habit: Habit) -> float:
+    purity = sum(_rounded(p * p, habit.terms) for p in _shares(group, habit) if p)
+    return purity if slip is Mistake.NO_ONE_MINUS else 1 - purity
+
+
+def _entropy(group: Summary, slip: Mistake | None, habit: Habit) -> float:
+    terms = (p * math.log(p, _BASES.get(slip, 2)) for p in _shares(group, habit) if p)
+    total = sum(_rounded(term, habit.terms) for term in terms)
+    return total if slip is Mistake.NO_MINUS else 0 - total
+
+
+def _squared_error(group: Summary, slip: Mistake | None, habit: Habit) -> float:
+    total = group.impurity * group.n
+    slips: dict[Mistake | None, float] = {
+        Mistake.NOT_AVERAGED: total,
+        Mistake.N_MINUS_ONE: total / (group.n - 1) if group.n > 1 else 0.0,
+        Mistake.ROOT: group.impurity**0.5,
+    }
+    return slips.get(slip, group.impurity)
+
+
+# The criteria whose usual mistakes are known, and how each is worked out with them.
+_KNOWN = {
+    GINI: (_gini, (Mistake.NO_ONE_MINUS, Mistake.NOT_SQUARED)),
+    ENTROPY: (_entropy, (Mistake.NO_MINUS, Mistake.NATURAL_LOG, Mistake.LOG_TEN)),
+    SQUARED_ERROR: (
+        _squared_error,
+        (Mistake.NOT_AVERAGED, Mistake.N_MINUS_ONE, Mistake.ROOT, Mistake.NOT_SQUARED),
+    ),
+}
+
+
+def mistakes_in_a_leaf(criterion: Criterion) -> tuple[Mistake, ...]:
+    return _KNOWN[criterion][1] if criterion in _KNOWN else ()
+
+
+def impurity(criterion: Criterion, group: Summary, slip: Mistake | None, habit: Habit) -> float:
     return _impurity(criterion, group, slip, habit.shares, habit.terms)
 
 
 @lru_cache(maxsize=256)  # many habits differ only in later stages
-def _impurity(name: str, group: Summary, slip: Mistake | None, shares: int, terms: int) -> float:
+def _impurity(
+    criterion: Criterion, group: Summary, slip: Mistake | None, shares: int, terms: int
+) -> float:
     if slip is Mistake.NOT_SQUARED:
         return 0.0  # shares add up to 1, and errors about a mean to 0
-    if name == "squared_error":
-        total = group.impurity * group.n
-        slips: dict[Mistake | None, float] = {
-            Mistake.NOT_AVERAGED: total,
-            Mistake.N_MINUS_ONE: total / (group.n - 1) if group.n > 1 else 0.0,
-            Mistake.ROOT: group.impurity**0.5,
-        }
-        return slips.get(slip, group.impurity)
-    ps = [p for n in group.value if (p := _rounded(n / group.n, shares))]
-    if name == "gini":
-        purity = sum(_rounded(p * p, terms) for p in ps)
-        return purity if slip is Mistake.NO_ONE_MINUS else 1 - purity
-    total = sum(_rounded(p * math.log(p, _BASES.get(slip, 2)), terms) for p in ps)
-    return total if slip is Mistake.NO_MINUS else 0 - total
+    habit = Habit(shares, terms)
+    if criterion in _KNOWN:
+        return _KNOWN[criterion][0](group, slip, habit)
+    if criterion.numeric:
+        return group.impurity
+    return float(criterion.impurity(np.array(_shares(group, habit)), np.array(1.0)))
 
 
 def weighted(
-    criterion: str, yes: Summary, no: Summary, total: float, slip: Mistake | None, habit: Habit
+    criterion: Criterion,
+    children: Sequence[Summary],
+    total: float,
+    slip: Mistake | None,
+    habit: Habit,
 ) -> float:
-    weights = [yes.n / total, no.n / total]
+    weights = [child.n / total for child in children]
     if slip is Mistake.UNWEIGHTED:
-        weights = [0.5, 0.5]
+        weights = [1 / len(children)] * len(children)
     elif slip is Mistake.SWAPPED_WEIGHTS:
         weights.reverse()
-    impurities = (
-        _rounded(impurity(criterion, g, slip, habit), habit.impurities) for g in (yes, no)
-    )
+    impurities = (_rounded(impurity(criterion, g, slip, habit), habit.impurities) for g in children)
     return sum(
         _rounded(_rounded(weight, habit.weights) * x, habit.products)
         for weight, x in zip(weights, impurities, strict=True)
     )
+
+
+def _shares(group: Summary, habit: Habit) -> list[float]:
+    return [_rounded(n / group.n, habit.shares) for n in group.value]
 
 
 def _rounded(x: float, decimals: int) -> float:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treestep.base.wording import prediction
+from treestep.base.arrays import Floats
+from treestep.explain.phrases import prediction
 from treestep.explain.route import Route, follow
 from treestep.tables.columns.spelling import label
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Exercise, Option, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
-from treestep.trees.arrays import Floats
 from treestep.trees.node import Node
-from treestep.trees.splits import Answer
+from treestep.trees.question import NO, STAY, UNSEEN, YES
 
 _LEVELS = 3  # shown below the first question
 
@@ -24,17 +24,21 @@ def classify(node: Node, turn: int) -> Exercise:
     if tree.n_leaves == 1:
         raise UnfitError("Your tree asks no question yet. Split its root in Build.")
     if node.is_leaf:
-        top = Node(tree, tree.nodes.find(node.path[:-_LEVELS]))
+        top = node.ancestors[:_LEVELS][-1]
     shown = list(_walk(top, top))
     asking = [n for n in shown if not _is_end(n, top)]
     x = _row(top, asking, random.Random(turn))
     route = _route(top, x)
     turns = route.turns[top.depth :][:_LEVELS]
-    path = route.path[: top.depth + _LEVELS]
+    path = [route.end, *route.end.ancestors][::-1][: top.depth + _LEVELS + 1][-1].path
 
-    columns = sorted({int(tree.nodes.splits.column[n.id]) for n in asking})
-    stays = [n for n in asking if _answer(n, x) is Answer.STAY]
+    columns = sorted({_column(n) for n in asking})
+    stays = [n for n in asking if _answer(n, x) == STAY]
     ends = [n for n in shown if _is_end(n, top)] + stays
+    if len(ends) > len(LETTERS):
+        raise UnfitError(
+            "This branch has too many leaves to choose from. Select a node further down."
+        )
     slips = {m: _end(top, x, m) for m in (Mistake.STRICTLY_LESS, Mistake.BLANK_AS_NO)}
     slips = {m: end for m, end in slips.items() if end != path}  # the others do not arise
     slips[Mistake.SWAPPED_BRANCHES] = _end(top, x, Mistake.SWAPPED_BRANCHES)
@@ -86,12 +90,12 @@ def _walk(node: Node, top: Node) -> Iterator[Node]:
 
 def _where(node: Node, top: Node) -> str:
     """With the way there, as two branches can ask the same question."""
-    way = ", ".join("yes" if turn == "L" else "no" for turn in node.path[top.depth :])
+    way = ", ".join(n.reached_by for n in [node, *node.ancestors][::-1][top.depth + 1 :])
     return givens.named(node.question) + f" (after {way})" * bool(way)
 
 
 def _outline(node: Node, top: Node, letters: dict[str, str]) -> str:
-    edge = "" if node is top else f"<i>{'yes' if node.path[-1] == 'L' else 'no'}</i> → "
+    edge = "" if node is top else f"<i>{givens.safe(node.reached_by)}</i> → "
     if _is_end(node, top):
         return f"<li>{edge}Leaf {letters[node.path]}: {givens.safe(prediction(node))}</li>"
     below = "".join(_outline(child, top, letters) for child in node.children)
@@ -100,14 +104,14 @@ def _outline(node: Node, top: Node, letters: dict[str, str]) -> str:
 
 def _row(top: Node, asking: list[Node], rng: random.Random) -> Floats:
     """A training row of the branch. One time in three it moves onto a threshold on its way."""
-    data, splits = top.tree.data, top.tree.nodes.splits
+    data = top.tree.data
     x = data.values[:, top.rows[rng.randrange(len(top.rows))]].copy()
     path = _end(top, x, None)
-    met = [n.id for n in asking if path.startswith(n.path) and np.isfinite(splits.threshold[n.id])]
-    met = [i for i in met if not data.features[splits.column[i]].has_levels]
+    met = [n.question for n in asking if path.startswith(n.path) and n.question]
+    met = [question for question in met if question.at_most is not None and not question.sets]
     if met and rng.randrange(3) == 0:
         at, moved = rng.choice(met), x.copy()
-        moved[splits.column[at]] = splits.threshold[at]
+        moved[data.column(at.feature)] = data.feature(at.feature).threshold(at.at_most)
         # Off its own way the row may meet a level or a question that the outline does not settle.
         if _route(top, moved).path.startswith(_end(top, moved, None)):
             return moved
@@ -120,17 +124,25 @@ def _route(top: Node, x: Floats) -> Route:
     return follow(top.tree, row)
 
 
+def _column(node: Node) -> int:
+    assert node.question is not None
+    return node.tree.data.column(node.question.feature)
+
+
 def _value(node: Node, x: Floats) -> float:
-    return float(x[node.tree.nodes.splits.column[node.id]])
+    return float(x[_column(node)])
 
 
-def _answer(node: Node, x: Floats) -> Answer:
-    """Yes, no or stay, as read from the outline: a level that is not named answers no."""
-    splits = node.tree.nodes.splits
-    answer = Answer(splits.answer(np.array([node.id]), np.array([_value(node, x)]))[0])
-    if answer is Answer.UNSEEN:
-        return Answer.YES if node.unseen_answer and np.isnan(_value(node, x)) else Answer.NO
-    return answer
+def _answer(node: Node, x: Floats) -> int:
+    """A branch, or STAY, as read from the outline: a level that is not named answers no."""
+    value = _value(node, x)
+    if (answer := node.answer(value)) != UNSEEN:
+        return answer
+    return NO if _is_yes_or_no(node) and not np.isnan(value) else node.onward(answer).branch
+
+
+def _is_yes_or_no(node: Node) -> bool:
+    return bool(node.question and not node.question.branches)
 
 
 def _end(top: Node, x: Floats, slip: Mistake | None) -> str:
@@ -138,16 +150,16 @@ def _end(top: Node, x: Floats, slip: Mistake | None) -> str:
     node = top
     while not _is_end(node, top):
         answer, value = _answer(node, x), _value(node, x)
-        yes = answer is Answer.YES
-        if slip is Mistake.BLANK_AS_NO and np.isnan(value):
-            yes = False
-        elif answer is Answer.STAY:
+        own = slip if _is_yes_or_no(node) else None
+        if own is Mistake.BLANK_AS_NO and np.isnan(value):
+            answer = NO
+        elif answer == STAY:
             break
-        elif slip is Mistake.STRICTLY_LESS and _is_at_threshold(node, value):
-            yes = False
-        elif slip is Mistake.SWAPPED_BRANCHES:
-            yes = not yes
-        node = node.children[not yes]
+        elif own is Mistake.STRICTLY_LESS and _is_at_threshold(node, value):
+            answer = NO
+        elif own is Mistake.SWAPPED_BRANCHES:
+            answer = NO - answer
+        node = node.children[answer]
     return node.path
 
 
@@ -159,8 +171,8 @@ def _is_at_threshold(node: Node, value: float) -> bool:
 
 
 def _rule_for_blanks(node: Node, top: Node, x: Floats) -> str:
-    if not np.isnan(_value(node, x)) or not node.question or node.question.blanks == "yes":
+    if not np.isnan(_value(node, x)) or not node.question or node.question.blank_answer == YES:
         return ""
-    if (answer := _answer(node, x)) is Answer.STAY:
+    if (answer := _answer(node, x)) == STAY:
         return "Blanks are skipped: a row that cannot answer stays there and gets that prediction."
-    return f"At {_where(node, top)} a blank answers {answer.name.lower()}."
+    return f"At {_where(node, top)} a blank answers {node.children[answer].reached_by}."

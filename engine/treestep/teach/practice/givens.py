@@ -11,11 +11,11 @@ from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, count
 from treestep.tables.columns.spelling import label
 from treestep.teach.practice.exercise import Exercise, UnfitError
+from treestep.trees.candidate import Candidate
 from treestep.trees.features import Feature
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.summary import Summary
-from treestep.trees.trial import Trial
 
 MOST_ROWS = 14
 MOST_CLASSES = 10
@@ -63,7 +63,7 @@ def rows_of(node: Node, features: Iterable[str]) -> str:
     return paragraph(note) + grid(names, cells)
 
 
-def evidence(node: Node, trials: Sequence[Trial] = ()) -> str:
+def evidence(node: Node, trials: Sequence[Candidate] = ()) -> str:
     """Enough to work out the impurity of the node and of each trial's children."""
     if not is_small(node):
         return _counts(node, trials) + paragraph(_rule_for_blanks(trials))
@@ -79,7 +79,7 @@ def order_of(feature: Feature) -> str:
     return f"From low to high, “{feature.name}” is {', '.join(feature.levels)}."
 
 
-def _rule_for_blanks(trials: Sequence[Trial]) -> str:
+def _rule_for_blanks(trials: Sequence[Candidate]) -> str:
     if any(trial.question.blanks == "stay" for trial in trials):
         return "A row with a blank is skipped when that column is scored."
     if any(trial.n_blank and not trial.question.asks_if_missing for trial in trials):
@@ -87,7 +87,7 @@ def _rule_for_blanks(trials: Sequence[Trial]) -> str:
     return ""
 
 
-def _counts(node: Node, trials: Sequence[Trial]) -> str:
+def _counts(node: Node, trials: Sequence[Candidate]) -> str:
     data, settings = node.tree.data, node.tree.settings
     classes = [] if data.regression else np.flatnonzero(node.summary.value).tolist()
     if len(classes) > MOST_CLASSES:
@@ -105,7 +105,10 @@ def _counts(node: Node, trials: Sequence[Trial]) -> str:
 
     rows = [["The whole node", "", *cells(node.summary)]]
     for trial in trials:
-        rows += [[f"{trial.question}?", "yes", *cells(trial.yes)], ["", "no", *cells(trial.no)]]
+        for i, (answer, child) in enumerate(
+            zip(trial.question.answers, trial.children, strict=True)
+        ):
+            rows.append(["" if i else f"{trial.question}?", answer, *cells(child)])
     header = ["Rows", *(f"{data.target}: {data.labels[i]}" for i in classes)]
     header += ["Σ(y − mean)²"] * data.regression + ["Rows, unweighted"] * lines
     if not trials:

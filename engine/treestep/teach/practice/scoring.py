@@ -7,7 +7,8 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from treestep.base.wording import count, impurity_name, number
+from treestep.base.wording import count, listed, number
+from treestep.draw import blackboard
 from treestep.explain import arithmetic
 from treestep.teach.answers import last_place
 from treestep.teach.practice import by_hand, givens
@@ -21,60 +22,57 @@ from treestep.teach.practice.exercise import (
     UnfitError,
 )
 from treestep.teach.practice.mistakes import Mistake
+from treestep.trees.candidate import Candidate
+from treestep.trees.criterion import Criterion
 from treestep.trees.node import Node
 from treestep.trees.question import Blanks
-from treestep.trees.ranking import Candidate
 from treestep.trees.settings import Stop
-from treestep.trees.trial import Trial, try_question
 
 _CONSIDERED = 30  # candidates
 _OPTIONS = 4
-_FORMULAS = {
-    "gini": "Count each class and turn the counts into shares p. Gini is 1 − Σp².",
-    "entropy": "Count each class and turn the counts into shares p. Entropy is −Σ p log₂ p.",
-    "squared_error": "The MSE is Σ(y − mean)² divided by the number of rows.",
-}
 
 
 def leaf_impurity(node: Node, turn: int) -> Exercise:
     """The node itself, or a child of one of its candidates."""
-    tree, criterion, name = node.tree, node.tree.settings.criterion, impurity_name(node.tree)
+    tree, criterion, name = node.tree, node.tree.settings.measure, node.tree.settings.measure.name
     candidates = node.ranking()[:_CONSIDERED] if turn else []
     place, side = divmod(turn % (1 + 2 * len(candidates)) - 1, 2)
     group, trials, others, title = node.summary, [], [], "The leaf"
     ask = f"These rows are in one leaf. What is its {name}?"
     if place >= 0:
         trials = [trial := node.trial(candidates[place].question)]
-        group, other = (trial.no, trial.yes) if side else (trial.yes, trial.no)
-        title, others = ("Yes", "No")[side], [other]
+        title, group = arithmetic.titled(trial)[side]
+        others = [child for child in trial.children if child is not group]
         ask = (
             f"The rows that answer {title.lower()} to {givens.named(trial.question)} form a leaf. "
             f"What is its {name}?"
         )
     work = partial(by_hand.impurity, criterion)
-    slips = [(m, by_hand.result(partial(work, group, m))) for m in by_hand.IN_A_LEAF[criterion]]
+    slips = [
+        (m, by_hand.result(partial(work, group, m))) for m in by_hand.mistakes_in_a_leaf(criterion)
+    ]
     slips += [(Mistake.OTHER_LEAF, by_hand.result(partial(work, g, None))) for g in others]
     return Exercise(
         Skill.IMPURITY,
         givens.evidence(node, trials),
         ask,
         NumberKey(by_hand.result(partial(work, group, None), group.impurity), tuple(slips)),
-        _FORMULAS[criterion] + f" This leaf has {arithmetic.make_up(tree, group)}.",
-        f'<div class="ts-sums">{arithmetic.group_html(tree, group, title)}</div>',
+        _formula(criterion) + f" This leaf has {arithmetic.make_up(tree, group)}.",
+        f'<div class="ts-sums">{blackboard.group_html(tree, group, title)}</div>',
     )
 
 
 def weighted_impurity(node: Node, turn: int) -> Exercise:
     candidates = _candidates(node)
     trial = node.trial(candidates[turn % len(candidates)].question)
-    tree, criterion, name = node.tree, node.tree.settings.criterion, impurity_name(node.tree)
+    tree, criterion, name = node.tree, node.tree.settings.measure, node.tree.settings.measure.name
 
-    def work(trial: Trial, slip: Mistake | None = None, total: float = 0) -> partial[float]:
+    def work(trial: Candidate, slip: Mistake | None = None, total: float = 0) -> partial[float]:
         total = total or trial.known.n
-        return partial(by_hand.weighted, criterion, trial.yes, trial.no, total, slip)
+        return partial(by_hand.weighted, criterion, trial.children, total, slip)
 
     right = by_hand.result(work(trial), trial.weighted_impurity)
-    mistakes = Mistake.UNWEIGHTED, Mistake.SWAPPED_WEIGHTS, *by_hand.IN_A_LEAF[criterion]
+    mistakes = Mistake.UNWEIGHTED, Mistake.SWAPPED_WEIGHTS, *by_hand.mistakes_in_a_leaf(criterion)
     slips = [(mistake, by_hand.result(work(trial, mistake))) for mistake in mistakes]
     gains = tuple(trial.known.impurity - x for x in right.rounded)
     slips.append((Mistake.GAIN, Result(trial.gain, gains)))
@@ -84,23 +82,25 @@ def weighted_impurity(node: Node, turn: int) -> Exercise:
         slips += [(Mistake.COUNTED_BLANKS, by_hand.result(way)) for way in ways]
     elif trial.n_blank and not trial.question.asks_if_missing:
         slips.append((Mistake.DROPPED_BLANKS, by_hand.result(work(_sending(node, trial, "stay")))))
+    weights = [
+        f"the {answer} child by {count(size)}/{count(trial.known.n)}"
+        for answer, size in zip(trial.question.answers, trial.sizes, strict=True)
+    ]
     return Exercise(
         Skill.WEIGHTED,
         givens.evidence(node, [trial]),
         f"What is the weighted {name} of the split {givens.named(trial.question)}?",
         NumberKey(right, tuple(slips)),
-        f"{_FORMULAS[criterion]} Do that for each child. Then weight the yes child by "
-        f"{count(trial.yes.n)}/{count(trial.known.n)} and the no child by "
-        f"{count(trial.no.n)}/{count(trial.known.n)}, and add.",
-        arithmetic.as_html(tree, trial),
+        f"{_formula(criterion)} Do that for each child. Then weight {listed(weights)}, and add.",
+        blackboard.split_html(tree, trial),
     )
 
 
 def best_split(node: Node, turn: int) -> Exercise:
-    name = impurity_name(node.tree)
+    name = node.tree.settings.measure.name
     candidates = _shortlist(node, random.Random(turn))
     trials = [node.trial(c.question) for c in candidates]
-    best = [c.rank == min(c.rank for c in candidates) for c in candidates]
+    best = [c.rank == 1 for c in candidates]
     skipping = any(trial.question.blanks == "stay" for trial in trials)
 
     scores = [trial.weighted_impurity for trial in trials]
@@ -138,6 +138,13 @@ def best_split(node: Node, turn: int) -> Exercise:
     )
 
 
+def _formula(criterion: Criterion) -> str:
+    if criterion.numeric:
+        return f"The {criterion.name} is {criterion.formula}."
+    shares = "Count each class and turn the counts into shares p."
+    return f"{shares} {criterion.title} is {criterion.formula}."
+
+
 def _candidates(node: Node) -> list[Candidate]:
     """Each column's best first, then the runners-up."""
     if not node.ranking():
@@ -155,7 +162,7 @@ def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
     if not allowed[0].gain:
         raise UnfitError("No question lowers this node's impurity, so none is best.")
     # Ranks from the two rankings do not compare: all that matters here is a tie with the best.
-    tie = node.trial(allowed[0].question).tie * node.summary.n
+    tie = allowed[0].tie * node.summary.n
     best, *rest = (replace(c, rank=1 + (allowed[0].improve - c.improve > tie)) for c in allowed)
     rng.shuffle(rest)
     chosen = [c for c in rest if c.rank == 1][:1]
@@ -167,28 +174,28 @@ def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
     return chosen
 
 
-def _comparison(node: Node, trials: list[Trial], best: list[bool], skipping: bool) -> str:
-    name = impurity_name(node.tree)
+def _comparison(node: Node, trials: list[Candidate], best: list[bool], skipping: bool) -> str:
+    name = node.tree.settings.measure.name
     header = ["Question", f"Yes: {name}", f"No: {name}", f"Weighted {name}"]
     rows = []
     for trial, won in zip(trials, best, strict=True):
         line = arithmetic.weighted_line(node.tree, trial)
         cells = [f"{trial.question}{' (best)' * won}"]
-        cells += [number(child.impurity) for child in (trial.yes, trial.no)]
+        cells += [number(child.impurity) for child in trial.children]
         cells.append(f"{line.working} = {line.result}")
         improve = f"{count(trial.known.n)} × {number(trial.gain)} = {number(trial.improve)}"
         rows.append(cells + [improve] * skipping)
     return givens.grid(header + ["Rows known × gain"] * skipping, rows)
 
 
-def _sending(node: Node, trial: Trial, blanks: Blanks) -> Trial:
+def _sending(node: Node, trial: Candidate, blanks: Blanks) -> Candidate:
     """The same question under another treatment of its blanks."""
-    settings = replace(node.tree.settings, missing="skip" if blanks == "stay" else "best_side")
-    return try_question(node.tree.data, settings, node.rows, replace(trial.question, blanks=blanks))
+    node = node.under(missing="skip" if blanks == "stay" else "best_side")
+    return node.trial(replace(trial.question, blanks=blanks))
 
 
-def _plain_average(trial: Trial) -> float:
-    return (trial.yes.impurity + trial.no.impurity) / 2
+def _plain_average(trial: Candidate) -> float:
+    return sum(child.impurity for child in trial.children) / len(trial.children)
 
 
 def _lowest(scores: list[float]) -> list[bool]:

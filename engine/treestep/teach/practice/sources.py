@@ -12,6 +12,7 @@ from typing import Any
 
 from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind
+from treestep.base.progress import Progress
 from treestep.teach.practice import givens
 from treestep.teach.practice.classifying import classify
 from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
@@ -19,7 +20,7 @@ from treestep.teach.practice.scoring import best_split, leaf_impurity, weighted_
 from treestep.teach.practice.stopping import Outcome, outcome, split_or_stop
 from treestep.teach.practice.stories import STORIES, Story
 from treestep.teach.practice.thresholds import thresholds
-from treestep.trees.growth import Progress
+from treestep.trees.criterion import CRITERIA, GINI
 from treestep.trees.node import Node
 from treestep.trees.tree import Tree
 
@@ -59,7 +60,7 @@ def next_fitting(node: Node, after: Skill) -> Skill | None:
     return None
 
 
-def generated(skill: Skill, seed: int | str, criterion: str = "gini") -> Exercise:
+def generated(skill: Skill, seed: int | str, criterion: str = GINI.key) -> Exercise:
     """A question on an invented table, on which no two ways of working give the same answer."""
     rng = random.Random(f"{seed} {skill.name} {criterion}")
     # The six questions of one seed, which make a variant, have six different stories.
@@ -178,7 +179,7 @@ def _invent(rng: random.Random, story: Story, skill: Skill, criterion: str) -> D
         columns = [c for c in story.columns if c.kind is kind and len(c.values) > 2]
     blanks = skill in (Skill.WEIGHTED, Skill.CLASSIFY) and rng.random() < 0.4
     missing = "skip" if rng.random() < 0.75 else "best_side"
-    regression = criterion == "squared_error"
+    regression = CRITERIA[criterion].numeric
 
     def draw(rows: int) -> Tree:
         rows = rows - 2 if regression else rows + blanks  # squared errors take longer by hand

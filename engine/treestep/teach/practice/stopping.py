@@ -1,18 +1,16 @@
 """The question of whether a node is split, and if not, why."""
 
 from enum import Enum, auto
-from typing import cast
 
-from treestep.base.wording import count, impurity_name
-from treestep.explain import arithmetic, narration
+from treestep.base.wording import count
+from treestep.draw import blackboard
+from treestep.explain import narration
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import ChoiceKey, Exercise, Option, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
+from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
-from treestep.trees.ranking import Candidate
 from treestep.trees.settings import Settings, Stop, in_rows
-from treestep.trees.tree import Tree
-from treestep.trees.trial import Trial
 
 _RULES = (
     Stop.MAX_DEPTH,
@@ -45,12 +43,12 @@ def outcome(node: Node) -> Outcome:
 def split_or_stop(node: Node, turn: int) -> Exercise:
     """A node has one such question, whatever the `turn`."""
     if not node.is_leaf:
-        node = cast(Tree, node.tree).collapse(node.path).node(node.path)
+        node = node.tree.collapse(node.path).node(node.path)
     if node.stop in (Stop.CCP_ALPHA, Stop.MAX_LEAF_NODES):
         raise UnfitError(
             f"Whether this node is split depends on the rest of the tree, through {node.stop}."
         )
-    tree, name, best, truth = node.tree, impurity_name(node.tree), _best(node), outcome(node)
+    tree, name, best, truth = node.tree, node.tree.settings.measure.name, _best(node), outcome(node)
     trials = [node.trial(best.question)] if best else []
     texts = {
         Outcome.SPLIT: "Split it",
@@ -70,7 +68,7 @@ def split_or_stop(node: Node, turn: int) -> Exercise:
         verdict = f"Stop, because {narration.because(tree, reason)}."
     else:
         verdict = f"Split, because the {name} falls and no setting forbids it."
-    working = "".join(arithmetic.as_html(tree, t) for t in trials if truth is not Outcome.PURE)
+    working = "".join(blackboard.split_html(tree, t) for t in trials if truth is not Outcome.PURE)
     return Exercise(
         Skill.STOP,
         givens.evidence(node, trials) + givens.paragraph(_situation(node, best)),
@@ -105,7 +103,7 @@ def _situation(node: Node, best: Candidate | None) -> str:
     if Stop.MAX_DEPTH in rules:
         words.append(f"The node is at depth {node.depth}.")
     if {Stop.MIN_IMPURITY_DECREASE, Stop.MIN_WEIGHT_FRACTION_LEAF} & set(rules):
-        words.append(f"The root has {count(tree.nodes.summary.n[0])} rows.")
+        words.append(f"The root has {count(tree.node().summary.n)} rows.")
     return " ".join(words)
 
 
@@ -115,20 +113,22 @@ def _setting(node: Node, rule: Stop) -> float:
     return in_rows(value, len(node.tree.data.rows)) if in_shares else value
 
 
-def _slips(node: Node, truth: Outcome, trials: list[Trial]) -> dict[Outcome, tuple[Mistake, ...]]:
+def _slips(
+    node: Node, truth: Outcome, trials: list[Candidate]
+) -> dict[Outcome, tuple[Mistake, ...]]:
     if truth is Outcome.FORBIDDEN:
         return {Outcome.SPLIT: (Mistake.IGNORED_SETTING,)}
     if truth is Outcome.NO_GAIN:
         return {Outcome.SPLIT: (Mistake.MIXED_SO_SPLIT,)}
     slips: dict[Outcome, tuple[Mistake, ...]] = {}
     if truth is Outcome.SPLIT:
-        yes, no = trials[0].yes, trials[0].no
-        if not node.tree.data.regression and yes.majority == no.majority:
+        data, children = node.tree.data, trials[0].children
+        if not data.regression and len({data.majority(child.value) for child in children}) == 1:
             slips[Outcome.NO_GAIN] = (Mistake.SAME_PREDICTION,)
         at_limit = {
             Stop.MAX_DEPTH: node.depth + 1,
             Stop.MIN_SAMPLES_SPLIT: node.summary.n_rows,
-            Stop.MIN_SAMPLES_LEAF: min(yes.n_rows, no.n_rows),
+            Stop.MIN_SAMPLES_LEAF: min(child.n_rows for child in children),
         }
         if any(at_limit.get(rule) == _setting(node, rule) for rule in _in_force(node)):
             slips[Outcome.FORBIDDEN] = (Mistake.MISREAD_SETTING,)
@@ -136,7 +136,7 @@ def _slips(node: Node, truth: Outcome, trials: list[Trial]) -> dict[Outcome, tup
 
 
 def _objection(node: Node, answer: Outcome, truth: Outcome) -> str:
-    name, target = impurity_name(node.tree), node.tree.data.target
+    name, target = node.tree.settings.measure.name, node.tree.data.target
     if answer is Outcome.PURE:
         return f"A pure node has the same “{target}” in every row."
     if truth is Outcome.PURE:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from treestep.base.arrays import Floats
 from treestep.base.kinds import Kind
 from treestep.base.wording import count, quoted
 from treestep.tables.columns.spelling import label
@@ -19,7 +20,6 @@ from treestep.teach.practice.exercise import (
     choice_of,
 )
 from treestep.teach.practice.mistakes import Mistake
-from treestep.trees.arrays import Floats
 from treestep.trees.features import Feature
 from treestep.trees.midpoints import midpoint
 from treestep.trees.node import Node

@@ -8,8 +8,9 @@ import plotly.graph_objects as go
 from treestep.draw.axes import Trace, figure
 from treestep.draw.marks import Plane
 from treestep.draw.plane import Held, held_note, held_throughout, slice_leaves
-from treestep.trees.model import Model
 from treestep.trees.regions import Region
+from treestep.trees.survey import fitted
+from treestep.trees.tree import Tree
 
 _MOST_POINTS = 800  # these plots are small, and more would hide the regions
 
@@ -24,7 +25,7 @@ class Slice:
     held: Held
 
     @classmethod
-    def through(cls, trees: Iterable[Model], x: str, y: str | None) -> "Slice":
+    def through(cls, trees: Iterable[Tree], x: str, y: str | None) -> "Slice":
         """Typical of the first tree's rows, in every column that any of the trees asks about."""
         every = list(trees)
         return cls(Plane.of(every[0], x, y, most=_MOST_POINTS), x, y, held_throughout(every, x, y))
@@ -36,18 +37,18 @@ class Slice:
         sample = [f"Only {drawn:,} random points are drawn."] * (drawn < self.plane.n_drawable)
         return [*held_note(self.held), *sample, *replace(self.plane, n_drawable=drawn).notes]
 
-    def leaves(self, tree: Model) -> list[Region]:
+    def leaves(self, tree: Tree) -> list[Region]:
         return slice_leaves(tree, self.x, self.y, self.held)
 
-    def regions(self, tree: Model) -> list[Trace]:
-        return self.plane.rectangles(self.leaves(tree), tree.node_predictions)
+    def regions(self, tree: Tree) -> list[Trace]:
+        return self.plane.rectangles(self.leaves(tree))
 
     def figure(self, traces: list[Trace], height: int) -> go.Figure:
         """Hovering is off: a row's number here need not be its number in the user's table."""
         layout = self.plane.layout() | {"showlegend": False, "hovermode": False}
         return figure(traces, height, **layout)
 
-    def tree_figure(self, tree: Model, height: int) -> go.Figure:
+    def tree_figure(self, tree: Tree, height: int) -> go.Figure:
         """For a tree on the first one's rows."""
-        traces = [*self.regions(tree), *self.plane.points(), *self.plane.rings(tree.fitted)]
+        traces = [*self.regions(tree), *self.plane.points(), *self.plane.rings(fitted(tree))]
         return self.figure(traces, height)

@@ -12,6 +12,7 @@ from treestep.draw.depths import animated
 from treestep.draw.marks import Plane
 from treestep.draw.plane import slice_leaves
 from treestep.teach.experiments.rotation import AXES, Rotation
+from treestep.trees.survey import predictions
 
 _CURVE = {"type": "scatter", "xaxis": "x2", "yaxis": "y2", "showlegend": False}
 
@@ -21,14 +22,14 @@ def rotation_figure(rotation: Rotation, height: int = 560) -> go.Figure:
     trees = rotation.trees
     reach = 1.04 * float(np.hypot(*trees[0].data.values).max()) or 1.0
     planes = [Plane.of(tree, *AXES, bounds=((-reach, reach),) * 2) for tree in trees]
-    colours = sorted({c for tree in trees for c in planes[0].fills(tree.node_predictions)})
+    colours = sorted({c for tree in trees for c in planes[0].fills(predictions(tree))})
     curve = _curve(rotation.angles, rotation.leaves, mode="lines", line={"color": palette.MUTED})
     frames = []
     for angle, tree, plane in zip(rotation.angles, trees, planes, strict=True):
         leaves = slice_leaves(tree, *AXES, {})
         here = _curve([angle], [tree.n_leaves], mode="markers")
         here["marker"] = {"size": 13, "color": palette.ACCENT}
-        regions = plane.rectangles(leaves, tree.node_predictions, colours)
+        regions = plane.rectangles(leaves, colours)
         frames.append([*regions, *plane.points(), curve, here])
     square: Trace = {"range": [-reach, reach], "showgrid": False, "constrain": "domain"}
     angles: Trace = {"ticksuffix": "°", "dtick": 15, "range": [-3, 93], "showgrid": False}

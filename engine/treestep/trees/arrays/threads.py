@@ -1,16 +1,11 @@
-"""Array types, and the two helpers that let big jobs use the cache and the cores."""
+"""The two helpers that let big jobs use the cache and the cores."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -41,10 +36,3 @@ def each(work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> l
     offered = [_HELPERS.submit(work, item) for item in items]
     own = {i: work(items[i]) for i in reversed(range(len(items))) if offered[i].cancel()}
     return [own[i] if i in own else job.result() for i, job in enumerate(offered)]
-
-
-def run_starts(sorted_values: Ints) -> Bools:
-    """Mark the first of each run of equal values."""
-    first = np.ones(len(sorted_values), dtype=bool)
-    first[1:] = sorted_values[1:] != sorted_values[:-1]
-    return first

@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from treestep.trees.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks, run_starts
-from treestep.trees.cuts import Cuts
-from treestep.trees.level import Level, Sums
-from treestep.trees.sorting import BLANK, Block
-from treestep.trees.splits import Answer, Splits, check_room
-
-ALL_SETS_UP_TO = 12  # levels at a node: 2,047 candidates
+from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.cuts import Cuts
+from treestep.trees.arrays.level import Level, Sums
+from treestep.trees.arrays.sorting import BLANK, Block
+from treestep.trees.arrays.splits import Splits, check_room
+from treestep.trees.arrays.threads import CACHE_CELLS, chunks
+from treestep.trees.question import ALL_SETS_UP_TO, NO
 
 
 class Subsets:
@@ -70,12 +70,14 @@ class Subsets:
 
     def _cuts(self, case: Ints, cut: Ints, left: Sums) -> Cuts:
         lane, node = np.divmod(case, self.level.size)
-        return Cuts(node, lane, cut, left, self.blanks and self.blanks.take(case[None]))
+        blank = self.blanks and self.blanks.take(case[None])
+        return Cuts(node, self.block.columns.take(lane), cut, [left], blank)
 
-    def splits(self, lane: Ints, node: Ints, cut: Ints, blank: Ints) -> tuple[Splits, Bools]:
-        """As `Thresholds.splits`. Each question names the smaller of its two sets."""
-        data, case = self.level.data, lane * self.level.size + node
-        column, count = self.block.columns[lane], self.count[case]
+    def splits(self, cuts: Cuts) -> tuple[Splits, Bools]:
+        """As `Listing.questions`. Each question names the smaller of its two sets."""
+        data, column, cut, blank = self.level.data, cuts.column, cuts.cut, cuts.blanks_to
+        case = self.block.lanes(column) * self.level.size + cuts.node
+        count = self.count[case]
         check_room(data, data.widths[column].sum())
         asked = np.arange(len(case)).repeat(count)
         first = count.cumsum() - count
@@ -89,7 +91,7 @@ class Subsets:
         leads = order == np.minimum.reduceat(order, first)[asked]
         n_yes = np.bincount(asked, yes, len(case))
         swap = (2 * n_yes > count) | ((2 * n_yes == count) & ~yes[leads])
-        blank = np.where(swap & (blank <= Answer.NO), Answer.NO - blank, blank)
+        blank = np.where(swap & (blank >= 0), NO - blank, blank)
 
         splits = Splits.of(data, column, np.where(n_yes == count, -np.inf, np.nan), blank)
         splits.by_level[splits.start[asked] + code] = yes == swap[asked]
@@ -109,10 +111,11 @@ def _line_up(level: Level, levels: Sums, case: Ints) -> Floats:
     For more classes it is the place of the level's class shares along the direction in which those
     vary most (Coppersmith, Hong and Hosking, 1999). That is a heuristic.
     """
-    shares = levels.target / levels.n
+    target = levels.target if level.data.regression else levels.target[level.data.tie_order]
+    shares = target / levels.n
     if len(level.data.classes) <= 2 or not len(case):
         return shares[0]
-    first = run_starts(case)
+    first = np.diff(case, prepend=-1) != 0
     starts, group = np.flatnonzero(first), first.cumsum() - 1
 
     def per_case(values: Floats) -> Floats:
@@ -121,7 +124,7 @@ def _line_up(level: Level, levels: Sums, case: Ints) -> Floats:
     key = np.zeros(len(case))
     many = np.flatnonzero(np.bincount(group)[group] > ALL_SETS_UP_TO)
     if len(many) == len(case):
-        centred = shares - (per_case(levels.target) / per_case(levels.n))[:, group]
+        centred = shares - (per_case(target) / per_case(levels.n))[:, group]
         key = np.sqrt(np.arange(len(shares)) + 2.0) @ centred
         for _ in range(12):  # power iteration
             direction = per_case(centred * (levels.n * key))

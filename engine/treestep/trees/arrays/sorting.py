@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treestep.base.arrays import Floats, Ints
 from treestep.base.caching import cached_property
-from treestep.trees.arrays import CACHE_CELLS, THREAD_CELLS, THREADS, Floats, Ints, chunks, each
+from treestep.trees.arrays.threads import CACHE_CELLS, THREAD_CELLS, THREADS, chunks, each
 
 BLANK = np.iinfo(np.int32).max  # the rank of a blank: it sorts last
 BLOCK_CELLS = 4_000_000
@@ -22,6 +23,9 @@ class Block:
     all_differ: bool  # no blanks and no equal values: then any ranks that differ will do
     rows: Ints  # [lane, position]
     ranks: Ints  # [lane, position]; equal values have equal ranks
+
+    def lanes(self, columns: Ints) -> Ints:
+        return self.columns.searchsorted(columns)
 
     def only(self, column: int) -> "Block":
         one = self.columns == column
@@ -86,6 +90,24 @@ class Presorted:
             ranks = np.broadcast_to(ranks[0].copy(), ranks.shape)
         rows.flags.writeable = ranks.flags.writeable = False  # every tree on the table shares them
         return Block(columns, self.unordered[columns[0]], blanks, all_differ, rows, ranks)
+
+
+def regroup(
+    blocks: list[Block], length: int, rows: Ints, group: Ints, n_groups: int, n_rows: int
+) -> None:
+    """Regroup every block, in the list itself so that each old one is freed at once.
+
+    Of the table's `length` rows, `rows` have a `group`, and `n_rows` are in one that stays.
+    """
+    if not blocks:
+        return
+    group_of_row = np.full(length, n_groups, dtype=np.min_scalar_type(n_groups))
+    group_of_row[rows] = group
+
+    def one(i: int) -> None:
+        blocks[i] = blocks[i].regrouped(group_of_row, n_groups, n_rows)
+
+    each(one, range(len(blocks)), sum(block.rows.size for block in blocks))
 
 
 def _room(lanes: Ints, length: int) -> Ints:

@@ -1,17 +1,18 @@
 """The nodes that are searched together, and sums over their rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from treestep.trees.arrays import Floats, Ints, each
+from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.sorting import Block, regroup
+from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
-from treestep.trees.impurity import CRITERIA, TIE
 from treestep.trees.settings import Settings, in_rows
-from treestep.trees.sorting import Block
-from treestep.trees.summary import Summaries
+from treestep.trees.summary import Summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,53 +50,78 @@ class Level:
     """
 
     def __init__(
-        self, data: Dataset, settings: Settings, nodes: Summaries, rows: Ints, blocks: list[Block]
+        self,
+        data: Dataset,
+        settings: Settings,
+        summary: Summary,
+        rows: Ints,
+        blocks: Sequence[Block] = (),
     ) -> None:
-        self.data, self.settings, self.nodes, self.blocks = data, settings, nodes, blocks
-        self.impurity = CRITERIA[settings.criterion]
-        self.rows = rows
-        self.size = len(nodes.n)
-        self.ends = nodes.n_rows.cumsum()
-        self.node = np.arange(self.size).repeat(nodes.n_rows)  # of each position
-        starts = (self.ends - nodes.n_rows).repeat(nodes.n_rows)
-        self.rows_so_far = np.arange(1.0, len(rows) + 1) - starts  # within each node
-        self.cells = sum(block.rows.size for block in blocks)
+        """`rows` come node by node. Without `blocks`, candidates can be scored but not listed."""
+        self.data, self.settings, self.summary = data, settings, summary
+        self.rows, self.blocks = rows, list(blocks)
+        self.size = len(summary.n)
+        self.ends = summary.n_rows.cumsum()
+        self.node = np.arange(self.size).repeat(summary.n_rows)  # of each position
 
         self.scale = np.ones(self.size)  # a weight of 1, in each node's sums
-        self.unit = nodes.impurity if data.regression else self.scale  # a score of 1, as impurity
+        self.unit = summary.impurity if data.regression else self.scale  # a score of 1, as impurity
         self.amounts: Ints = np.empty((0, len(data.y)), int)  # weight, weight·y, weight·y² a row
-        small = nodes.n_rows.max() ** 2 < 2**31  # then even squared counts fit in half the bytes
+        small = summary.n_rows.max() ** 2 < 2**31  # then even squared counts fit in half the bytes
         self.dtype: Any = np.int32 if small else np.float64  # of `Sums.target`
         if data.weighted or data.regression:
             self.dtype = np.float64
-            self.scale = np.ldexp(1.0, 50 - np.frexp(nodes.n)[1])
+            self.scale = np.ldexp(1.0, 50 - np.frexp(summary.n)[1])
             self.amounts = self._amounts()
-        self.totals = self.tally(rows, self.node, self.size)
-        self.own_impurity = self.impurity(self.totals.target, self.totals.n)
+            self.totals = self.tally(rows, self.node, self.size)
+        else:
+            self.totals = Sums(summary.n, summary.n, summary.value.T.astype(self.dtype, order="C"))
+        self.impurities = self.impurity(self.totals)
         self.least_rows = in_rows(settings.min_samples_leaf, len(data.rows))
         self.least_weight = least_weight(data, settings) * self.scale
 
     @classmethod
-    def of(
+    def sorted(
         cls,
         data: Dataset,
         settings: Settings,
-        nodes: Summaries,
-        node_of_row: Ints,
+        summary: Summary,
+        rows: Ints,
         column: int | None = None,
     ) -> "Level":
-        """Start from the whole table, or from one column of it.
-
-        Rows in none of the nodes have the number after the last.
-        """
-        size, n_rows = len(nodes.n), int(nodes.n_rows.sum())
-        group = node_of_row.astype(np.min_scalar_type(size))
-        blocks = list(data.presorted.blocks)
+        """With the lanes of every column, or of one."""
+        blocks = data.presorted.blocks
         if column is not None:
             blocks = [block.only(column) for block in blocks if column in block.columns]
-        if size > 1 or n_rows < len(group):
-            regroup(blocks, group, size, n_rows)
-        return cls(data, settings, nodes, group.argsort(kind="stable")[:n_rows], blocks)
+        level = cls(data, settings, summary, rows, blocks)
+        if level.size > 1 or len(rows) < len(data.y):
+            regroup(level.blocks, len(data.y), rows, level.node, level.size, len(rows))
+        return level
+
+    def sums_of(self, node: Ints) -> Sums:
+        """As a row of a grid."""
+        return self.totals.take(node[None])
+
+    def impurity(self, groups: Sums) -> Floats:
+        """As a share of `unit`, as are all the level's scores."""
+        return self.settings.measure.impurity(groups.target, groups.n)
+
+    def improve(self, node: Ints, gain: Floats) -> Floats:
+        """Rows × gain."""
+        return gain * (self.unit * self.summary.n).take(node)
+
+    def too_few(self, children: list[Sums], least: int) -> Bools:
+        return reduce(np.minimum, [child.rows for child in children]) < least
+
+    def too_light(self, children: list[Sums], node: Ints) -> Bools:
+        return reduce(np.minimum, [child.n for child in children]) < self.least_weight[node]
+
+    def too_small(self, children: list[Sums], node: Ints, real: Any, limits: bool) -> Bools:
+        """Where a grid has no `real` candidate, or an empty child, or one under the `limits`."""
+        small = self.too_few(children, self.least_rows if limits else 1)
+        if limits and self.settings.min_weight_fraction_leaf:
+            small = small | self.too_light(children, node)
+        return small if real is None else small | ~real
 
     def _amounts(self) -> Ints:
         data, node = self.data, self.node
@@ -104,7 +130,7 @@ class Level:
         columns = [weight]
         if data.regression:  # in standard deviations from the node's mean, so nothing cancels
             spread = np.sqrt(np.where(self.unit > 0, self.unit, 1))
-            y = (data.y[self.rows] - self.nodes.value[node, 0]) / spread[node]
+            y = (data.y[self.rows] - self.summary.value[node, 0]) / spread[node]
             if data.weighted:  # a tiny weight that was rounded up keeps its share of the error
                 y *= np.sqrt(exact / weight)
             columns += [np.rint(weight * y), np.rint(weight * y * y)]
@@ -140,20 +166,6 @@ class Level:
         return Sums(count, n, counts.reshape(k, n_groups))
 
 
-def regroup(blocks: list[Block], group: Ints, n_groups: int, n_rows: int) -> None:
-    """Regroup every block, in the list itself so that each old one is freed at once."""
-
-    def one(i: int) -> None:
-        blocks[i] = blocks[i].regrouped(group, n_groups, n_rows)
-
-    each(one, range(len(blocks)), sum(block.rows.size for block in blocks))
-
-
 def least_weight(data: Dataset, settings: Settings) -> float:
     """The lightest leaf that `min_weight_fraction_leaf` allows."""
     return settings.min_weight_fraction_leaf * data.total_weight * (1 - TIE)
-
-
-def enough_decrease(data: Dataset, settings: Settings, improve: Floats) -> Any:
-    """Whether rows × gain, as a share of the table, meets `min_impurity_decrease`."""
-    return improve / data.total_weight >= settings.min_impurity_decrease * (1 - 1e-9)

@@ -8,14 +8,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treestep.base import wording
+from treestep.base.arrays import Bools, Floats
 from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
 from treestep.draw import palette
 from treestep.draw.axes import Axis, column_values
-from treestep.draw.experiment_plane import Slice
 from treestep.draw.marks import Plane
 from treestep.teach.experiments.sensitivity import Add, Change, Remove, Wins
-from treestep.trees.arrays import Bools, Floats
+from treestep.teach.experiments.slices import Slice
+from treestep.trees.survey import fitted
 
 _NEAR = 30  # pixels
 _MOST_TESTS = 3  # named for each column
@@ -74,7 +75,7 @@ class Edited:
         traces = [
             *self.view.regions(tree),
             *replace(plane, data=tree.data.reweighted(self._weight_before())).points(self.present),
-            *left.rings(tree.fitted),
+            *left.rings(fitted(tree)),
             plane.trace(
                 plane.at[0, boxed], plane.at[1, boxed], "markers", name="edited", marker=box
             ),

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from treestep.base.progress import Progress
 from treestep.draw import palette
 from treestep.draw.axes import Trace, axis_layout, figure
-from treestep.draw.experiment_plane import Slice
 from treestep.draw.marks import Box, Plane, tint
 from treestep.teach.experiments.averaging import Forest
 from treestep.teach.experiments.overlay import AGREEMENT, Patch, overlay
-from treestep.trees.growth import Progress
+from treestep.teach.experiments.slices import Slice
 from treestep.trees.regions import Region
 
 _SHADES = 16
@@ -35,12 +35,11 @@ def forest_figure(
     grid = [np.linspace(*span, _FINEST + 1) for span in plane.bounds] if _crowded(forest) else None
     shades, grid = (None, None) if steps else (_SHADES, grid)
     patches = overlay(forest.trees[:n], leaves[:n], shades, grid, progress)
-    predictions = np.array([patch.prediction for patch in patches])
     if steps:
-        pieces = [Region(i, 0, True, patch.x, patch.y) for i, patch in enumerate(patches)]
-        regions = plane.rectangles(pieces, predictions)
+        pieces = [Region(0, 0, True, patch.x, patch.y, patch.prediction) for patch in patches]
+        regions = plane.rectangles(pieces)
     else:
-        regions = _shaded(view, patches, plane.fills(predictions))
+        regions = _shaded(view, patches, plane.fills(np.array([p.prediction for p in patches])))
     traces = [*regions, *plane.points(), *plane.rings(forest.fitted[n - 1])]
     return view.figure(traces, height)
 

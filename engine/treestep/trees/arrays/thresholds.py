@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.kinds import Kind
-from treestep.trees.arrays import CACHE_CELLS, Bools, Floats, Ints, chunks
-from treestep.trees.cuts import Cuts
-from treestep.trees.level import Level, Sums
+from treestep.trees.arrays.cuts import Cuts
+from treestep.trees.arrays.level import Level, Sums
+from treestep.trees.arrays.sorting import BLANK, Block
+from treestep.trees.arrays.splits import Splits
+from treestep.trees.arrays.threads import CACHE_CELLS, chunks
 from treestep.trees.midpoints import date_midpoint, midpoint
-from treestep.trees.sorting import BLANK, Block
-from treestep.trees.splits import Answer, Splits
+from treestep.trees.question import YES
 
 
 class Thresholds:
@@ -25,6 +27,7 @@ class Thresholds:
     def cuts(self) -> Iterator[Cuts]:
         level, blanks = self.level, self._blank_sums()
         lanes = np.arange(len(self.block.columns))[:, None]
+        before = level.ends - level.summary.n_rows - 1.0  # the position before each node's first
         for tile, running in self._running_sums():
             lane, cut, real = lanes, np.arange(tile.start, tile.stop), self._value_changes(tile)
             if few := np.count_nonzero(real) < real.size // 2:  # then it pays to pick them out
@@ -32,11 +35,13 @@ class Thresholds:
                 lane = picked // len(cut)
                 cut = picked - lane * len(cut) + tile.start
                 running = [s.reshape(*s.shape[:-2], 1, -1).take(picked, axis=-1) for s in running]
-            node, rows = level.node.take(cut), level.rows_so_far.take(cut[None])
+            node = level.node.take(cut)
+            rows = (cut - before.take(node))[None]
             target, *weights = (sums.astype(level.dtype, copy=False) for sums in running)
             n = weights[0] if weights else level.weight_of(rows, node)
             blank = blanks and blanks.take(np.atleast_2d(lane * level.size + node))
-            yield Cuts(node, lane, cut, Sums(rows, n, target), blank, None if few else real)
+            column = self.block.columns.take(lane)
+            yield Cuts(node, column, cut, [Sums(rows, n, target)], blank, None if few else real)
 
     def _running_sums(self) -> Iterator[tuple[slice, list[Ints]]]:
         """The left child of every cut: walk along the sorted rows and keep count."""
@@ -73,10 +78,10 @@ class Thresholds:
         group = lane * level.size + level.node.take(position)
         return level.tally(self.block.rows.take(found), group, n_lanes * level.size)
 
-    def between(self, lane: Ints, cut: Ints) -> Floats:
+    def between(self, cuts: Cuts) -> Floats:
         """The threshold of each cut: between its two neighbours, or −inf for "is missing"."""
         data, rows = self.level.data, self.block.rows
-        column = self.block.columns[lane]
+        column, lane, cut = cuts.column, self.block.lanes(cuts.column), cuts.cut
         low, high = data.values[column, rows[lane, cut]], data.values[column, rows[lane, cut + 1]]
         threshold = midpoint(low, high)
         if (dates := data.is_kind[Kind.DATE][column]).any():
@@ -84,12 +89,12 @@ class Thresholds:
         threshold = np.where(data.is_kind[Kind.RANKED][column], low, threshold)
         return np.where(np.isnan(high), -np.inf, threshold)
 
-    def splits(self, lane: Ints, node: Ints, cut: Ints, blank: Ints) -> tuple[Splits, Bools]:
-        """The questions that make these cuts, and those whose yes is the right of the cut."""
-        threshold = self.between(lane, cut)
+    def splits(self, cuts: Cuts) -> tuple[Splits, Bools]:
+        """As `Listing.questions`."""
+        threshold = self.between(cuts)
         missing = threshold == -np.inf
-        blank = np.where(missing, Answer.YES, blank)
-        return Splits.of(self.level.data, self.block.columns[lane], threshold, blank), missing
+        blank = np.where(missing, YES, cuts.blanks_to)
+        return Splits.of(self.level.data, cuts.column, threshold, blank), missing
 
 
 def _cumsum(amounts: Ints) -> Ints:

@@ -1,0 +1,54 @@
+"""A split's arithmetic as HTML, styled by pictures.css."""
+
+from html import escape
+
+from treestep.base.wording import clipped, count, counted
+from treestep.draw import palette
+from treestep.explain.arithmetic import (
+    Line,
+    after_count,
+    gain_line,
+    improve_line,
+    impurity_line,
+    make_up,
+    remarks,
+    titled,
+    weighted_line,
+)
+from treestep.trees.candidate import Candidate
+from treestep.trees.summary import Summary
+from treestep.trees.tree import Tree
+
+
+def split_html(tree: Tree, trial: Candidate) -> str:
+    children = "".join(group_html(tree, child, answer) for answer, child in titled(trial))
+    return (
+        f'<div class="ts-sums"><p class="ts-asked">{escape(clipped(str(trial.question), 300))}?</p>'
+        f'<div class="ts-children">{children}</div>'
+        f"{_line_html(weighted_line(tree, trial), 'ts-total')}"
+        f"{_line_html(gain_line(trial))}{_line_html(improve_line(tree, trial), 'ts-aside')}"
+        + "".join(f'<p class="ts-aside">{escape(text)}</p>' for text in remarks(tree, trial))
+        + "</div>"
+    )
+
+
+def group_html(tree: Tree, group: Summary, title: str) -> str:
+    """One group of rows: what is in it, and its impurity worked out."""
+    classes = escape(make_up(tree, group))
+    if not tree.data.regression:
+        classes = " ".join(
+            f'<span class="ts-class">{palette.glyph_html(i)} <b>{count(n)}</b> '
+            f"{escape(after_count(clipped(tree.data.labels[i], 60)))}</span>"
+            for i, n in enumerate(group.value)
+            if n
+        )
+    return (
+        f'<div class="ts-group"><p><b>{escape(title)}</b>: {counted(group.n, "row")}</p>'
+        f"<p>{classes}</p>{_line_html(impurity_line(tree, group))}</div>"
+    )
+
+
+def _line_html(line: Line, style: str = "") -> str:
+    return (
+        f'<p class="ts-line {style}">{line.name} = {line.working} =&nbsp;<b>{line.result}</b></p>'
+    )

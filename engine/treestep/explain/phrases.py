@@ -1,0 +1,57 @@
+"""How a tree's scores and predictions are written, the same on every page and in every picture."""
+
+from decimal import Decimal
+
+from treestep.base.wording import number, percent
+from treestep.trees.node import Node
+from treestep.trees.summary import Summary
+from treestep.trees.survey import end_means
+from treestep.trees.tree import Tree
+
+
+def score(tree: Tree, value: float) -> str:
+    """An accuracy, or an R² for a regression tree."""
+    if not tree.data.regression:
+        return percent(value)
+    return f"R² {value:z.3f}" if value > -1e3 else f"R² {number(value)}"
+
+
+def prediction(node: Node) -> str:
+    """A class's label, or a mean."""
+    data = node.tree.data
+    return mean(node.tree, node.summary) if data.regression else data.labels[node.predicted]
+
+
+def mean(tree: Tree, group: Summary) -> str:
+    """With the digits that the target's spread calls for, and any more that it needs."""
+    x = group.value[0]
+    decimals = 2 - _magnitude(tree.node().summary.impurity ** 0.5 or abs(x) or 1)
+    digits = min(max(_magnitude(x) + decimals + 1, 6), 17)
+    scientific = decimals > 12 or abs(x) >= 1e15
+    decimals = digits - 1 - _magnitude(x) if scientific else max(decimals, 0)
+    usual = f"{x:z.{digits}g}" if scientific else f"{x:z,.{decimals}f}"
+    return finer_mean(tree, group, decimals) or usual
+
+
+def finer_mean(tree: Tree, group: Summary, decimals: int) -> str:
+    """A mean with more digits, if at `decimals` it would pass for 0 or for another leaf's."""
+    x, means = group.value[0], end_means(tree)
+    # Means that are closer than this are equal but for the rounding of their sums.
+    noise = 1e-14 * (group.impurity**0.5 + abs(x)) if group.impurity else 0.0
+    low, high = means.searchsorted(x - noise), means.searchsorted(x + noise, side="right")
+    rivals = [0.0] * (abs(x) > noise)
+    if low < high:  # it is a leaf's
+        rivals += [*means[max(low - 1, 0) : low].tolist(), *means[high : high + 1].tolist()]
+    if all(round(rival, decimals) != round(x, decimals) for rival in rivals):
+        return ""
+    return _to(x, 1 - _magnitude(min(abs(x - rival) for rival in rivals)))
+
+
+def _to(x: float, decimals: int) -> str:
+    """Without trailing zeros."""
+    rounded = Decimal(repr(round(x, decimals))).normalize()
+    return f"{rounded:z,f}" if not rounded or 1e-6 <= abs(rounded) < 1e15 else repr(float(rounded))
+
+
+def _magnitude(x: float) -> int:
+    return int(f"{x:e}".partition("e")[2])

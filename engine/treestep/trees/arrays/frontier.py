@@ -1,0 +1,82 @@
+"""The leaves that are being split, and the step from them to their children."""
+
+import numpy as np
+
+from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.level import Level
+from treestep.trees.arrays.nodes import Branching, Nodes
+from treestep.trees.arrays.sorting import regroup
+from treestep.trees.arrays.splits import Splits, check_room
+from treestep.trees.settings import Settings
+from treestep.trees.summary import Summary, summarise
+
+
+class Frontier:
+    """Call `split` and `move_to` in turn, and then `grown`.
+
+    `level` holds the leaves whose turn it is; `ids` and `depth` are theirs. Without `sort` they can
+    be given questions, but not searched.
+    """
+
+    def __init__(self, nodes: Nodes, settings: Settings, leaves: Ints, sort: bool = True) -> None:
+        start = Level.sorted if sort else Level
+        self.level = start(nodes.data, settings, nodes.summary.take(leaves), nodes.rows_in(leaves))
+        self.ids, self.depth = leaves, nodes.depth[leaves]
+        self.n_nodes, self._n_answers = len(nodes), len(nodes.splits.by_level)
+        self._nodes, self._ends = nodes, nodes.ends.copy()
+        self._steps: list[Branching] = []
+
+    def split(self, chosen: Ints, splits: Splits, improve: Floats) -> tuple[Summary, Ints]:
+        """Deal the rows of the `chosen` leaves to new children. Gives those, and their depths."""
+        level, data, n_branches = self.level, self.level.data, splits.n_branches
+        if not len(chosen):
+            return level.summary.take(chosen), self.depth[chosen]
+        self._n_answers += len(splits.by_level)
+        check_room(data, self._n_answers)
+
+        question = np.full(level.size, -1)
+        question[chosen] = np.arange(len(chosen))
+        rows, asked = level.rows, question.take(level.node)
+        answer = splits.answer(asked, splits.values(data, asked, rows))
+        first = n_branches.cumsum() - n_branches
+        child = first.take(asked) + answer
+        if len(chosen) < level.size or answer.min() < 0:
+            moving = np.flatnonzero((asked >= 0) & (answer >= 0))
+            rows, child = rows.take(moving), child.take(moving)
+
+        n_children = int(first[-1] + n_branches[-1])
+        children = summarise(data, level.settings.measure, rows, child, n_children)
+        depth = (self.depth[chosen] + 1).repeat(n_branches)
+        self._steps.append(Branching(self.ids[chosen], splits, improve, children, depth))
+        self._ends[rows] = child + self.n_nodes
+        self.n_nodes += n_children
+        self._dealt = chosen, first, rows, child
+        return children, depth
+
+    def move_to(self, children: Bools) -> None:
+        """Make some of the newest children the next level.
+
+        It holds the first children in their parents' order, then the second, and so on. Each lane
+        then needs only to be dealt out by branch, not sorted again.
+        """
+        level, step, (chosen, first, rows, child) = self.level, self._steps[-1], self._dealt
+        n_branches, most = step.splits.n_branches, int(step.splits.n_branches.max())
+        branch = np.arange(len(children)) - first.repeat(n_branches)
+        branch = np.where(children, branch, most)  # the others sort last, and drop out
+        order = (branch * level.size + chosen.repeat(n_branches)).argsort()[: children.sum()]
+        summary = step.children.take(order)
+
+        side = branch.astype(np.min_scalar_type(most)).take(child)
+        kept = rows.take(side.argsort(kind="stable")[: summary.n_rows.sum()])
+        regroup(level.blocks, len(level.data.y), rows, side, most, len(kept))
+        self.level = Level(level.data, level.settings, summary, kept, level.blocks)
+        self.ids, self.depth = order + (self.n_nodes - len(children)), step.depth[order]
+
+    @property
+    def share_done(self) -> float:
+        level = self.level
+        by_depth = self.depth[0] / (level.settings.max_depth or np.inf)
+        return float(max(1 - len(level.rows) / len(level.data.rows), by_depth))
+
+    def grown(self) -> Nodes:
+        return self._nodes.branched(self._steps, self._ends) if self._steps else self._nodes

@@ -1,0 +1,75 @@
+"""Facts about a whole tree, for the layers that describe it. None of them walks its nodes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees import growth
+from treestep.trees.node import Node
+from treestep.trees.routing import Routed
+from treestep.trees.tree import Tree
+
+
+def deepest_on(tree: Tree, path: str) -> Node:
+    """As much of a path as the tree has."""
+    return Node(tree, tree._nodes.follow(path)[0])
+
+
+def leaves_by_depth(tree: Tree) -> list[int]:
+    """How many leaves the tree has when it is cut off at each depth, from 0."""
+    added = np.bincount(tree._nodes.depth, tree._nodes.leaves_added).astype(int)
+    return (1 + added.cumsum() - added).tolist()
+
+
+def open_leaves(tree: Tree) -> Iterator[Node]:
+    """Those that no rule closes before their candidates are scored, the newest first."""
+    return (Node(tree, int(i)) for i in growth.open_leaves(tree._nodes, tree.settings)[::-1])
+
+
+def mixed_leaves(tree: Tree) -> list[Node]:
+    nodes = tree._nodes
+    mixed = np.flatnonzero(~nodes.is_split & (nodes.summary.impurity > 0))
+    return [Node(tree, i) for i in mixed.tolist()]
+
+
+def new_splits(before: Tree, after: Tree) -> Iterator[Node]:
+    """The nodes that were split as one tree grew into the other, in that order."""
+    return (Node(after, int(i)) for i in pd.unique(after._nodes.parent[len(before._nodes) :]))
+
+
+def asked_first(tree: Tree) -> list[str]:
+    """The features that the tree asks about, those of its largest nodes first."""
+    nodes = tree._nodes
+    columns = nodes.splits.column[np.argsort(-nodes.summary.n, kind="stable")]
+    return [tree.data.features[column].name for column in pd.unique(columns[columns >= 0])]
+
+
+def predictions(tree: Tree) -> Floats | Ints:
+    """All that its nodes predict, in no order: means, or the places of classes."""
+    return tree._nodes.predictions
+
+
+def end_means(tree: Tree) -> Floats:
+    """The different means that the tree gives to its training rows, lowest first."""
+    return tree._nodes.end_means
+
+
+def fitted(tree: Tree, depth: int | None = None) -> Floats | Ints:
+    """The prediction for each row of the table, by the tree or by its top `depth` levels."""
+    nodes = tree._nodes
+    if depth is None or depth >= tree.depth:
+        return nodes.fitted
+    return nodes.predictions[nodes.stand_ins(nodes.depth < depth)].take(nodes.all_ends)
+
+
+def reaches(node: Node, rows: Ints) -> Bools:
+    """Which of these rows of the table, held out or not, come to the node."""
+    nodes = node.tree._nodes
+    return nodes.below(node.id)[nodes.all_ends[rows]]
+
+
+def routed(tree: Tree, frame: pd.DataFrame) -> Routed:
+    """The way of another table's rows."""
+    return Routed(tree._nodes, frame)
