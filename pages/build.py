@@ -10,7 +10,7 @@ from pages.shared.router import route
 from pages.shared.settings import settings_popover
 from treestep.explain import narration
 from treestep.session import commentary
-from treestep.session.work import GrowFully, GrowLevel, Split
+from treestep.session.steps import GrowFully, GrowLevel, Split
 
 _HINT = (
     "The tree starts as one node that holds every row.\n"

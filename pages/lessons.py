@@ -38,9 +38,11 @@ def _toolbar(place: Place) -> None:
         )
         widgets.clicker("lesson-back", "lesson-forward")
         _lesson_menu(place)
-        if st.button("Carry on from here in Build"):
+        facts = place.step.showing(place.revealed)
+        one = "with the single tree" if "forest" in facts.scene.pictures else "from here"
+        if st.button(f"Carry on {one} in Build"):
             said = f"From the lesson “{place.lesson.title}”. Back restores what you had before."
-            state.commit(place.step.showing(place.revealed).work, said)
+            state.commit(facts.carried, said)
             state.visit().page = "Build"  # or the router would drop the message
             st.switch_page(page("Build"))
         st.space("stretch")

@@ -8,7 +8,8 @@ from pages.shared import state, widgets
 from pages.shared.router import page, route
 from treestep.base import wording
 from treestep.explain import narration, phrases
-from treestep.session.work import GrowFully, GrowLevel, Work
+from treestep.session.steps import GrowFully, GrowLevel
+from treestep.session.work import Work
 
 _ONWARD = ":material/arrow_forward:"
 

@@ -8,6 +8,7 @@ import sqlite3
 import pandas as pd
 
 from treestep.export.predictions import Predictions
+from treestep.export.scikit import to_sklearn
 from treestep.session.sources import Source
 
 
@@ -42,7 +43,7 @@ def by_sql(tree, frame):
 def sklearn_script(tree, frame):
     namespace = {"frame": frame}
     with contextlib.redirect_stdout(io.StringIO()):
-        exec(tree.to_sklearn(), namespace)
+        exec(to_sklearn(tree), namespace)
     return namespace
 
 

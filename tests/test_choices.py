@@ -5,7 +5,8 @@ import pytest
 from treestep.base.errors import TableError
 from treestep.session import choices
 from treestep.session.sources import Source
-from treestep.session.work import GrowFully, Recipe, Split, Work
+from treestep.session.steps import GrowFully, Split
+from treestep.session.work import Recipe, Work
 from treestep.tables import Table, read_table
 
 CSV = b"""id,age,size,count,smokes,class

@@ -5,7 +5,8 @@ from treestep.base.errors import TableError
 from treestep.examples import EXAMPLES
 from treestep.session import choices
 from treestep.session.drafts import Draft
-from treestep.session.work import GrowFully, Recipe, Work
+from treestep.session.steps import GrowFully
+from treestep.session.work import Recipe, Work
 from treestep.tables import Table, read_table
 
 

@@ -11,7 +11,8 @@ from screens import Screen, tour
 from treestep import Tree
 from treestep.examples import load_example
 from treestep.export import link, replay, saved
-from treestep.session.work import GrowFully, GrowLevel, Recipe, Work
+from treestep.session.steps import GrowFully, GrowLevel
+from treestep.session.work import Recipe, Work
 from treestep.teach.practice import sources
 from treestep.teach.practice.exercise import Skill
 from treestep.trees import criterion

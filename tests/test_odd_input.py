@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from screens import tour
-from treestep.session.work import GrowFully, Setup, Work
+from treestep.session.steps import GrowFully
+from treestep.session.work import Setup, Work
 from treestep.tables import Table
 
 AWKWARD = ["<=50K", "R&D", 'a"b', "c\\", "$x$", "**b**", "=1+1", "東京", "a\nb", "long" * 2000]

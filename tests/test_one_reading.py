@@ -15,7 +15,8 @@ from treestep.export.scikit import to_parquet
 from treestep.session import choices
 from treestep.session.drafts import Draft
 from treestep.session.sources import Source
-from treestep.session.work import GrowFully, Split, Work
+from treestep.session.steps import GrowFully, Split
+from treestep.session.work import Work
 from treestep.tables import Table, from_grid, to_grid
 from treestep.tables.doubts import doubts
 

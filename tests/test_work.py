@@ -9,7 +9,8 @@ from treestep.explain.narration import status, verdict
 from treestep.session import history
 from treestep.session.commentary import narrate, narrate_change
 from treestep.session.history import History
-from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Split, Work
+from treestep.session.steps import Collapse, GrowFully, GrowLevel, Split
+from treestep.session.work import Recipe, Work
 
 ISLAND = Question("island", among=("Dream",))
 
@@ -49,7 +50,7 @@ def test_new_settings_replay_the_steps_and_announce_any_that_are_lost(penguins):
 
     shallow = work.select("LLR").with_setup(work.setup.with_settings(max_depth=2))
     assert (shallow.steps, shallow.selected) == (work.steps[:2], "LL")
-    assert "except 1 that" in narrate_change(work, shallow)
+    assert "Dropped the split by “body mass ≤ 3500”" in narrate_change(work, shallow)
 
     fewer = work.with_setup(replace(work.setup, features=("sex",)))
     assert fewer.steps == (GrowLevel(),)

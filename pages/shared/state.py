@@ -18,7 +18,8 @@ from treestep.explain import narration
 from treestep.session import commentary
 from treestep.session.history import History
 from treestep.session.sources import Source
-from treestep.session.work import Recipe, Setup, Step, Work
+from treestep.session.steps import Step
+from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
 from treestep.trees.settings import StoppedError
 

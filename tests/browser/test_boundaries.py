@@ -91,8 +91,7 @@ def test_choosing_a_size_and_taking_it_to_build(page, server):
     page.get_by_role("button", name="Use max_depth 2 in Build").click()
     expect(page.get_by_text("Build now has max_depth = 2.")).to_be_visible()
     go_to(page, "Build")
-    page.get_by_role("button", name="Grow fully").click()
-    expect(page.get_by_text("depth 2 · 4 leaves")).to_be_visible()
+    expect(page.get_by_text("depth 2 · 3 leaves")).to_be_visible()
 
 
 def test_columns_and_slices_last_as_long_as_the_table(page, server):

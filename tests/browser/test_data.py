@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from driver import settle
 from treestep.export import saved
-from treestep.session.work import GrowFully, Recipe, Work
+from treestep.session.steps import GrowFully
+from treestep.session.work import Recipe, Work
 from visitor import box, choose, open_tab, press, said, upload, visit
 
 PATIENTS = "patient id,weight,smokes,ill\n" + "".join(

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from treestep.draw.axis_choice import fitting_axes, usual_axes, with_axis
-from treestep.session.work import GrowFully, Recipe, Work
+from treestep.session.steps import GrowFully
+from treestep.session.work import Recipe, Work
 
 OFFERED = ["a", "b", "c", None]
 

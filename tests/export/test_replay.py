@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from treestep.export import replay
-from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
+from treestep.session.steps import Collapse, GrowFully, GrowLevel, Split
+from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
 
 SCRIPT = "</script><!--<img src=x>"

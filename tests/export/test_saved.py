@@ -17,7 +17,8 @@ from treestep.base.errors import TreestepError
 from treestep.examples import EXAMPLES
 from treestep.export import link, saved
 from treestep.session import format_table
-from treestep.session.work import Collapse, GrowFully, GrowLevel, Recipe, Setup, Split, Work
+from treestep.session.steps import Collapse, GrowFully, GrowLevel, Split
+from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
 from treestep.trees.question import Question
 from treestep.trees.survey import fitted
@@ -140,8 +141,6 @@ def test_a_deep_tree_and_thousands_of_steps_open_again():
 
 def test_what_could_not_be_opened_is_not_saved(monkeypatch):
     work = Work.example(Recipe("iris"))
-    with pytest.raises(TreestepError, match=r"cannot be saved.*too many steps"):
-        saved.dump(replace(work, steps=(GrowFully(),) * 1000))
     monkeypatch.setenv("TREESTEP_MAX_MB", "0.002")
     with pytest.raises(TreestepError, match="larger than the limit"):
         saved.check(work)
@@ -197,7 +196,7 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("v=2&example=new", "A newer Treestep"),
+        ("v=3&example=new", "A newer Treestep"),
         ("v=1", "example"),
         ("example=../secret", "no such example"),
         ("example=moons&size=1000000000", "size must be"),

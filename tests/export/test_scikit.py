@@ -82,7 +82,7 @@ def test_it_runs_on_awkward_columns_and_says_what_differs(tmp_path):
     for ran in run(tree, frame), run_on_file(tree, tmp_path):
         assert ran["X"]["grade"].fillna(-1).tolist() == [0, 2, -1, 1]
         assert ran["model"].score(ran["X"][ran["train"]], ran["y"][ran["train"]]) == 1
-    for reason in "Ties", "Categories", "float32", "Zero gain", "Blanks", "by hand":
+    for reason in "Ties", "Categories", "float32", "Zero gain", "Blanks", "only a root":
         assert reason in tree.to_sklearn()
     assert "Categories" not in Tree(frame, "y", ["grade"]).to_sklearn()
 

@@ -14,7 +14,8 @@ from screens import tour
 from treestep import Question, Stop, Tree, TreestepError
 from treestep.draw import diagram
 from treestep.examples import load_example
-from treestep.session.work import GrowFully, Recipe, Split, Work
+from treestep.session.steps import GrowFully, Split
+from treestep.session.work import Recipe, Work
 from treestep.trees.regions import regions
 from treestep.trees.structure import lay, structure_of
 

@@ -12,7 +12,8 @@ from treestep import Question, Stop, Tree, TreestepError
 from treestep.base import wording
 from treestep.explain import arithmetic, narration
 from treestep.session import commentary
-from treestep.session.work import Collapse, GrowFully, GrowLevel, Setup, Split, Work
+from treestep.session.steps import Collapse, GrowFully, GrowLevel, Split
+from treestep.session.work import Setup, Work
 from treestep.tables import Table
 from treestep.trees.settings import Settings
 from treestep.trees.survey import fitted, routed

@@ -43,7 +43,8 @@ class Stage:
 def depth_stages(tree: Tree) -> list[Stage]:
     """The tree as it stands, cut off at each depth from 1."""
     deepest = min(deepest_drawn(tree), DEEPEST)
-    return [Stage(depth, tree.top(depth)) for depth in range(min(deepest, 1), deepest + 1)]
+    # A root that stays a leaf does so for a reason of its own, not for a max_depth of 0.
+    return [Stage(depth, tree.top(depth)) for depth in range(1, max(deepest, 1) + 1)]
 
 
 def grown_stages(tree: Tree, progress: Progress | None = None) -> list[Stage]:
@@ -68,7 +69,8 @@ def pruning_stages(tree: Tree) -> list[Stage]:
     stages, places = [], _thinned(len(begins))
     for i, after in pairwise([*places, len(begins)]):
         tied = slice(begins[i] + 1, begins[min(i + 1, len(begins) - 1)] + 1)
-        value = _round_up(alpha[begins[i]], min(alpha[tied], default=np.inf))
+        low, high, own = alpha[begins[i]], min(alpha[tied], default=np.inf), tree.settings.ccp_alpha
+        value = own if low <= own < high / (1 + 1e-9) else _round_up(low, high)
         going = tuple(sorted((Node(tree, i).path for i in nodes[tied].tolist()), key=len))
         stages.append(Stage(value, tree.prune(value), going, after - i - 1))
     return stages

@@ -12,12 +12,13 @@ from treestep.base.progress import Progress
 from treestep.session import format
 from treestep.session.format import RecipeRecord, SetupRecord, WorkRecord, checked
 from treestep.session.format_steps import join, split
+from treestep.session.steps import Lay, Split, Step
 from treestep.session.work import Recipe, Work
 from treestep.tables import Table
 
 R = TypeVar("R", RecipeRecord, SetupRecord)
 
-VERSION = 1
+VERSION = 2
 KEYS = ("v", *RecipeRecord.__struct_fields__, *SetupRecord.__struct_fields__, "steps", "node")
 _TEXTS = ("example", "target", "weight", "criterion", "missing")
 LONGEST = 4_000  # characters: common proxies refuse an address of twice this
@@ -34,7 +35,9 @@ def dump(work: Work) -> str:
     usual |= asdict(_usual_setup(work.recipe, work.table))
     # As text, because a limit of 1 is a row and a limit of 1.0 is all the rows.
     changed = {name: _write(x) for name, x in given.items() if _write(x) != _write(usual[name])}
-    query = {"v": str(VERSION), "example": work.recipe.key} | changed
+    # Only a whole tree or a question of many branches needs version 2.
+    version = 1 + any(map(_is_new, work.steps))
+    query = {"v": str(version), "example": work.recipe.key} | changed
     if work.steps:
         query["steps"] = ",".join(record.steps)
     if work.selected:
@@ -69,6 +72,11 @@ def load(query: Mapping[str, str], progress: Progress | None = None) -> Work:
         return replace(work, table=table.with_target(work.setup.target))
 
 
+def _is_new(step: Step) -> bool:
+    many = isinstance(step, Split) and step.question and step.question.branches
+    return isinstance(step, Lay) or bool(many)
+
+
 def _usual_setup(recipe: Recipe, table: Table) -> SetupRecord:
     return format.write_setup(recipe.setup(table))
 
@@ -78,7 +86,7 @@ def _most_effort(table: Table) -> float:
 
 
 def _text(query: Mapping[str, str]) -> str:
-    return urlencode(query, safe=":,")
+    return urlencode(query, safe=":,;")
 
 
 def _write(value: Any) -> str:

@@ -13,7 +13,8 @@ from treestep.draw.ranking import legend_html, ranking_html
 from treestep.explain import narration
 from treestep.export.replay_depths import depths_html
 from treestep.session import commentary
-from treestep.session.work import Collapse, Split, Step, Work
+from treestep.session.steps import Collapse, Lay, Split, Step
+from treestep.session.work import Work
 from treestep.trees.node import Node
 from treestep.trees.survey import new_splits
 from treestep.trees.tree import Tree
@@ -82,6 +83,8 @@ def _changed(before: Tree, step: Step, after: Tree) -> list[Node]:
     """The nodes that the step split or collapsed."""
     if isinstance(step, Split | Collapse):
         return [after.node(step.path)]
+    if isinstance(step, Lay):
+        return [after.node()]
     return sorted(new_splits(before, after), key=lambda node: node.id) or [after.node()]
 
 

@@ -1,17 +1,25 @@
-"""One JSON file with the table, the settings and the steps.
+"""One JSON file with the table, the settings, the tree's questions and its steps.
 
 The file also comes in two parts, for a store that is sent the table once and the rest at each step.
 """
 
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
+
+from msgspec import Struct
 
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.session import format
 from treestep.session.format import RecipeRecord, WorkRecord, checked, from_json, to_json
+from treestep.session.format_steps import read_structure, write_structure
 from treestep.session.format_table import TableRecord, read_table, write_table
-from treestep.session.work import Work
+from treestep.session.steps import Lay
+from treestep.session.work import Display, Work
 from treestep.tables import Limits, Table, check_size
+from treestep.trees.structure import structure_of
 
 VERSION = 2
 _NAME = "treestep"
@@ -20,14 +28,22 @@ _MOST_CELLS_VISITED = 1e10
 _LEAST_EFFORT, _MOST_EFFORT = 1_000, 20_000
 
 
-class _Steps(WorkRecord):
+class _Display(Struct):
+    sklearn_labels: bool = False
+    axes: tuple[str, str | None] | None = None
+
+
+class _Saved(WorkRecord):
     recipe: RecipeRecord | None
+    questions: list[str] | None = None  # None in version 1, and in the browser's own storage
+    display: _Display | None = None
 
 
 def dump(work: Work) -> bytes:
     """The file. What `load` would refuse is refused here, while the work is still at hand."""
-    _check_steps(work)
-    data = to_json(_record(work) | {"table": write_table(work.table)})
+    display = format.fields_of(work.display, _Display)
+    rest = {"questions": _questions(work), "display": display, "table": write_table(work.table)}
+    data = to_json(_record(work) | rest)
     check_size(len(data), "The saved file")
     return data
 
@@ -39,8 +55,7 @@ def load(data: bytes, progress: Progress | None = None) -> Work:
 
 
 def dump_steps(work: Work) -> bytes:
-    """The file without its table."""
-    _check_steps(work)
+    """What changes at a step. It is soon read again, so the steps alone give the tree."""
     return to_json(_record(work))
 
 
@@ -64,15 +79,10 @@ def check(work: Work) -> None:
         > Limits.current().bytes
     ):
         dump(work)
-    _check_steps(work)
 
 
-def _check_steps(work: Work) -> None:
-    """Refuse work that has too many steps to be opened again."""
-    try:
-        format.check_effort(format.effort(work.steps, work.setup), _most_effort(work.table))
-    except TreestepError as error:
-        raise TreestepError(f"This work cannot be saved. {error}") from None
+def _questions(work: Work) -> list[str]:
+    return write_structure(structure_of(work.tree))
 
 
 def _most_effort(table: Table) -> float:
@@ -80,6 +90,9 @@ def _most_effort(table: Table) -> float:
 
 
 def _record(work: Work) -> dict[str, Any]:
+    """A history that would take too long to replay is left out: the tree is one step then."""
+    if format.effort(work.steps, work.setup) > _most_effort(work.table):
+        work = replace(work, steps=(Lay(structure_of(work.tree)),))
     head = {
         "format": _NAME,
         "version": VERSION,
@@ -98,9 +111,19 @@ def _parse(data: bytes) -> dict[str, Any]:
 
 
 def _work(plain: dict[str, Any], plain_table: Any, progress: Progress | None) -> Work:
-    record, table = checked(plain, _Steps), read_table(checked(plain_table, TableRecord))
+    record, table = checked(plain, _Saved), read_table(checked(plain_table, TableRecord))
     # A table that was edited in the file is no example, and must stay out of the address.
     recipe = format.read_recipe(record.recipe) if record.recipe else None
     if recipe and not recipe.table().frame.equals(table.frame):
         recipe = None
-    return format.read_work(record, table, recipe, _most_effort(table), progress)
+    replayed = partial(format.read_work, record, table, recipe, _most_effort(table), progress)
+    if record.questions is None:
+        return replayed()
+    display = Display(**format.fields_of(record.display or _Display(), _Display))
+    with suppress(TreestepError):
+        if _questions(work := replayed()) == record.questions:
+            return replace(work, display=display)
+    # The questions are the tree, whatever this release makes of the steps.
+    root = replace(Work.start(table, format.read_setup(record.setup)), recipe=recipe)
+    work = root.replay([Lay(read_structure(record.questions))])
+    return replace(work, display=display).select(record.node)

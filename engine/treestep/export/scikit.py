@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from treestep.tables.columns.spelling import label
 from treestep.trees.criterion import usual_criterion
 from treestep.trees.features import Feature
 from treestep.trees.settings import Settings
+from treestep.trees.structure import structure_of
 from treestep.trees.tree import Tree
 
 _FLOAT32_MAX = 3e38
@@ -25,6 +26,7 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
     """The script starts from a DataFrame called `frame`, or reads it from a `parquet` file."""
     if not tree.data.features:
         raise TreestepError("scikit-learn needs at least one feature, and this tree has none.")
+    settings = settings_for(tree)
     estimator = "DecisionTreeRegressor" if tree.data.regression else "DecisionTreeClassifier"
     weighted = ", sample_weight=weight[train]" * tree.data.weighted
     written = [feature for feature in tree.data.features if not _is_bare(feature)]
@@ -33,7 +35,7 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
         "# scikit-learn's tree may differ from Treestep's:",
         *(
             textwrap.fill(reason, 72, initial_indent="# - ", subsequent_indent="#   ")
-            for reason in _differences(tree)
+            for reason in filter(None, [_caveat(tree, settings), *_differences(tree)])
         ),
         "",
         imports,
@@ -56,7 +58,10 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
         *_target(tree),
         "",
         f"model = {estimator}(",
-        *(f"    {name}={literal(value)}," for name, value in _options(tree).items()),
+        *(
+            f"    {name}={literal(value)},"
+            for name, value in _options(tree, settings or tree.settings).items()
+        ),
         ")",
         f"model.fit(X[train], y[train]{weighted})",
         "print(export_text(model, feature_names=list(X.columns)))",
@@ -66,6 +71,36 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
         held = "X[held > 0], y[held > 0], sample_weight=held[held > 0]"
         lines.append(f'print("Held-out score:", model.score({held}))')
     return "\n".join(lines) + "\n"
+
+
+def settings_for(tree: Tree) -> Settings | None:
+    """Those under which growth gives this very tree, if any: its own, or with a limit on size."""
+    own, wanted = tree.settings, structure_of(tree)
+    deep = tree.depth + (own.max_depth != tree.depth)  # one more level shows if it would go on
+    tries = [(own, own if own.trims else replace(own, max_depth=deep))]
+    if tree.depth:
+        limited = replace(own, max_depth=tree.depth), replace(own, max_leaf_nodes=tree.n_leaves)
+        tries += [(settings, settings) for settings in limited]
+    for settings, tried in tries:
+        if structure_of(tree.restart(**asdict(tried)).grow()) == wanted:
+            return settings
+    return None
+
+
+def caveat(tree: Tree) -> str:
+    """What to know beside the script, if it will not grow this tree."""
+    return _caveat(tree, settings_for(tree))
+
+
+def _caveat(tree: Tree, settings: Settings | None) -> str:
+    if settings:
+        return ""
+    if not tree.depth:
+        return "This tree is only a root so far. The script grows it fully."
+    return (
+        "No settings give this tree, as it was split or collapsed by hand. The script grows the "
+        "whole tree that its settings give."
+    )
 
 
 def to_parquet(tree: Tree) -> bytes:
@@ -86,10 +121,6 @@ def _plain_levels(column: pd.Series) -> bool:
 
 def _differences(tree: Tree) -> Iterator[str]:
     data, kinds = tree.data, {feature.kind for feature in tree.data.features}
-    yield (
-        "Steps. It grows the whole tree at once. Splits made by hand, collapsed nodes and "
-        "leaves not grown yet are not repeated."
-    )
     yield "Ties. Of equally good splits it takes one at random; Treestep takes the earlier column."
     yield (
         "Zero gain. It goes on splitting where nothing is gained, unless min_impurity_decrease "
@@ -169,8 +200,8 @@ def _target(tree: Tree) -> Iterator[str]:
         yield f"train = {target}.notna() & (weight > 0)"
 
 
-def _options(tree: Tree) -> dict[str, object]:
-    settings, defaults = tree.settings, asdict(Settings())
+def _options(tree: Tree, settings: Settings) -> dict[str, object]:
+    defaults = asdict(Settings())
     options = {name: value for name, value in asdict(settings).items() if value != defaults[name]}
     options.pop("missing", None)
     options.pop("criterion", None)

@@ -122,15 +122,6 @@ def opened(before: Work, work: Work) -> str:
     return " ".join(said)
 
 
-def fate(before: Work, after: Work) -> str:
-    """What a change of table or setup did to the steps."""
-    if not before.steps:
-        return ""
-    kept = f"{len(after.steps):,} of " if len(after.steps) < len(before.steps) else ""
-    steps = counted(len(before.steps), "step")
-    return f" Replayed {kept}your {steps}; Undo brings back the old tree."
-
-
 def describe(work: Work) -> str:
     rows, columns = work.table.frame.shape
     return f"{clipped(work.table.name, 80)}: {counted(rows, 'row')}, {counted(columns, 'column')}"

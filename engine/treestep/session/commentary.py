@@ -2,9 +2,11 @@
 
 from itertools import islice
 
-from treestep.base.wording import clipped, counted, listed
-from treestep.explain.narration import tell_split, why_leaves
-from treestep.session.work import Collapse, GrowLevel, Split, Step, Work
+from treestep.base.wording import clipped, counted, listed, quoted
+from treestep.explain.narration import because, tell_split, why_leaves
+from treestep.session.steps import Collapse, Dropped, GrowLevel, Lay, Split, Step
+from treestep.session.work import Work
+from treestep.trees.settings import StoppedError
 from treestep.trees.survey import new_splits
 from treestep.trees.tree import Tree
 
@@ -26,7 +28,15 @@ def narrate(before: Work, step: Step, after: Work) -> str:
     """What the step did, and why."""
     old, new = before.tree, after.tree
     if isinstance(step, Split):
-        return tell_split(new.node(step.path), old.node(step.path))
+        was = old.node(step.path)
+        said = tell_split(new.node(step.path), was)
+        if was.question:
+            below = was.n_nodes - was.n_leaves - 1
+            gone = f" and the {counted(below, 'split')} below it" * bool(below)
+            said = f"Removed {quoted(was.question)}{gone}; Back restores that. {said}"
+        return said
+    if isinstance(step, Lay):
+        return f"Took over a tree of {counted(new.n_leaves, 'leaf', 'leaves')}."
     if isinstance(step, Collapse):
         gone = counted(_n_splits(old) - _n_splits(new), "split")
         return f"Collapsed the node into a leaf, which removed {gone}."
@@ -51,13 +61,48 @@ def narrate(before: Work, step: Step, after: Work) -> str:
 
 def narrate_change(before: Work, after: Work) -> str:
     """What new settings did to the steps that had been taken."""
+    return (
+        fate(before, after, "Back").strip()
+        or "The settings are changed. Back restores the old ones."
+    )
+
+
+def narrate_taking(before: Work, after: Work, setting: str) -> str:
+    """What Build has, now that it holds a tree from another page."""
+    tree = after.tree
+    size, value = counted(tree.n_leaves, "leaf", "leaves"), tree.options[setting]
+    said = f"Build now has {setting} = {value:.12g} and this tree of {size}."
+    if len(tree.features) < len(before.tree.features):
+        names = listed([quoted(name) for name in tree.features])
+        said += f" Its features are now only {names}."
+    return f"{said} Back there restores what you had."
+
+
+def fate(before: Work, after: Work, back: str = "Undo") -> str:
+    """What a change of table or setup did to the steps, if there were any. `back` is a button."""
     if not before.steps:
-        return "The settings are changed. Back restores the old ones."
+        return ""
     lost = len(before.steps) - len(after.steps)
-    text = f"Replayed your {counted(len(before.steps), 'step')} with the new settings"
-    if lost:
-        text += f", except {lost:,} that can no longer be taken"
-    return f"{text}. Back restores the old settings and tree."
+    kept = f"{len(after.steps):,} of " * bool(lost)
+    said = f" Replayed {kept}your {counted(len(before.steps), 'step')}."
+    if after.dropped:
+        first, *more = after.dropped
+        others = f", and {len(more):,} more" * bool(more)
+        said += f" Dropped {_what(first)}, as {_why(after.tree, first)}{others}."
+    return f"{said} {back} brings back the old tree."
+
+
+def _what(dropped: Dropped) -> str:
+    if isinstance(dropped.step, Collapse):
+        return "the collapse of a node"
+    asked = dropped.step.question
+    return f"the split by {quoted(asked)}" if asked else "the split of a node"
+
+
+def _why(tree: Tree, dropped: Dropped) -> str:
+    if isinstance(dropped.reason, StoppedError):
+        return f"its node stays a leaf: {because(tree, dropped.reason.stop)}"
+    return "it cannot be asked now" if dropped.reason else "the questions above it have changed"
 
 
 def _n_splits(tree: Tree) -> int:

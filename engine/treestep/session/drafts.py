@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from treestep.base.errors import TableError
 from treestep.base.progress import Progress
 from treestep.base.wording import quoted
-from treestep.session import choices
+from treestep.session import choices, commentary
 from treestep.session.format import checked, damaged
 from treestep.session.work import Work
 from treestep.tables import Table, to_grid
@@ -130,7 +130,7 @@ class Draft:
                 )
         if setup.target != self.renamed.get(work.setup.target):
             said.append(f"The target is now {quoted(setup.target)}.")
-        return after, " ".join(said) + choices.fate(work, after)
+        return after, " ".join(said) + commentary.fate(work, after)
 
     @property
     def _kept(self) -> dict[int, str]:

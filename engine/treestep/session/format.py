@@ -17,7 +17,8 @@ from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.base.wording import clipped, quoted
 from treestep.session.format_steps import read_step, write_step
-from treestep.session.work import GrowFully, GrowLevel, Recipe, Setup, Split, Step, Work
+from treestep.session.steps import GrowFully, GrowLevel, Lay, Split, Step
+from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
 from treestep.trees.settings import Settings
 
@@ -163,7 +164,7 @@ def effort(steps: Sequence[Step], setup: Setup) -> int:
         asks_for_best = isinstance(step, Split) and step.question is None
         first_level = isinstance(step, GrowLevel) and not isinstance(before, GrowLevel)
         looks_ahead = setup.settings.trims and (asks_for_best or first_level)
-        return isinstance(step, GrowFully) or looks_ahead
+        return isinstance(step, GrowFully | Lay) or looks_ahead
 
     full = sum(map(grows_fully, [None, *steps], steps))
     return len(steps) + (_FULL_GROWTH - 1) * full

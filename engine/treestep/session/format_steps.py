@@ -1,7 +1,11 @@
-"""A step as one line of text, such as `level` or `split:LR:bill length:le:42.35`."""
+"""A step as one line of text, such as `level` or `split:LR:bill length:le:42.35`.
+
+A whole tree is a line for each node: its question, or nothing for a leaf.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import cast
 from urllib.parse import unquote
 
@@ -10,11 +14,12 @@ import pandas as pd
 
 from treestep.base.errors import TreestepError
 from treestep.base.wording import quoted
-from treestep.session.work import Collapse, GrowFully, GrowLevel, Split, Step
+from treestep.session.steps import Collapse, GrowFully, GrowLevel, Lay, Split, Step
 from treestep.tables.columns.spelling import label
 from treestep.trees.question import Blanks, Question
+from treestep.trees.structure import Structure
 
-_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%:,"})
+_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%:,;"})
 _DATE = re.compile(r"-?\d{1,6}-\d\d-\d\d(T[\d.:]+)?")
 
 
@@ -31,29 +36,63 @@ def write_step(step: Step) -> str:
         case Split(path, None):
             return f"split:{path}"
         case Split(path, Question() as question):
-            verb = f"split-{question.blanks}" if question.blanks else "split"
-            return join([verb, path, question.feature, *_write_test(question)], ":")
+            return join([_verb("split", question), path, *_write_test(question)], ":")
+        case Lay(structure):
+            return ";".join(["tree", *write_structure(structure)])
         case Collapse(path):
             return f"collapse:{path}"
     return "level" if isinstance(step, GrowLevel) else "full"
 
 
+def write_structure(structure: Structure) -> list[str]:
+    return [join([_verb("ask", q), *_write_test(q)], ":") if q else "" for q in structure]
+
+
+def _verb(word: str, question: Question) -> str:
+    """With where blanks go, if the question says."""
+    return word if question.blanks is None else f"{word}-{question.blanks}"
+
+
 def _write_test(question: Question) -> list[str]:
     """Only what decides the split: the tree works out the levels that answer no."""
-    if isinstance(question.at_most, pd.Timestamp):
-        return ["by", str(np.datetime_as_string(question.at_most.to_datetime64(), "auto"))]
-    if isinstance(question.at_most, str):
-        return ["upto", question.at_most]
-    if question.at_most is not None:
-        return ["le", label(question.at_most)]
-    return ["in", *question.among] if question.among else ["missing"]
+    name, at_most = question.feature, question.at_most
+    if question.branches:
+        return [name, "each", *(join(levels, ",") for levels in question.branches)]
+    if isinstance(at_most, pd.Timestamp):
+        return [name, "by", str(np.datetime_as_string(at_most.to_datetime64(), "auto"))]
+    if at_most is not None:
+        return [name, "upto" if isinstance(at_most, str) else "le", label(at_most)]
+    return [name, "in", *question.among] if question.among else [name, "missing"]
 
 
 def read_step(line: str) -> Step:
-    try:
+    if line.startswith("tree;"):
+        return Lay(read_structure(line.split(";")[1:]))
+    with _reading(line, "a step"):
         return _read_step(split(line, ":"))
+
+
+def read_structure(lines: Iterable[str]) -> Structure:
+    def asked(line: str) -> Question:
+        with _reading(line, "a question"):
+            verb, feature, *test = split(line, ":")
+            return _read_question(feature, test, _blanks("ask", verb))
+
+    return tuple(asked(line) if line else None for line in lines)
+
+
+@contextmanager
+def _reading(line: str, what: str) -> Iterator[None]:
+    try:
+        yield
     except (ValueError, OverflowError):
-        raise TreestepError(f"{quoted(line)} is not a step.") from None
+        raise TreestepError(f"{quoted(line)} is not {what}.") from None
+
+
+def _blanks(word: str, verb: str) -> Blanks | None:
+    if not (found := re.fullmatch(rf"{word}(?:-(yes|no|stay|([0-9]{{1,6}})))?", verb)):
+        raise ValueError(verb)
+    return int(found[2]) if found[2] else cast(Blanks | None, found[1])
 
 
 def _read_step(words: list[str]) -> Step:
@@ -66,9 +105,8 @@ def _read_step(words: list[str]) -> Step:
             return Collapse(path)
         case ["split", path]:
             return Split(path)
-        case ["split" | "split-yes" | "split-no" | "split-stay" as verb, path, feature, *test]:
-            blanks = cast(Blanks | None, verb.partition("-")[2] or None)
-            return Split(path, _read_question(feature, test, blanks))
+        case [verb, path, feature, *test]:
+            return Split(path, _read_question(feature, test, _blanks("split", verb)))
     raise ValueError(words)
 
 
@@ -82,6 +120,9 @@ def _read_question(feature: str, test: list[str], blanks: Blanks | None) -> Ques
             return Question(feature, level, blanks=blanks)
         case ["in", *levels] if levels:
             return Question(feature, among=tuple(levels), blanks=blanks)
+        case ["each", *sets] if len(sets) > 1:
+            branches = tuple(tuple(split(levels, ",")) for levels in sets)
+            return Question(feature, blanks=blanks, branches=branches)
         case ["missing"]:
             return Question(feature, blanks=blanks)
     raise ValueError(test)

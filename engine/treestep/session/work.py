@@ -1,6 +1,6 @@
-"""What a user has: a table, settings, the steps taken and the selected node.
+"""What a user has: a table, settings, a tree, the steps that led to it and the selected node.
 
-Undo, links, saved files and lessons are all a `Work`, or steps replayed on one.
+The tree's questions are the truth. Its steps are its history, and take it to other settings.
 """
 
 from collections.abc import Iterable, Mapping
@@ -8,52 +8,27 @@ from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from treestep.base.errors import TableError, TreestepError
+from treestep.base.errors import TableError
 from treestep.base.progress import Progress
 from treestep.examples import EXAMPLES, load_example
+from treestep.session.steps import (
+    Collapse,
+    Dropped,
+    GrowFully,
+    Lay,
+    Split,
+    Step,
+    carry_over,
+    renamed,
+    take,
+)
 from treestep.tables import Table, roles
 from treestep.tables.options import Declared
 from treestep.trees.criterion import usual_criterion
-from treestep.trees.question import Question
 from treestep.trees.settings import Settings
+from treestep.trees.structure import structure_of
 from treestep.trees.survey import deepest_on, open_leaves
 from treestep.trees.tree import Tree
-
-
-@dataclass(frozen=True)
-class Split:
-    path: str
-    question: Question | None = None  # None for the node's best
-
-
-@dataclass(frozen=True)
-class Collapse:
-    path: str
-
-
-@dataclass(frozen=True)
-class GrowLevel:
-    pass
-
-
-@dataclass(frozen=True)
-class GrowFully:
-    pass
-
-
-Step = Split | Collapse | GrowLevel | GrowFully
-
-
-def take(tree: Tree, step: Step, progress: Progress | None = None) -> Tree:
-    match step:
-        case Split(path, question):
-            return tree.split(path, question)
-        case Collapse(path):
-            return tree.collapse(path)
-        case GrowLevel():
-            return tree.grow_level()
-        case GrowFully():
-            return tree.grow(progress)
 
 
 @dataclass(frozen=True)
@@ -100,10 +75,9 @@ class Setup:
         return replace(self, settings=replace(self.settings, **options))
 
     def root(self, table: Table) -> Tree:
+        unweighted = replace(table, reading=replace(table.reading, declared=Declared()))
         return Tree(
-            replace(
-                table, reading=replace(table.reading, declared=Declared())
-            ),  # no weight unasked
+            unweighted,
             self.target,
             self.features,
             weight=self.weight,
@@ -111,6 +85,14 @@ class Setup:
             seed=self.seed,
             **asdict(self.settings),
         )
+
+
+@dataclass(frozen=True)
+class Display:
+    """How the user looked at a tree. It travels with a saved file."""
+
+    sklearn_labels: bool = False
+    axes: tuple[str, str | None] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +103,8 @@ class Work:
     tree: Tree  # what `steps` make of the root
     steps: tuple[Step, ...] = ()
     selected: str = ""
+    dropped: tuple[Dropped, ...] = ()  # by the change of setup or table that made this work
+    display: Display = Display()
 
     @classmethod
     def start(cls, table: Table, setup: Setup | None = None) -> "Work":
@@ -144,9 +128,9 @@ class Work:
     def do(self, step: Step, progress: Progress | None = None) -> "Work":
         """Take a step and select the leaf that comes next. A step that adds nothing is not kept."""
         done = self._after(step, progress)
-        if done.tree.n_leaves == self.tree.n_leaves and not isinstance(step, Split):
+        if done.tree.n_leaves == self.tree.n_leaves and not isinstance(step, Split | Lay):
             return self
-        if isinstance(step, GrowFully):
+        if isinstance(step, GrowFully | Lay):
             return done.select("")
         if isinstance(step, Collapse):
             return done.select(step.path)
@@ -161,7 +145,7 @@ class Work:
         return work
 
     def reset(self) -> "Work":
-        return replace(self, tree=self.tree.restart(), steps=(), selected="")
+        return replace(self, tree=self.tree.restart(), steps=(), selected="", dropped=())
 
     def with_setup(
         self, setup: Setup, table: Table | None = None, progress: Progress | None = None
@@ -174,29 +158,42 @@ class Work:
         else:
             tree = setup.root(table or self.table)
         same_rows = table is None or table.frame is self.table.frame
-        work = Work(table or self.table, self.recipe if same_rows else None, setup, tree)
+        steps: list[Step] = []
+        dropped: list[Dropped] = []
         for step in self.steps:
-            try:
-                work = work._after(step, progress)
-            except TreestepError:
-                continue
-        return replace(work, selected=deepest_on(work.tree, self.selected).path)
+            tree, taken, lost = carry_over(tree, step, progress)
+            steps, dropped = steps + taken, dropped + lost
+        return Work(
+            table or self.table,
+            self.recipe if same_rows else None,
+            setup,
+            tree,
+            tuple(steps),
+            deepest_on(tree, self.selected).path,
+            tuple(dropped),
+        )
+
+    def holding(self, tree: Tree, progress: Progress | None = None) -> "Work":
+        """With this very tree, which grew on the same rows, and with its features and settings.
+
+        Steps that give it are better than the tree alone, as they follow later changes of settings.
+        """
+        setup = replace(self.setup, features=tuple(tree.features), settings=tree.settings)
+        wanted, work = structure_of(tree), self.with_setup(setup, progress=progress)
+        if structure_of(work.tree) != wanted:
+            work = work.reset().do(GrowFully(), progress)
+        if structure_of(work.tree) != wanted:
+            work = work.reset().do(Lay(wanted))
+        return replace(work, dropped=())
 
     def renamed(self, names: Mapping[str, str]) -> "Work":
         """The steps under new names for their columns, ready for `with_setup`."""
-
-        def renamed(step: Step) -> Step:
-            if not (isinstance(step, Split) and step.question):
-                return step
-            feature = names.get(step.question.feature, "")  # a column that went has no name
-            return Split(step.path, replace(step.question, feature=feature))
-
-        return replace(self, steps=tuple(map(renamed, self.steps)))
+        return replace(self, steps=tuple(renamed(step, names) for step in self.steps))
 
     def _after(self, step: Step, progress: Progress | None) -> "Work":
-        tree = take(self.tree, step, progress)
+        tree, step = take(self.tree, step, progress)
         selected = deepest_on(tree, self.selected).path
-        return replace(self, tree=tree, steps=(*self.steps, step), selected=selected)
+        return replace(self, tree=tree, steps=(*self.steps, step), selected=selected, dropped=())
 
     def _next_leaf(self, under: str) -> str:
         """The first leaf from `under` on that can still be split, as the first lecture goes."""

@@ -17,7 +17,9 @@ from treestep.draw import curves, depths, plane, report
 from treestep.draw.stages import DEEPEST, Stage
 from treestep.draw.thumbnails import thumbnails_html
 from treestep.explain import narration
+from treestep.session import commentary
 from treestep.session.boundaries import ALL, LECTURE_DEPTH, View
+from treestep.trees.tree import Tree
 
 _OPENING_DEPTH = 2
 _LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
@@ -180,11 +182,19 @@ def _slider(
         return made
 
     def use(place: int) -> None:
-        _use(view, setting, stages[place].value)
+        _take(stages[place].tree, setting)
 
     inputs = stages, state.visit().sklearn_labels
     shown = worked("Drawing the trees", f"boundaries {key} panels", inputs, panels)
     stage_slider(setting, shown, f"{key}-chart", start, use)
+
+
+def _take(tree: Tree, setting: str) -> None:
+    """Build gets the very tree in the picture."""
+    before = state.current()
+    with state.refusals(), state.progress("Taking the tree to Build") as report:
+        after = before.holding(tree, report)
+        state.commit(after, commentary.narrate_taking(before, after, setting))
 
 
 def _use(view: View, setting: str, value: float) -> None:

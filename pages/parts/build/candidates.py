@@ -13,7 +13,7 @@ from treestep.base.kinds import Kind
 from treestep.draw import blackboard
 from treestep.draw.ranking import ranking_html
 from treestep.explain import narration
-from treestep.session.work import Collapse, Split
+from treestep.session.steps import Collapse, Split
 from treestep.tables.columns.spelling import label
 from treestep.trees.features import Feature
 from treestep.trees.node import Node

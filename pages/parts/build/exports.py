@@ -67,6 +67,10 @@ def _code(tree: Tree) -> None:
             download(
                 _TABLE, _TABLE, lambda: scikit.to_parquet(tree), help="The table that it reads."
             )
+    if label == "scikit-learn" and (
+        said := state.cached("caveat", tree, lambda: scikit.caveat(tree))
+    ):
+        widgets.text(said)
     small = tree.node().n_nodes <= _MOST_NODES_SHOWN or label == "scikit-learn"
     code = state.cached("export", (tree, label), lambda: write(tree)) if small else ""
     if 0 < len(code) <= _LONGEST_SHOWN:  # not highlighted: those colours are below WCAG AA

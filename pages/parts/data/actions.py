@@ -11,7 +11,7 @@ from pages.shared import state
 from treestep.base.errors import TableError
 from treestep.base.wording import counted, quoted
 from treestep.export import saved
-from treestep.session import choices
+from treestep.session import choices, commentary
 from treestep.session.sources import Source
 from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
@@ -78,7 +78,7 @@ def regenerate(recipe: Recipe) -> None:
     with state.progress("Replaying your steps") as report:
         after = replace(before.with_setup(before.setup, recipe.table(), report), recipe=recipe)
     state.commit(
-        after, f"Drew {counted(len(after.table.frame), 'point')}.{choices.fate(before, after)}"
+        after, f"Drew {counted(len(after.table.frame), 'point')}.{commentary.fate(before, after)}"
     )
 
 
@@ -93,4 +93,4 @@ def change(said: str, setup: Setup, table: Table | None = None) -> None:
     if (after := state.current()) is not before:
         if setup.target != before.setup.target:
             said = f"{said} The target is now {quoted(setup.target)}.".strip()
-        state.say(said + choices.fate(before, after))
+        state.say(said + commentary.fate(before, after))

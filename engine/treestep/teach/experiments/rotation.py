@@ -15,7 +15,7 @@ from treestep.session.work import Recipe
 from treestep.teach.experiments import variants
 from treestep.trees.dataset import Dataset
 from treestep.trees.features import Feature
-from treestep.trees.settings import Settings
+from treestep.trees.settings import Settings, Stop
 from treestep.trees.tree import Tree
 
 EXAMPLE = Recipe("blocks", size=600)
@@ -40,14 +40,21 @@ class Rotation:
 
     @property
     def verdict(self) -> str:
-        fewest, most = (self.leaves.index(pick(self.leaves)) for pick in (min, max))
-        needs = wording.counted(self.leaves[fewest], "leaf", "leaves")
-        if self.leaves[fewest] == self.leaves[most]:
-            return f"These points need {needs} at every angle."
-        return (
-            f"The same points need {needs} at {self.angles[fewest]}° "
-            f"and {self.leaves[most]:,} at {self.angles[most]}°."
-        )
+        sizes = {
+            a: t.n_leaves for a, t in zip(self.angles, self.trees, strict=True) if not _stuck(t)
+        }
+        said = []
+        if sizes:
+            fewest, most = (pick(sizes, key=sizes.__getitem__) for pick in (min, max))
+            needs = wording.counted(sizes[fewest], "leaf", "leaves")
+            said = [f"The same points need {needs} at {fewest}° and {sizes[most]:,} at {most}°."]
+            if sizes[fewest] == sizes[most]:
+                every = "every" if len(sizes) == len(self.angles) else "any other"
+                said = [f"These points need {needs} at {every} angle."]
+        if stuck := [f"{angle}°" for angle in self.angles if angle not in sizes]:
+            where = wording.listed(stuck) if sizes else "every angle"
+            said.insert(0, f"At {where} no first split gains, so the tree stays one mixed leaf.")
+        return " ".join(said)
 
     @cached_property
     def first_cut(self) -> str:
@@ -58,6 +65,10 @@ class Rotation:
         high, low = (phrases.score(self.trees[0], scores[i]) for i in (best, worst))
         at = f"{high} at {self.angles[best]}° and {low} at {self.angles[worst]}°"
         return "" if high == low else f"One cut's training score is {at}."
+
+
+def _stuck(tree: Tree) -> bool:
+    return tree.node().stop in (Stop.NO_GAIN, Stop.NO_CANDIDATES)
 
 
 def numeric_columns(tree: Tree) -> list[str]:

@@ -4,12 +4,16 @@ A whole number prints as a count, any other as an impurity, and with `:%` as a p
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from treestep.base.caching import cached_property
 from treestep.explain.route import Route, follow
+from treestep.session.work import Work
+from treestep.tables import Table
 from treestep.tables.columns.spelling import label
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
 from treestep.teach.lessons.scene import Scene, best_of, path_of
@@ -184,6 +188,30 @@ class Facts:
     @cached_property
     def contest(self) -> greedy.Contest:
         return greedy.contest(self.tree)
+
+    @cached_property
+    def pictured(self) -> Tree:
+        """The tree in the scene's pictures. A few of them show another than its own."""
+        others = {
+            "best of depth two": lambda: self.contest.best,
+            "turned": lambda: self.turned.trees[0],
+            "one row fewer": lambda: self.change.after,
+        }
+        return next((others[name]() for name in self.scene.pictures if name in others), self.tree)
+
+    @cached_property
+    def carried(self) -> Work:
+        """That tree on its own points, to carry on with."""
+        tree, work = self.pictured, self.work
+        if tree is self.tree:
+            return work
+        if (data := tree.data) is not self.tree.data:
+            frame = pd.DataFrame(data.values.T, columns=tree.features)
+            frame[data.target] = data.frame[data.target].array
+            name = f"{work.table.name}, {self.scene.pictures[0]}"
+            table = Table.from_frame(frame.iloc[data.rows], name, data.target)
+            work = Work.start(table, replace(work.setup, features=tuple(tree.features)))
+        return work.holding(tree)
 
     @cached_property
     def turned(self) -> rotation.Rotation:

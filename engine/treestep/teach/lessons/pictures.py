@@ -194,9 +194,9 @@ _PICTURES: dict[str, Callable[[Facts], Picture]] = {
     "depth curve": _depth_curve,
     "gini curve": lambda _: _impurity_curves(GINI),
     "impurity curves": lambda _: _impurity_curves(GINI, ENTROPY),
-    "best of depth two": lambda f: _regions(f.contest.best),
-    "turned": lambda f: _regions(f.turned.trees[0]),
+    "best of depth two": lambda f: _regions(f.pictured),
+    "turned": lambda f: _regions(f.pictured),
     "telling row": lambda f: _marking_removal(f, f.tree),
-    "one row fewer": lambda f: _marking_removal(f, f.change.after),
+    "one row fewer": lambda f: _marking_removal(f, f.pictured),
     "forest": _forest,
 }

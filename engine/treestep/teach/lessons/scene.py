@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from treestep.session.work import GrowFully, Recipe, Split, Work
+from treestep.session.steps import GrowFully, Split
+from treestep.session.work import Recipe, Work
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 
