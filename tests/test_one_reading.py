@@ -1,6 +1,7 @@
 """The same value gets the same answer, however it reaches the tree."""
 
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -213,6 +214,7 @@ def percent_workbook(*rows):
 
 
 def test_percentages_in_a_workbook_and_in_text():
+    assert read_table(percent_workbook([0.5, "a"]), like=read("x,y\n0.1,a\n")).frame["x"][0] == 0.5
     assert read_table(workbook(data=[["x", "y"], ["12%", "a"]])).frame["x"][0] == 12  # as text
     book, text = percent_workbook([0.29, "a"], [0.6, "b"]), b"x,y\n29%,a\n60%,b\n"
     for training, new, values in (book, text, [0.29, 0.6]), (text, book, [29, 60]):
@@ -232,6 +234,7 @@ def test_percentages_in_a_workbook_and_in_text():
         ("52000", "$52,000", 52_000),
         ("$5", "5 USD", 5),
         ("2 years", "1 year", 1),
+        ("2 kg", "80 Kgs", 80),
         ("12", "１２．５", 12.5),
     ],
 )
@@ -251,6 +254,8 @@ def test_units_that_convert(taught, given, value):
         ("$7{}", "€75", "“€”.*“\\$”"),
         ("7{}", "75%", "“%”.*no unit"),
         ("7{} kg", "75K", "“K”.*“kg”"),
+        ("7{} kg", "150 LB", "“LB”.*“kg”"),
+        ("7{} kg", "150 pounds", "“pounds”.*“kg”"),
     ],
 )
 def test_units_that_do_not_are_refused(taught, given, named):
@@ -259,16 +264,56 @@ def test_units_that_do_not_are_refused(taught, given, named):
         tree.predict(pd.DataFrame({"x": [given]}))
     with pytest.raises(TableError, match=named):
         read(f"x\tz\n{given}\t1\n", like=table)
-    with pytest.raises(ValueError, match="unit"):
+    with pytest.raises(ValueError, match=r"unit|not a number"):
         by_python(tree, pd.DataFrame({"x": [given]}))
 
 
-@pytest.mark.parametrize(("unit", "bare"), [("K", "75000"), ("%", "0.75")])
-def test_a_file_on_another_scale_is_refused(unit, bare):
-    table, _ = trained((f"70{unit}", "a"), (f"90{unit}", "b"))
-    assert cells(read("x\tz\n75\t1\n", like=table).frame["x"]) == [75]
-    with pytest.raises(TableError, match=f"“{unit}”.*no unit"):
-        read(f"x\tz\n{bare}\t1\n", like=table)
+@pytest.mark.parametrize(("unit", "bare"), [("K", 75000), ("%", 0.75)])
+def test_a_bare_number_on_another_scale_is_refused(unit, bare):
+    table, tree = trained((f"70{unit}", "a"), (f"90{unit}", "b"))
+    assert_one_answer(tree, {"x": [75]}, ["a"])
+    assert len(tree.predict(pd.DataFrame({"x": [f"{bare}{unit}"]}))) == 1
+    for route in (
+        lambda: read(f"x\tz\n{bare}\t1\n", like=table),
+        lambda: tree.follow({"x": str(bare)}),
+        lambda: tree.predict(pd.DataFrame({"x": [bare, None]})),
+        lambda: by_python(tree, pd.DataFrame({"x": [bare]})),
+    ):
+        with pytest.raises(ValueError, match=f"no unit.*another scale.*{unit}"):
+            route()
+
+
+def test_ranked_times_are_compared_as_times():
+    _, tree = trained(*[("08:00", "a"), ("09:30", "b"), ("14:00", "c")] * 2)
+    given = ["8:00", "07:00", "09:30:00", "0 days 09:00:00", "14:00:00", "23:15"]
+    assert_one_answer(tree, {"x": given}, [*"aabbcc"], sql=False)
+    assert tree.follow({"x": "23:15"}).turns[0].value == "23:15"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [("Jan 2024", "Feb 2024"), ("26:00:00", "30:00:00"), ("1,200", "12,000.5"), ("1.50", "2.10")],
+)
+def test_levels_made_of_numbers_or_dates_are_the_files_own_cells(texts):
+    table, _ = trained((texts[0], "a"), (texts[1], "b"))
+    for each in table, reopened(table):
+        assert cells(each.with_kinds({"x": "category"}).frame["x"]) == list(texts)
+
+
+def test_the_sklearn_script_takes_what_predict_takes():
+    table, tree = trained(("1,200", "a"), ("950", "b"), ("12,000.5", "a"))
+    X = sklearn_script(tree, table.frame)["features"](pd.DataFrame({"x": ["1,200", "", "NA"]}))
+    assert cells(X["x"]) == [1200, None, None]
+
+
+def test_a_name_written_from_right_to_left_is_set_apart():
+    mark, frame = "\N{LEFT-TO-RIGHT MARK}", pd.DataFrame({"חום": [-15, -14], "مطر": [-1.5, 2.5]})
+    tree = Tree(frame, "مطر").grow()
+    texts = [str(tree.node().question), tree.to_rules(), tree.to_dot(), tree.explain()]
+    for text in *texts, str(tree.follow({"חום": -20})):
+        # Only a mark of its own direction after the name keeps the sign before the digits.
+        assert not re.search(f"[\u0590-\u06ff][^{mark}A-Za-z]*[-−]\\d", text)
+    assert mark not in tree.to_python() + tree.to_sql().partition("SELECT")[2]
 
 
 def test_a_second_file_may_prove_another_convention():

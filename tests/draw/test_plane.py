@@ -309,3 +309,9 @@ def test_default_axes_follow_the_tree():
         default_axes(Tree(mixed(), "y", []))
     with pytest.raises(TreestepError, match="two different"):
         regions_figure(tree, "date", "date")
+
+
+def test_an_axis_of_dates_stays_within_the_years_that_plotly_knows():
+    days = np.array(["2020-01-01", "9999-12-31"], "datetime64[s]")
+    tree = Tree(pd.DataFrame({"day": days, "x": [1, 2], "y": [*"ab"]}), "y").grow()
+    assert tree.plot_regions("day", "x").layout.xaxis.range[1].startswith("9999-12-31")

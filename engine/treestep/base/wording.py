@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from unicodedata import bidirectional
 
 if TYPE_CHECKING:
     import numpy as np
 
+_MARK = "\N{LEFT-TO-RIGHT MARK}"
 _SHOWN = 5
 _LONGEST = 60
 _MOST_TERMS = 7
@@ -52,15 +54,22 @@ def series(terms: list[str], sign: str) -> str:
     return sign.join(terms)
 
 
+def isolated(text: str) -> str:
+    """Users' text between left-to-right marks, if it could turn a −14.5 beside it into 14.5−."""
+    if text.isascii() or not any(bidirectional(c) in ("R", "AL") for c in text):
+        return text
+    return f"{_MARK}{text.strip(_MARK)}{_MARK}"
+
+
 def clipped(text: str, width: int) -> str:
     """One line of at most `width` characters."""
-    text = "".join(c if c.isprintable() else " " for c in text[: width + 1])
-    return text if len(text) <= width else text[: width - 1] + "…"
+    text = "".join(c if c.isprintable() or c == _MARK else " " for c in text[: width + 1])
+    return isolated(text if len(text) <= width else text[: width - 1] + "…")
 
 
 def quoted(value: object) -> str:
     text = " ".join(str(value).split())
-    return f"“{text if len(text) <= _LONGEST else text[:_LONGEST] + '…'}”"
+    return f"“{isolated(text if len(text) <= _LONGEST else text[:_LONGEST] + '…')}”"
 
 
 def listed(items: Sequence[object] | np.ndarray, last: str = "and", total: int = 0) -> str:

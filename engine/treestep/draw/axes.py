@@ -25,6 +25,9 @@ CLEAR = "rgba(0,0,0,0)"
 _MOST_TICKS = 24
 _LARGE = {"size": 18}
 _JITTER = 0.32  # of the step between two levels, to either side
+_FLOATS = float(np.finfo(float).min), float(np.finfo(float).max)
+# Plotly knows no year past 9999, and draws the year 2000 in its place.
+_CALENDAR = tuple(np.array(["0001-01-01", "9999-12-31T23:59"], "M8[us]").astype(float).tolist())
 
 
 def plain(text: str, width: int = 40) -> str:
@@ -50,8 +53,8 @@ class Axis:
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
         alone = 86_400e6 if feature.kind is Kind.DATE else abs(low) / 10 or 1.0
         margin = high / 25 - low / 25 or alone
-        largest = float(np.finfo(float).max)
-        return cls(feature, max(low - margin, -largest), min(high + margin, largest))
+        least, most = _CALENDAR if feature.kind is Kind.DATE else _FLOATS
+        return cls(feature, max(low - margin, least), min(high + margin, most))
 
     @classmethod
     def of(cls, data: Dataset, name: str | None) -> "Axis":

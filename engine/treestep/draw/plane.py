@@ -1,6 +1,7 @@
 """A table's points and a tree's exact regions, on the plane of two columns or along one."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -115,7 +116,7 @@ def slice_regions(
             "levels, too many to draw. Put another column on one axis."
         )
     held = {
-        data.column(name): float(data.feature(name).encode(pd.Series([value]))[0])
+        data.column(name): float(replace(data.feature(name), bare=()).encode(pd.Series([value]))[0])
         for name, value in values.items()
     }
     up = None if y is None else data.column(y)

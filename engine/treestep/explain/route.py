@@ -27,7 +27,7 @@ class Turn:
     remark: str = ""  # why, where the value alone does not settle it
 
     def __str__(self) -> str:
-        value = "blank" if self.value is None else self.value
+        value = "blank" if self.value is None else wording.isolated(self.value)
         return f"{self.question}? It is {value}: {self.answer}. {self.remark}".rstrip()
 
 
@@ -69,7 +69,9 @@ class Route:
         )
 
     def __str__(self) -> str:
-        predicted = f"{self.end.tree.data.target} = {phrases.prediction(self.end)}"
+        predicted = (
+            f"{wording.isolated(self.end.tree.data.target)} = {phrases.prediction(self.end)}"
+        )
         return "\n".join([*map(str, self.turns), f"Prediction: {predicted}. {self.grounds}"])
 
 
@@ -92,7 +94,7 @@ def follow(tree: Tree, row: Row) -> Route:
 def _value(tree: Tree, cells: pd.DataFrame, question: Question, x: float) -> str:
     """As the column reads it, so that it can be compared with the question."""
     feature = tree.data.feature(question.feature)
-    if feature.has_levels and x == len(feature.levels):
+    if feature.times or (feature.has_levels and x == len(feature.levels)):
         return label(find(cells, feature.name).iloc[0]).strip()
     return _shown(feature.decode(x), question.at_most)
 

@@ -76,11 +76,12 @@ def _ends(tree: Tree) -> Iterator[tuple[Node, dict[str, _Range]]]:
 
 def _rule(node: Node, ranges: dict[str, _Range]) -> str:
     data, summary = node.tree.data, node.summary
-    conditions = " AND ".join(part.worded(name) for name, part in ranges.items())
+    conditions = " AND ".join(part.worded(wording.isolated(name)) for name, part in ranges.items())
     rows = wording.counted(summary.n, "training row")
     if not data.regression:
         rows = f"{wording.count(summary.value[node.predicted])} of {rows}"
     if not node.is_leaf:
         rows += " at the node where it stays"
+    predicted = f"{wording.isolated(data.target)} = {phrases.prediction(node)}"
     start = f"IF {conditions} THEN" if ranges else "ALWAYS"
-    return " ".join(f"{start} {data.target} = {phrases.prediction(node)}  [{rows}]".splitlines())
+    return " ".join(f"{start} {predicted}  [{rows}]".splitlines())

@@ -39,6 +39,11 @@ class _Saved(WorkRecord):
     display: _Display | None = None
 
 
+def is_saved(name: str, content: bytes) -> bool:
+    """Whether a file is meant as a saved tree, and not as a table."""
+    return name.lower().endswith(".json") or content.startswith(b'{"format":"treestep"')
+
+
 def dump(work: Work) -> bytes:
     """The file. What `load` would refuse is refused here, while the work is still at hand."""
     display = format.fields_of(work.display, _Display)

@@ -13,7 +13,6 @@ from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.export.readers import listing, literal, readers
 from treestep.tables.columns.spelling import label
 from treestep.trees.criterion import usual_criterion
-from treestep.trees.features import Feature
 from treestep.trees.settings import Settings
 from treestep.trees.structure import structure_of
 from treestep.trees.tree import Tree
@@ -29,8 +28,7 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
     settings = settings_for(tree)
     estimator = "DecisionTreeRegressor" if tree.data.regression else "DecisionTreeClassifier"
     weighted = ", sample_weight=weight[train]" * tree.data.weighted
-    written = [feature for feature in tree.data.features if not _is_bare(feature)]
-    imports, reading = readers(written, tree.data.frame.columns)
+    imports, reading = readers(tree.data.features, tree.data.frame.columns)
     lines = [
         "# scikit-learn's tree may differ from Treestep's:",
         *(
@@ -145,16 +143,9 @@ def _differences(tree: Tree) -> Iterator[str]:
         yield "Rounding. It loses digits where the target's mean is large beside its spread."
 
 
-def _is_bare(feature: Feature) -> bool:
-    """Whether the training table wrote the column as `float` reads it."""
-    marked = feature.units or feature.decimal == "," or feature.missing_seen or feature.codes
-    return feature.kind is Kind.NUMBER and not (feature.duration or marked)
-
-
 def _features(tree: Tree) -> Iterator[str]:
     data = tree.data
-    yield f"names = {listing(map(literal, tree.features))}"
-    yield "X = pd.DataFrame({name: column(rows, name) for name in names})"
+    yield "X = pd.DataFrame({name: column(rows, name) for name in READ})"
     yield "for name, read in READ.items():"
     yield "    X[name] = pd.Series([*map(read, X[name].astype(object))], X.index, object)"
     for feature, values in zip(data.features, data.values, strict=True):

@@ -20,7 +20,9 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 def must_hold(column: ColumnReading) -> str:
     """A comment for the head of the query."""
     units = listed([quoted(unit) for unit in column.units])
-    if column.has_levels:
+    if column.times:
+        what = "only the times that the training table has"
+    elif column.has_levels:
         what = "its levels; unless they are short codes, in any case and with spaces around them"
     elif column.kind is Kind.DATE:
         what = "dates in UTC; in SQLite, text such as 2024-01-31 or 2024-01-31 09:30:00"

@@ -156,6 +156,8 @@ def _from_version_1(record: TableRecord) -> OptionsRecord:
         for note in column.notes:
             units = note.partition("the numbers are read as written, without ")[2]
             column.units += tuple(re.findall("“(.+?)”", units))
+        # Nor did it know which of a workbook's numbers were shown as percentages.
+        column.fractions = bool(record.reading.sheet and "%" not in column.units)
     given = {c.name: c.missing_given for c in record.columns if c.missing_given is not None}
     return OptionsRecord(missing=given or None)
 

@@ -13,7 +13,7 @@ from treestep.tables.columns.assemble import Cells, read_columns
 from treestep.tables.columns.guess import as_held
 from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.rules import Column, Habits, Rules
-from treestep.tables.columns.spelling import SCALES, label, name_key
+from treestep.tables.columns.spelling import label, name_key
 from treestep.tables.options import Options, Reading
 from treestep.tables.table import Table, as_written, check_kinds, frame_of
 
@@ -133,6 +133,7 @@ def _as_written_here(
         decimal=rules.decimal or departures.decimal or training.decimal,
         day_first=next((order for order in orders if order is not None), None),
         date_format=rules.date_format or training.date_format,
+        fractions=training.fractions or (rules.fractions and "%" not in training.units),
     )
     if rules.missing is None:
         return reading
@@ -154,15 +155,14 @@ def _column_like(
     if len(unread):
         notes.append(_strays(reading, column, unread, refuse=used))
     if reading.has_levels:
-        if unseen := [quoted(level) for level in values.categories[len(reading.levels) :]]:
+        if used and (
+            unseen := [quoted(level) for level in values.categories[len(reading.levels) :]]
+        ):
             lacking = listed(unseen)
             notes.append(f"{quoted(name)} has levels that the training table lacks: {lacking}.")
         values = _levels_like(values, like.frame[name])
-    else:
-        if own and used and not own.reading.units:
-            _refuse_another_scale(reading, values, like.frame[name])
-        if reading.duration or not bare:
-            values = as_held(values, reading)
+    elif reading.duration or not bare:
+        values = as_held(values, reading)
     return Column(values, reading, tuple(notes), declared=True, unread=unread.tolist())
 
 
@@ -170,28 +170,13 @@ def _strays(reading: ColumnReading, cells: pd.Series, rows: np.ndarray, refuse: 
     """Words are taken as missing. A number in another unit would be too much to lose."""
     words, name = cells.iloc[rows].map(label).set_axis(rows + 1).drop_duplicates(), reading.name
     for row, word in words.items() if refuse else ():
-        if reading.foreign_unit(word):
+        if reading.foreign_unit(word) is not None:
             raise TableError(f"Column {quoted(name)}, row {row:,}: {reading.fault(word)}.")
     named = listed([quoted(word) for word in words.head(9)], total=len(words))
     return (
         f"{quoted(name)} needs {reading.noun}s, but has {named} in data "
         f"{numbered('row', rows + 1)}, taken as missing."
     )
-
-
-def _refuse_another_scale(reading: ColumnReading, values: np.ndarray, known: pd.Series) -> None:
-    """Bare numbers are in the column's unit, unless they are plainly 190000 for 190K."""
-    powers = SCALES | {"%": 2 if reading.fractions else -2}
-    for unit in set(reading.units).intersection(powers):
-        new, old = (np.abs(x[np.isfinite(x) & (x != 0)]) for x in (values, known.to_numpy()))
-        if not (len(new) and len(old)) or (new.min() <= old.max() and old.min() <= new.max()):
-            continue
-        if np.log10(np.median(new) / np.median(old)) / powers[unit] > 0.6:
-            raise TableError(
-                f"Column {quoted(reading.name)} is in {quoted(unit)} in the training table. Here "
-                f"it has no unit, and values such as {label(new[0])} are on another scale. Write "
-                f"them in {quoted(unit)}."
-            )
 
 
 def _levels_like(values: pd.Categorical, known: pd.Series) -> pd.Categorical | np.ndarray:

@@ -13,6 +13,7 @@ A row's answer is the place of the branch that it takes, or one of two ways of h
 from dataclasses import dataclass
 from typing import Literal
 
+from treestep.base.wording import isolated
 from treestep.tables.columns.spelling import label
 from treestep.trees.features import Value
 
@@ -88,4 +89,4 @@ class Question:
         return f"{test} or missing" if self.blanks == "yes" else test
 
     def __str__(self) -> str:
-        return f"{self.feature} {self.test}"
+        return f"{isolated(self.feature)} {isolated(self.test)}"

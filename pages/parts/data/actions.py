@@ -50,7 +50,7 @@ def forget_refused() -> None:
 
 
 def open_file(name: str, content: bytes) -> None:
-    if name.lower().endswith(".json"):
+    if saved.is_saved(name, content):
         forget_refused()
         with state.progress("Replaying the steps") as report:
             open_work(saved.load(content, report))

@@ -30,6 +30,7 @@ from treestep.tables.columns.spelling import DURATION, number_reader, unit_key
 
 _SAMPLE = 60
 _FEW_VALUES = 10
+_MOST_KEPT = 10_000  # so few cells may yet become levels, and then 1.50 must stay 1.50
 
 
 def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
@@ -38,7 +39,11 @@ def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
     if quick and (plain := plain_numbers(cells, rules.decimal, rules.habits.decimal)):
         doubt = None if rules.stored_numbers else _noted_doubt(name, plain, notes)
         reading = ColumnReading(name, Kind.NUMBER, decimal=plain.decimal)
-        return Column(narrowed(plain.values), reading, tuple(notes), doubt=doubt)
+        padded = (
+            plain.decimal and len(cells) <= _MOST_KEPT and pc.any(pc.ends_with(cells, "0")).as_py()
+        )
+        typed = Distinct.of(cells) if padded else None
+        return Column(narrowed(plain.values), reading, tuple(notes), typed, doubt)
     text = Distinct.of(cells)
     blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
     column = None
@@ -75,6 +80,7 @@ def _settled(
     seen = frozenset(text.where(lost)) - {""}
     reading = replace(reading, missing_given=rules.missing, missing_seen=seen)
     marked = bool(rules.kind or doubt or reading.units or reading.day_first is not None)
+    marked |= len(text.values) <= _MOST_KEPT
     return Column(narrowed(values)[text.codes], reading, (), text.only(lost | marked), doubt)
 
 

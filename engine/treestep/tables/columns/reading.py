@@ -1,5 +1,6 @@
 """How a column is read. Every new value, wherever it comes from, is read by this."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -40,6 +41,7 @@ class ColumnReading:
     decimal: str | None = None
     day_first: bool | None = None
     date_format: str | None = None  # as a file declared it
+    bare: tuple[float, ...] = ()  # in K or %, the sizes that a number without the sign can have
     missing_given: frozenset[str] | None = None  # these replace the usual words
     missing_seen: frozenset[str] = frozenset()  # the cells that were taken as blanks
 
@@ -52,6 +54,8 @@ class ColumnReading:
         if kind.has_levels:
             levels = column.cat.categories if kind is Kind.RANKED else distinct(column)
             parts["levels"] = tuple(dict.fromkeys(map(label, levels)))
+        if kind is Kind.NUMBER and written:
+            parts["bare"] = _bare_sizes(column, written)
         parts |= {"name": str(column.name), "kind": kind, "duration": holds_durations(column)}
         return cls(**parts)
 
@@ -77,14 +81,23 @@ class ColumnReading:
         """What reads one value: a function of `spelling`, and its arguments."""
         given: dict[str, Any] = {"missing": self.missing}
         if self.has_levels:
-            return spelling.level_reader, {"levels": self.levels, "merged": self.merged} | given
+            return spelling.level_reader, {"levels": self.levels, "merged": self.merged} | given | {
+                "times": self.times
+            }
         if self.kind is Kind.DATE:
             given = {"day_first": self.day_first, "pattern": self.date_format} | given
             return spelling.date_reader, given
         if self.duration:
             return spelling.duration_reader, given
         marks = {"decimal": self.decimal or ".", "units": self.units, "fractions": self.fractions}
-        return spelling.number_reader, marks | given | {"codes": self.codes}
+        return spelling.number_reader, marks | given | {"codes": self.codes, "bare": self.bare}
+
+    @cached_property
+    def times(self) -> list[float]:
+        """The seconds of each level, if the levels are ranked times."""
+        levels = self.levels if self.kind is Kind.RANKED else ()
+        times = [time for time in map(spelling.seconds, levels[:1000]) if time is not None]
+        return times if len(times) == len(levels) and times == sorted({*times}) else []
 
     @cached_property
     def codes(self) -> list[float]:
@@ -100,6 +113,16 @@ class ColumnReading:
 
         `stored` says that a program wrote the text of bare numbers, with a decimal point.
         """
+        values, unread = self._read(column, stored)
+        if self.bare and not len(unread):  # one odd number among others may be true
+            rows = np.flatnonzero(np.nan_to_num(values))
+            sizes = np.abs(values[rows])
+            off = ((sizes < self.bare[0]) | (sizes > self.bare[1])).all()
+            if off and all(map(spelling.is_bare, column.iloc[rows].unique())):
+                return Read(np.full(len(values), np.nan), rows)
+        return Read(values, unread)
+
+    def _read(self, column: pd.Series, stored: bool) -> Read:
         none = np.empty(0, dtype=np.intp)
         if self.has_levels:
             return Read(self._levels(column), none)
@@ -124,10 +147,11 @@ class ColumnReading:
     def fault(self, cell: object) -> str:
         """Why a cell is unread."""
         text = spelled(cell)
-        if unit := self.foreign_unit(text):
+        if (unit := self.foreign_unit(text)) is not None:
             own = listed([quoted(unit) for unit in self.units])
             own = f"is in {own}" if own else "has no unit"
-            return f"{quoted(text)} is in {quoted(unit)}, but the column {own}"
+            its = f"is in {quoted(unit)}" if unit else "has no unit and is on another scale"
+            return f"{quoted(text)} {its}, but the column {own}"
         if "%?" in (spelling.date_format(spelling.shape_of(text)) or "") and self.kind is Kind.DATE:
             if self.day_first is None:
                 return f"{quoted(text)} is not a date that can be read in just one way"
@@ -135,14 +159,18 @@ class ColumnReading:
             return f"{quoted(text)} is not a date with the {first} first"
         return f"{quoted(text)} is not a {self.noun}"
 
-    def foreign_unit(self, text: str) -> str:
-        """The unit of an unread cell that is a number nevertheless."""
-        form = self.kind is Kind.NUMBER and spelling.number_form(spelling.shape_of(text))
-        return form.scale + form.unit if form else ""
+    def foreign_unit(self, text: str) -> str | None:
+        """The unit of an unread cell that is a number nevertheless; "" if it lacks one."""
+        if self.kind is not Kind.NUMBER:
+            return None
+        if form := spelling.number_form(spelling.shape_of(text)):
+            return form.scale + form.unit
+        worded = re.fullmatch(r"[-+]?[\d.,]+ +([^\W\d]+)\.?", text)  # as in 150 pounds
+        return worded[1] if worded and self.units else None
 
     def _reader(self) -> Callable[[Any], Any]:
         make, arguments = self.rule
-        return make(**arguments)
+        return make(**{name: value for name, value in arguments.items() if name != "bare"})
 
     def _levels(self, column: pd.Series) -> pd.Categorical:
         codes, cells = factorized(column)
@@ -191,3 +219,13 @@ class ColumnReading:
         if self.kind is Kind.NUMBER and self.codes:
             return np.where(np.isin(values, self.codes), np.nan, values)
         return values
+
+
+def _bare_sizes(column: pd.Series, written: ColumnReading) -> tuple[float, ...]:
+    """So that 70000 is not taken for 70000K, nor 0.29 for 0.29% among whole percents."""
+    if not {"%", *spelling.SCALES}.intersection(written.units):
+        return ()
+    sizes = column.abs().loc[lambda x: x > 0]
+    if "%" not in written.units or written.fractions:
+        return 0, float((10 if written.fractions else 100) * max(1, sizes.max()))
+    return (1, float("inf")) if sizes.min() >= 1 else ()

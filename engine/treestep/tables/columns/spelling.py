@@ -6,6 +6,7 @@ this file uses nothing but the standard library.
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -71,8 +72,28 @@ def is_code(key: str, keys: Collection[str]) -> bool:
     return key.isascii() and (len(key) <= 2 or bool(re.fullmatch(r"(([a-z])\2)+", key)))
 
 
+DURATION = re.compile(
+    r"(?P<minus>-)?(?:(?P<days>[0-9]{1,6}) days?(?P<apart>, | \+| |$))?"
+    r"(?:(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9])(?::(?P<seconds>[0-5][0-9](?:\.[0-9]+)?))?)?"
+)
+
+
+def seconds(text: str) -> float | None:
+    """Of a time of day or a duration, such as 8:30, 26:30:00 or "1 days 02:30:00"."""
+    match = DURATION.fullmatch(plain_digits(text.strip()))
+    if not (match and (match["days"] or match["hours"])):
+        return None
+    days = timedelta(int(match["days"] or 0))
+    time = timedelta(**{k: float(match[k] or 0) for k in ("hours", "minutes", "seconds")})
+    if match["minus"]:  # Python and pandas write minus one hour as "-1 day, 23:00:00"
+        days, time = -days, time if match["apart"] in (", ", " +") else -time
+    return (days + time).total_seconds()
+
+
 def level_key(text: str) -> str:
-    """What the spellings of one level share. Programs turn 7 into 7.0, and 007 into 7."""
+    """What a level's spellings share. Programs write 007 as 7 or 7.0, and 8:00 as 08:00:00."""
+    if ":" in text and (length := seconds(text)) is not None:
+        return f"{length:.6f} seconds"
     key = re.sub(r"(?<=\d)\.0(?![\d.])", "", folded(text))
     return key.lstrip("0") or "0" if key.isdigit() else key
 
@@ -97,9 +118,15 @@ def level_keys(levels: Sequence[str]) -> dict[str, str]:
 
 
 def level_reader(
-    levels: Sequence[str], merged: Mapping[str, str] | None = None, missing: Collection[str] = ()
+    levels: Sequence[str],
+    merged: Mapping[str, str] | None = None,
+    missing: Collection[str] = (),
+    times: Sequence[float] = (),
 ) -> Callable[[Any], str | None]:
-    """Reads a value as the level that it spells. Any other is a new level."""
+    """Reads a value as the level that it spells. Any other is a new level.
+
+    If the levels are `times` in order, another time answers `≤` as the next level does.
+    """
     known = dict.fromkeys(missing) | dict(merged or {}) | {level: level for level in levels}
     keys = cache(lambda: level_keys(levels))
 
@@ -109,13 +136,15 @@ def level_reader(
         for text in label(value), label(value).strip():
             if text in known:
                 return known[text]
+        if times and (time := seconds(text)) is not None:
+            return levels[min(bisect_left(times, time), len(levels) - 1)]
         return keys().get(level_key(text), text)
 
     return read
 
 
 CURRENCY = r"(?:US|[ACR]|AU|CA|NZ|HK)?\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?|zł"
-UNIT = r"[%‰]|°[CF]?|[kmµ]g|[kcm]m|ml|lbs?|km/h|mph"
+UNIT = r"[%‰]|°[CF]?|[mµ]g|mm|(?i:kgs?|[kc]m|ml|lbs?|km/h|mph)"
 WORD_UNIT = r"g|m|l|s|h|in|ft|oz|min|ms|sec|kcal|kW|hp|cc|m²|(?:year|yr|month|week|day|hour)s?"
 NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−–])?(?:(?P<before>{CURRENCY})\s?)?(?P<inner>[-−(])?"
@@ -128,7 +157,7 @@ DIGITS = {
     ",": re.compile(r"(9*|9{1,3}([.'’\s]999)+)(,9+)?"),
 }
 SCALES = {"k": 3, "K": 3, "M": 6}
-SAME_UNITS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "lbs": "lb", "sec": "s", "yr": "year"}
+SAME_UNITS = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "sec": "s", "yr": "year"}
 
 
 class Form(NamedTuple):
@@ -166,8 +195,8 @@ def number_form(shape: str) -> Form | None:
 
 
 def unit_key(unit: str) -> str:
-    unit = unit.removesuffix(".").removesuffix("s" * (len(unit) > 2))
-    return SAME_UNITS.get(unit, unit)
+    unit = unit.removesuffix(".").lower()
+    return SAME_UNITS.get(unit := unit.removesuffix("s" * (len(unit) > 2)), unit)
 
 
 def power_of_ten(form: Form, units: Collection[str], fractions: bool) -> int | None:
@@ -175,9 +204,10 @@ def power_of_ten(form: Form, units: Collection[str], fractions: bool) -> int | N
 
     A bare number is in the column's own unit. With `fractions`, the column holds 29% as 0.29.
     """
-    own = {unit_key(unit) for unit in units if unit not in SCALES}
+    own = [unit for unit in units if unit not in SCALES]
     money = not own and re.fullmatch(CURRENCY, form.unit)
-    if form.unit and unit_key(form.unit) not in own and not money:
+    known = {"", *map(unit_key, own), "%" * fractions}
+    if unit_key(form.unit) not in known and not money:
         return None
     if not form.scale or form.scale in units:
         power = -2 if fractions and form.unit == "%" else 0
@@ -188,14 +218,23 @@ def power_of_ten(form: Form, units: Collection[str], fractions: bool) -> int | N
     return None if power and form.scientific else power
 
 
+def is_bare(value: object) -> bool:
+    form = number_form(shape_of(label(value).strip()))
+    return not (form and (form.scale or form.unit == "%"))
+
+
 def number_reader(
     decimal: str = ".",
     units: Collection[str] = (),
     fractions: bool = False,
     missing: Collection[str] = (),
     codes: Collection[float] = (),
+    bare: Sequence[float] = (),
 ) -> Callable[[Any], float | None]:
-    """Reads a number. `missing` are the words for a blank, and `codes` the numbers for one."""
+    """Reads a number. `missing` are the words for a blank, and `codes` the numbers for one.
+
+    One without its K or % must be of a size within `bare`, or it is on another scale.
+    """
 
     def from_text(text: str) -> float:
         form = number_form(shape_of(text))
@@ -213,19 +252,19 @@ def number_reader(
         if isinstance(value, str) and value.strip().lower() in ("true", "false") and not units:
             value = value.strip().lower() == "true"
         number = from_text(value.strip()) if isinstance(value, str) else float(value)
-        return None if number in codes else number
+        if number in codes:
+            return None
+        if bare and number and not bare[0] <= abs(number) <= bare[1] and is_bare(value):
+            raise ValueError(
+                f"{value!r} has no unit, and is on another scale than {' '.join(units)}"
+            )
+        return number
 
     return read
 
 
-DURATION = re.compile(
-    r"(?P<minus>-)?(?:(?P<days>[0-9]{1,6}) days?(?P<apart>, | \+| |$))?"
-    r"(?:(?P<hours>[0-9]{1,6}):(?P<minutes>[0-5][0-9])(?::(?P<seconds>[0-5][0-9](?:\.[0-9]+)?))?)?"
-)
-
-
 def duration_reader(missing: Collection[str] = ()) -> Callable[[Any], float | None]:
-    """Reads a duration such as 26:30:00 or "1 days 02:30:00" as seconds. A number is seconds."""
+    """Reads a duration as its seconds. A bare number is seconds already."""
     number = number_reader(units=["s"], missing=missing)
 
     def read(value: Any) -> float | None:
@@ -233,14 +272,8 @@ def duration_reader(missing: Collection[str] = ()) -> Callable[[Any], float | No
             value = value.astype("timedelta64[us]").item()
         if isinstance(value, timedelta):
             return value // timedelta(microseconds=1) / 1e6
-        match = DURATION.fullmatch(plain_digits(str(value).strip()))
-        if not (match and (match["days"] or match["hours"])) or match[0] in missing:
-            return number(value)
-        days = timedelta(int(match["days"] or 0))
-        time = timedelta(**{k: float(match[k] or 0) for k in ("hours", "minutes", "seconds")})
-        if match["minus"]:  # Python and pandas write minus one hour as "-1 day, 23:00:00"
-            days, time = -days, time if match["apart"] in (", ", " +") else -time
-        return read(days + time)
+        length = seconds(value) if isinstance(value, str) and value.strip() not in missing else None
+        return number(value) if length is None else length
 
     return read
 
