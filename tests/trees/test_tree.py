@@ -1,5 +1,7 @@
 """Steps, held-out rows, regions and refusals."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,6 +31,13 @@ def test_steps_leave_the_old_tree_as_it_was(penguins):
     assert two.split("", Question("island", among=("Dream",))).n_leaves == 2
     assert two.grow().top(2).n_leaves == 4
     assert (penguins.n_leaves, questions(two)) == (1, before)
+
+
+def test_a_tree_that_has_been_looked_at_can_be_pickled(penguins):
+    tree = penguins.grow()
+    ranking = tree.node().ranking()
+    again = pickle.loads(pickle.dumps(tree))
+    assert (questions(again), again.node().ranking()) == (questions(tree), ranking)
 
 
 def test_later_changes_to_the_frame_do_not_reach_the_tree():

@@ -117,7 +117,7 @@ def _remark(node: Node, question: Question, answer: int, blank: bool) -> str:
         way = "the larger child" if len(sizes) == 2 else "the largest child"
         if sizes.count(max(sizes)) > 1:
             equal = "the children" if len(set(sizes)) == 1 else "the largest children"
-            way = f"{node.onward(answer).reached_by}: {equal} are equal"
+            way = f"{question.answers[node.unseen_branch]}: {equal} are equal"
         return (
             f"No training row here had {'a blank' if blank else 'this level'}, so it goes to {way}."
         )

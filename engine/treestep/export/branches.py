@@ -60,15 +60,13 @@ def branches(tree: Tree) -> Iterator[Branch]:
         feature = tree.data.feature(question.feature)
         if question.blanks == "stay":
             yield Branch(nesting, Condition(feature, blank=True), node.predicted)
-        children = list(enumerate(node.children))
-        last = max(reversed(children), key=lambda pair: deep and pair[1].n_nodes)[1]
-        unseen = node.onward(UNSEEN).branch
+        children, unseen = node.children, node.unseen_branch
+        last = max(reversed(children), key=lambda child: child.n_nodes) if deep else children[-1]
         waiting.append((last, nesting, None))
-        waiting += [
-            (child, nesting, _condition(feature, question, branch, unseen))
-            for branch, child in reversed(children)
-            if child is not last
-        ]
+        for branch in reversed(range(len(children))):
+            if children[branch] is not last:
+                test = _condition(feature, question, branch, unseen)
+                waiting.append((children[branch], nesting, test))
 
 
 def _condition(feature: Feature, question: Question, branch: int, unseen: int) -> Condition:

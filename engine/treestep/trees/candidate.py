@@ -19,11 +19,11 @@ from treestep.trees.arrays.level import Level, Sums
 from treestep.trees.arrays.listing import Listing
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.arrays.thresholds import Thresholds
-from treestep.trees.criterion import TIE, Criterion
+from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
 from treestep.trees.question import Question
 from treestep.trees.search import gains_enough, precedence, score, weighted_impurity, winners
-from treestep.trees.settings import Stop
+from treestep.trees.settings import Settings, Stop
 from treestep.trees.summary import Summary, summarise
 
 _BEHIND = 16  # more than any gain: puts a candidate with too small a child behind all the others
@@ -96,7 +96,7 @@ def ranking(level: Level, closed: Stop | None, every: bool, limit: int | None) -
     stops = _objections(level, cuts.node, children, improve)
 
     data, node = level.data, level.summary.one(0)
-    count_rows, tie = partial(_parts, data, level.settings.measure, level.rows, node), _tie(level)
+    count_rows, tie = partial(_parts, data, level.settings, level.rows, node), _tie(level)
     facts = sizes, after.tolist(), improve.tolist(), stops, rank.tolist(), tied.tolist()
     return [
         Candidate(
@@ -134,7 +134,7 @@ def trial(level: Level, closed: Stop | None, question: Question) -> Candidate:
     if stop is Stop.NO_CANDIDATES:
         raise unanswerable(question)
     data, node, tie = level.data, level.summary.one(0), _tie(level)
-    known, children, _ = parts = _parts(data, level.settings.measure, level.rows, node, splits, 0)
+    known, children, _ = parts = _parts(data, level.settings, level.rows, node, splits, 0)
     # The search's sums keep 15 digits of the node's impurity, and a child's may be far smaller.
     # What is to be checked by hand takes its digits from the children as they are shown.
     sizes = tuple(child.n for child in children)
@@ -218,15 +218,15 @@ def first_of(stops: dict[Stop, Bools]) -> Iterator[Stop | None]:
 
 
 def _parts(
-    data: Dataset, measure: Criterion, rows: Ints, node: Summary, splits: Splits, i: int
+    data: Dataset, settings: Settings, rows: Ints, node: Summary, splits: Splits, i: int
 ) -> Parts:
     x, n_branches = data.values[splits.column[i]].take(rows), int(splits.n_branches[i])
     n_blank = float(data.weight[rows[np.isnan(x)]].sum())
     answer, known = splits.answer(np.full(len(rows), i), x).astype(np.intp), node
     if answer.min() < 0:
         rows, answer = rows[answer >= 0], answer[answer >= 0]
-        known = summarise(data, measure, rows, np.zeros_like(rows), 1).one(0)
-    children = summarise(data, measure, rows, answer, n_branches)
+        known = summarise(data, settings.measure, rows, np.zeros_like(rows), 1).one(0)
+    children = summarise(data, settings.measure, rows, answer, n_branches)
     return known, tuple(map(children.one, range(n_branches))), n_blank
 
 

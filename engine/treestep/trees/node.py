@@ -42,7 +42,7 @@ class Node:
 
     @property
     def depth(self) -> int:
-        return int(self._nodes.depth[self.id])
+        return self._nodes.depth.item(self.id)
 
     @property
     def is_leaf(self) -> bool:
@@ -75,7 +75,7 @@ class Node:
     @property
     def n_nodes(self) -> int:
         """In this branch, with the node itself."""
-        return int(self._nodes.sizes[self.id]) if self.id else len(self._nodes)
+        return self._nodes.sizes.item(self.id) if self.id else len(self._nodes)
 
     @property
     def n_leaves(self) -> int:
@@ -89,7 +89,7 @@ class Node:
     @property
     def predicted(self) -> Any:
         """The prediction as the tree holds it: the place of a class, or the mean."""
-        return self._nodes.predictions[self.id].item()
+        return self._nodes.predictions.item(self.id)
 
     @property
     def prediction(self) -> Any:
@@ -100,6 +100,11 @@ class Node:
     @cached_property
     def question(self) -> Question | None:
         return None if self.is_leaf else self._nodes.splits.question(self.tree.data, self.id)
+
+    @property
+    def unseen_branch(self) -> int:
+        """The one that takes a blank or a level that this node never met: its largest child's."""
+        return int(self._nodes.largest[self.id] - self._nodes.first[self.id])
 
     def answer(self, x: float) -> int:
         """The answer of one value, as the tree holds it: a branch's place, STAY or UNSEEN."""

@@ -25,7 +25,7 @@ class Summary(NamedTuple):
     def one(self, i: int) -> "Summary":
         """In plain numbers."""
         value = tuple(self.value[i].tolist())
-        return Summary(int(self.n_rows[i]), float(self.n[i]), value, float(self.impurity[i]))
+        return Summary(self.n_rows.item(i), self.n.item(i), value, self.impurity.item(i))
 
 
 def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_groups: int) -> Summary:

@@ -138,7 +138,7 @@ def _answer(node: Node, x: Floats) -> int:
     value = _value(node, x)
     if (answer := node.answer(value)) != UNSEEN:
         return answer
-    return NO if _is_yes_or_no(node) and not np.isnan(value) else node.onward(answer).branch
+    return NO if _is_yes_or_no(node) and not np.isnan(value) else node.unseen_branch
 
 
 def _is_yes_or_no(node: Node) -> bool:

@@ -61,8 +61,8 @@ class Nodes:
         return self.splits.n_branches - self.is_split
 
     def children(self, node: int) -> range:
-        first = int(self.first[node])
-        return range(first, first + int(self.splits.n_branches[node]))
+        first = self.first.item(node)
+        return range(first, first + self.splits.n_branches.item(node))
 
     def follow(self, path: str) -> tuple[int, str]:
         """The last node on a path that the tree has, and the rest of the path."""
@@ -186,8 +186,7 @@ class Nodes:
     def onward(self, node: Ints, answer: Ints) -> Ints:
         """Where a row goes from a node, given its answer there. A leaf keeps its rows."""
         onward = self.first.take(node) + answer
-        if answer.min(initial=0) < 0:
-            odd = np.flatnonzero(answer < 0)
+        if len(odd := (answer < 0).nonzero()[0]):
             here = node.take(odd)
             onward[odd] = np.where(answer.take(odd) == STAY, here, self.largest.take(here))
         return onward
