@@ -148,8 +148,8 @@ def test_rows_say_which_column_is_predicted():
     )
 
 
-def tree_of(x, y, **options):
-    return Tree(pd.DataFrame({"x": x, "y": list(y)}), "y", ["x"], **options)
+def tree_of(x, y, features=("x",), **options):
+    return Tree(pd.DataFrame({"x": x, "y": list(y)}), "y", features, **options)
 
 
 def test_the_heart_table_is_given_as_counts():
