@@ -57,3 +57,25 @@ def download(page, button, folder):
 def said(page):
     """The sentence about the last change."""
     return page.locator(".ts-said")
+
+
+def type_into(page, label, text):
+    """Replace what a field holds, key by key. No Enter follows, and nothing waits for the app."""
+    page.get_by_label(label, exact=True).and_(page.locator("input")).click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(text)
+
+
+def middle(control):
+    box = control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_click(page, control, gap=0.25):
+    """Both clicks land on one spot, whatever is there `gap` seconds after the first."""
+    page.mouse.move(*middle(control))
+    for count in 1, 2:
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        page.wait_for_timeout(1000 * gap)
+    settle(page)

@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import treestep.draw
-from pages.shared import state, storage, streamlit_private
+from pages.shared import inputs, state, storage, streamlit_private
 
 TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
 _SHEETS = (
@@ -36,6 +36,7 @@ def route() -> None:
     st.html(_STYLE)
     with st.container(key="storage-before"):  # always there, so that the page keeps its place
         state.visit().go_to(chosen.title)
+        inputs.listen()
         storage.arrive()
     after = st.container(key="storage-after")
     chosen.run()

@@ -1,12 +1,14 @@
 """The tree's settings, in a pop-over. A change replays the steps so far, and Back undoes it."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.shared import state, widgets
+from treestep.session.work import Setup
 from treestep.trees.criterion import CRITERIA
 
 _RULES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -31,6 +33,11 @@ _RULES: dict[str, tuple[str, dict[str, Any]]] = {
     ),
 }
 _MISSING = {"best_side": "Go to the better side", "skip": "Are skipped, as in the first lecture"}
+
+
+@dataclass
+class _LastChange(state.Part):
+    said: str = ""
 
 
 def settings_popover() -> None:
@@ -65,15 +72,18 @@ def _settings() -> None:
         state.visit().sklearn_labels,
         lambda on: setattr(state.visit(), "sklearn_labels", on),
     )
+    visit = state.visit()
+    if visit.said and visit.said == visit.of(_LastChange).said:  # the pop-over covers the page's
+        with st.container(key="settings-said"):
+            widgets.text(visit.said, "refusal" if visit.refused else "small")
 
 
 def held_out_input(**options: Any) -> None:
-    setup = state.current().setup
     widgets.bound(
         st.number_input,
         "Held-out rows, %",
-        round(100 * setup.held_out),
-        lambda share: state.change(replace(setup, held_out=share / 100)),
+        round(100 * state.current().setup.held_out),
+        lambda share: _change(partial(replace, held_out=share / 100)),
         min_value=0,
         max_value=90,
         step=5,
@@ -83,9 +93,15 @@ def held_out_input(**options: Any) -> None:
 
 
 def _setting(widget: Any, label: str, name: str, **options: Any) -> None:
-    setup = state.current().setup
-
     def change(value: Any) -> None:
-        state.change(setup.with_settings(**{name: value}))
+        _change(lambda setup: setup.with_settings(**{name: value}))
 
-    widgets.bound(widget, label, getattr(setup.settings, name), change, key=name, **options)
+    shown = getattr(state.current().setup.settings, name)
+    widgets.bound(widget, label, shown, change, key=name, **options)
+
+
+def _change(edit: Callable[[Setup], Setup]) -> None:
+    """It edits the setup as it is now, which another change in this run may have replaced."""
+    with state.refusals():
+        state.change(edit(state.current().setup))
+    state.visit().of(_LastChange).said = state.visit().said

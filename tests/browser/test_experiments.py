@@ -100,7 +100,9 @@ def test_a_large_table_with_awkward_names_is_refused_stopped_or_sampled(
     open_experiment(page, fresh_server(tmp_path / "wide.csv"), "Greedy")
     expect(page.get_by_role("alert")).to_contain_text("too large for the exact search")
     page.get_by_role("tab", name="Averaging").click()
-    page.get_by_role("button", name="Stop", exact=True).last.click()
+    # Each stretch of work has a Stop button of its own, which may go just as it is clicked.
+    growing = page.locator("[class*=st-key-progress-]").filter(has_text="Growing the trees")
+    growing.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()
     open_tab(page, "Axis-aligned")
     expect(page.get_by_text(re.compile(r"“\*\*b\*\*” runs .* 1,000 of 3,000 rows"))).to_be_visible()

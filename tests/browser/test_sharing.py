@@ -128,7 +128,6 @@ def test_work_outlives_the_server_and_a_new_file_wins_in_a_new_tab(page, tmp_pat
     expect(page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
     with driver.running(line, port):
         settle(page, timeout=70)
-        press(page, "Grow fully")  # the new server first hears from the page at a click
         assert restored(page, "patients.csv") == tree
         expect(said(visit(page.context.new_page(), server))).to_contain_text("given.csv")
 

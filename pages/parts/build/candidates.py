@@ -103,12 +103,8 @@ def _own_question(node: Node) -> None:
         feature = data.feature(st.selectbox("Column", node.tree.features, index))
         question = _ask(node, feature, start if start and start.feature == feature.name else None)
         with st.container(horizontal=True):
-            st.button(
-                "Score it", on_click=_use, args=(node, question, False), disabled=not question
-            )
-            st.button(
-                "Split by it", on_click=_use, args=(node, question, True), disabled=not question
-            )
+            st.button("Score it", on_click=_use, args=(node, question, False))
+            st.button("Split by it", on_click=_use, args=(node, question, True))
 
 
 def _ask(node: Node, feature: Feature, start: Question | None) -> Question | None:
@@ -130,7 +126,10 @@ def _ask(node: Node, feature: Feature, start: Question | None) -> Question | Non
     return None if value in (None, "") else Question(feature.name, value)
 
 
-def _use(node: Node, question: Question, split: bool) -> None:
+def _use(node: Node, question: Question | None, split: bool) -> None:
+    if question is None:  # the buttons stay enabled, as a click may follow typing at once
+        state.say("Fill in the question first.", refused=True)
+        return
     st.session_state.own = False
     with state.refusals():
         trial = node.trial(question)
