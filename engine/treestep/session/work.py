@@ -180,10 +180,9 @@ class Work:
         """
         setup = replace(self.setup, features=tuple(tree.features), settings=tree.settings)
         wanted, work = structure_of(tree), self.with_setup(setup, progress=progress)
-        if structure_of(work.tree) != wanted:
-            work = work.reset().do(GrowFully(), progress)
-        if structure_of(work.tree) != wanted:
-            work = work.reset().do(Lay(wanted))
+        for steps in (), (GrowFully(),), (Lay(wanted),):
+            if structure_of(work.tree) != wanted:
+                work = work.reset().replay(steps, progress)
         return replace(work, dropped=())
 
     def renamed(self, names: Mapping[str, str]) -> "Work":
