@@ -182,6 +182,7 @@ _SETTLE = """async ({timeout, quiet, RERUN, STARTED, FINISHED, CUT_SHORT}) => {
         };
     }
     const idle = () => window.rerun === "done"
+        && !window.treestepTurns?.held.length
         && document.querySelector(
             '[data-test-connection-state="CONNECTED"][data-test-script-state="notRunning"]')
         && !document.querySelector(`[data-stale="true"], [data-testid="stSkeleton"],
