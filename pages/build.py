@@ -40,14 +40,15 @@ def show() -> None:
 def _toolbar() -> None:
     history = state.visit().history
     with st.container(key="build-tools", horizontal=True, vertical_alignment="center"):
-        st.button("Back", key="back", on_click=state.back, disabled=not history.can_go_back)
+        st.button("Back", on_click=state.back, disabled=not history.can_go_back)
         st.button("Redo", on_click=state.redo, disabled=not history.future)
         st.button("Split this node", type="primary", on_click=_split)
         st.button("Grow one level", on_click=state.step, args=(GrowLevel(),))
         st.button("Grow fully", on_click=state.step, args=(GrowFully(),))
         st.button("Reset", on_click=_reset, disabled=not history.present.steps)
-        st.button("Forward", key="forward", on_click=_forward)  # hidden: the clicker presses it
-        widgets.clicker("back", "forward")
+        st.button("Previous", key="backward", on_click=state.back_a_step)  # hidden, for the clicker
+        st.button("Forward", key="forward", on_click=_forward)  # likewise
+        widgets.clicker("backward", "forward")
         st.space("stretch")
         settings_popover()
         if widgets.presenting():
@@ -87,11 +88,13 @@ def _reset() -> None:
 
 def _forward() -> None:
     """Reveal a hidden ranking, or else redo, or else take the next step."""
-    work = state.current()
+    history, work = state.visit().history, state.current()
     node = work.tree.node(work.selected)
-    if candidates.is_hidden(node):
+    if history.future and candidates.guessing() and history.node != node.path:
+        state.select(history.node)
+    elif candidates.is_hidden(node):
         candidates.reveal(node)
-    elif state.visit().history.future:
+    elif history.future:
         state.redo()
     elif candidates.guessing() and node.is_leaf and not node.stop:
         _split()

@@ -42,15 +42,12 @@ def show() -> None:
 
 def _toolbar(history: History) -> None:
     """Undo and Redo reach only changes that can be seen on this page."""
-
-    def differs(works: tuple[Work, ...]) -> bool:
-        now = history.present
-        return bool(works) and (works[-1].table, works[-1].setup) != (now.table, now.setup)
-
+    undoes = history.past and history.change.of != "tree"
+    redoes = history.future and history.future[-1].change.of != "tree"
     with st.container(key="data-tools", horizontal=True, vertical_alignment="center"):
         widgets.message("Bring a table or pick an example, check the target, then build the tree.")
-        st.button("Undo", on_click=state.back, disabled=not differs(history.past))
-        st.button("Redo", on_click=state.redo, disabled=not differs(history.future))
+        st.button("Undo", on_click=state.back, disabled=not undoes)
+        st.button("Redo", on_click=state.redo, disabled=not redoes)
         if st.button("Build the tree", type="primary"):
             if own().has_cells:
                 with state.refusals():

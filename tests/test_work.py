@@ -6,7 +6,7 @@ import pytest
 
 from treestep import Question
 from treestep.explain.narration import status, verdict
-from treestep.session import history
+from treestep.session import commentary, history
 from treestep.session.commentary import narrate, narrate_change
 from treestep.session.history import History
 from treestep.session.steps import Collapse, GrowFully, GrowLevel, Split
@@ -102,3 +102,16 @@ def test_leaves_and_scores_are_put_in_words(penguins):
         f"depth 1 · 2 leaves · {tree.train_score:.1%} of training rows"
         f" · {tree.held_out_score:.1%} of held-out rows"
     )
+
+
+def test_steps_that_came_with_a_link_are_redone_as_they_were_first_done(penguins):
+    one = penguins.do(Split("")).select("R")
+    two = one.do(Split("R"))
+    opened = History(penguins).then(Work.example(Recipe("iris"))).then(two)
+    back = opened.unstep()
+    assert back.present.selected == "R" and back.past == opened.past
+    assert back.forward().change.said == commentary.narrate(one, Split("R"), two)
+    root = back.unstep()
+    assert root.unstep() is root
+    assert root.back().present.table.name == "Iris"
+    assert root.forward().present.selected == "R"

@@ -8,13 +8,15 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state, widgets
+from pages.shared.kept import Kept
 from treestep.draw.axis_choice import Axes, fitting_axes, usual_axes, with_axis
 from treestep.session.work import Work
 
 
 @dataclass
 class ChosenAxes(state.Part):
-    by_table: dict[str, Axes] = field(default_factory=dict)  # by its name
+    lasting = True
+    by_table: Kept[dict[str, Axes]] = field(default_factory=dict)  # by its name
 
 
 def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st) -> Axes:

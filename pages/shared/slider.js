@@ -1,12 +1,13 @@
 // A slider over stages that the server has sent all at once. It shows a stage's tree or tables,
 // and moves a Plotly chart on the page to the frame of the same place.
 import { chartIn, hasFrame, drawnSize } from "./plotly_private.js";
+import { note as remember, recall } from "./notes.js";
+import { pageTurn } from "./page_keys.js";
 import treeView from "./tree_view.js";
 
 const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
 const PAUSE = 800; // milliseconds a stage, when it plays
 const REST = 70;
-const left = (window.treestepSliders ??= {}); // where each setting's slider was left
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const { setting, stages } = data;
@@ -29,7 +30,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   input.setAttribute("aria-label", setting);
   use.hidden = !data.usable;
   input.max = last;
-  const was = stages.findLastIndex((stage) => Number(stage.value) <= left[setting]);
+  const left = recall(`slider ${setting}`);
+  const was = left?.token === data.token
+    ? stages.findLastIndex((stage) => Number(stage.value) <= left.value) : -1;
   input.value = was < 0 ? data.start : was;
   label.style.minWidth = `${setting.length + 2 + Math.max(...stages.map((s) => s.value.length))}ch`;
 
@@ -67,7 +70,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
   const move = (to) => {
     input.value = to;
-    left[setting] = Number(stages[input.value].value);
+    remember(`slider ${setting}`, { token: data.token, value: Number(stages[input.value].value) });
     show();
   };
 
@@ -90,8 +93,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
   input.oninput = () => { stop(); move(input.value); };
   const turn = (event) => { // a presenter's clicker goes forward with PageDown, wherever the focus is
-    const step = { PageDown: 1, PageUp: -1 }[event.key];
-    if (!step || event.target.closest("[aria-expanded=true], [role=listbox], [role=dialog]")) return;
+    const step = pageTurn(event);
+    if (!step) return;
     event.preventDefault();
     stop();
     move(input.valueAsNumber + step);

@@ -1,11 +1,29 @@
 """A slider whose stages all go to the browser at once, so that dragging needs no server."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
+from pages.shared.kept import Kept
+from pages.shared.state import Part, visit
 from pages.shared.widgets import component
+from treestep.session.work import Work
+
+
+@dataclass
+class _Sliders(Part):
+    """The browser remembers where a slider was left, for as long as `token` is the same."""
+
+    token: Kept[str] = ""
+    grounds: Any = None
+
+    def follow(self, work: Work) -> None:
+        grounds = work.table, work.setup.settings.max_depth, work.setup.settings.ccp_alpha
+        if grounds != self.grounds:
+            self.token, self.grounds = uuid4().hex, grounds
 
 
 def stage_slider(
@@ -28,5 +46,5 @@ def stage_slider(
             on_use(place)
 
     data = {"setting": setting, "stages": stages, "start": start, "chart": chart}
-    data["usable"] = bool(on_use)
+    data |= {"usable": bool(on_use), "token": visit().of(_Sliders).token}
     component("shared/slider", key=key, data=data, on_used_change=used)

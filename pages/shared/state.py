@@ -4,19 +4,21 @@ import os
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import streamlit as st
 
+from pages.shared import kept
+from pages.shared.kept import Kept
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.explain import narration
 from treestep.session import commentary
-from treestep.session.history import History
+from treestep.session.history import History, Moment, Shelved
 from treestep.session.sources import Source
 from treestep.session.steps import Step
 from treestep.session.work import Recipe, Setup, Work
@@ -31,17 +33,21 @@ STOPPED = "Stopped. Nothing has changed."
 class Part:
     """A dataclass of what a visitor has chosen on one page, or in one shared piece."""
 
+    lasting: ClassVar[bool] = False  # what it keeps holds for any work, as after a pasted link
+
     def follow(self, work: Work) -> None:
         """Drop whatever was chosen for other work than this."""
 
     def leave(self) -> None:
         """The visitor has gone to another page."""
 
-    def kept(self) -> Any:
-        """What should outlast a refresh, as plain values, or None."""
+    def kept(self) -> dict[str, Any]:
+        """What outlasts a refresh, as plain values and `File`s: at least the `Kept` fields."""
+        return kept.dump(self)
 
-    def restore(self, plain: Any, work: Work) -> None:
-        """Take back what was `kept`. It comes from the browser, so it may be anything."""
+    def restore(self, plain: dict[str, Any], work: Work) -> None:
+        """Take back what was `kept`. It comes from the browser, so its values may be anything."""
+        kept.load(self, plain)
 
 
 P = TypeVar("P", bound=Part)
@@ -55,10 +61,10 @@ class Visit:
     page: str = ""  # its title
     said: str = ""  # what the last action did, or why it was refused
     refused: bool = False
-    presenting: bool = False
-    sklearn_labels: bool = False
+    presenting: Kept[bool] = False
+    sklearn_labels: Kept[bool] = False
     parts: dict[type[Part], Any] = field(default_factory=dict)
-    restored: dict[str, Any] = field(default_factory=dict)  # by name, until a part is asked for
+    awaited: tuple[Shelved, Callable[[], None]] | None = None  # what to open, and the move to it
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # emptying it loses nothing
 
     def of(self, kind: type[P]) -> P:
@@ -66,9 +72,6 @@ class Visit:
         if kind not in self.parts:
             self.parts[kind] = kind()
         part: P = self.parts[kind]
-        if kind.__name__ in self.restored:
-            with suppress(TreestepError):
-                part.restore(self.restored.pop(kind.__name__), self.history.present)
         part.follow(self.history.present)
         return part
 
@@ -78,11 +81,6 @@ class Visit:
             self.page, self.said, self.refused = page, "", False
             for kind in list(self.parts):
                 self.of(kind).leave()
-
-    def kept(self) -> dict[str, Any]:
-        """What the parts want back after a refresh."""
-        plain = {kind.__name__: self.of(kind).kept() for kind in list(self.parts)}
-        return self.restored | {name: value for name, value in plain.items() if value is not None}
 
 
 def visit() -> Visit:
@@ -150,7 +148,8 @@ def step(step: Step) -> None:
         if after is before:
             say(said)
         else:
-            commit(after, said)
+            visit().history = visit().history.then(after, said)
+            say(said)
 
 
 def change(setup: Setup, table: Table | None = None) -> None:
@@ -161,14 +160,39 @@ def change(setup: Setup, table: Table | None = None) -> None:
 
 
 def back() -> None:
-    if visit().history.can_go_back:
-        visit().history = visit().history.back()
-        say("Went back one step." if current().steps or visit().history.past else "")
+    if visit().history.can_go_back and _at_hand(visit().history.past, back):
+        _go_back(History.back)
+
+
+def back_a_step() -> None:
+    """As `back`, but it stops at the root of the present table."""
+    if not current().steps:
+        return
+    if visit().history.change.of == "table":
+        _go_back(History.unstep)
+    else:
+        back()
 
 
 def redo() -> None:
-    visit().history = visit().history.forward()
-    say("Took the step again.")
+    if visit().history.future and _at_hand(visit().history.future, redo):
+        visit().history = visit().history.forward()
+        say(visit().history.change.said or "Took the step again.")
+
+
+def _go_back(move: Callable[[History, Progress], History]) -> None:
+    with refusals(), progress("Replaying your steps") as report:
+        visit().history = move(visit().history, report)
+        say("Went back one step." if visit().history.can_go_back else "")
+
+
+def _at_hand(moments: tuple[Moment, ...], move: Callable[[], None]) -> bool:
+    """Work from before a refresh is left to storage.py, which opens it and then calls `move`."""
+    if moments and isinstance(shelved := moments[-1].work, Shelved):
+        visit().awaited = shelved, move
+        hush()
+        return False
+    return True
 
 
 def cached(name: str, inputs: Any, compute: Callable[[], T]) -> T:
@@ -206,6 +230,8 @@ def progress(text: str) -> Iterator[Progress]:
         bar.progress(min(share, 1.0), f"{text}…")
         due = time.monotonic() + 0.1
 
-    yield report
-    if box:
-        box.empty()
+    try:
+        yield report
+    finally:
+        if box:
+            box.empty()

@@ -1,86 +1,70 @@
-// Keeps the work that storage.py describes, and hands it back when a new visit begins in this tab.
+// Keeps the visit that storage.py describes, and hands it back when a new one begins in this tab.
 //
-// The address holds an example. sessionStorage holds this tab's steps and the state of its pages,
-// so two tabs never mix.
-// IndexedDB holds each table once, with its latest steps, so that a closed tab can be reopened.
-const LIFETIME = 24 * 3600 * 1000; // since last use
-const TABLES_A_TAB = 3;
+// The address holds an example. This tab's notes hold its steps, its history and the state of its
+// pages, so two tabs never mix. The database holds the tables, and lets a closed tab be reopened.
+import { result, tidy, transact } from "./database.js";
+import { note, recall } from "./notes.js";
+
 const PIECE = 4e6; // characters; Streamlit accepts 25 MB at once
 
-// This script is loaded again on each page, so what must last lives on the window.
-const tab = (window.treestepStorage ??= { queue: Promise.resolve() });
 const random = () => crypto.getRandomValues(new Uint32Array(2)).join("");
+// This script is loaded again on each page, so what must last lives on the window.
+const tab = (window.treestepStorage ??= begin());
 const inTurn = (job) => (tab.queue = tab.queue.then(job, job));
 
-function recall(name) {
-  try {
-    return JSON.parse(sessionStorage.getItem(`treestep ${name}`));
-  } catch {
-    return null;
-  }
-}
-const note = (name, value) => sessionStorage.setItem(`treestep ${name}`, JSON.stringify(value));
-
-const result = (request) => new Promise((resolve, reject) => {
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => reject(request.error);
-});
-
-async function transact(job) {
-  const opening = indexedDB.open("treestep", 1);
-  opening.onupgradeneeded = () => {
-    opening.result.createObjectStore("works", { keyPath: "table" });
-    opening.result.createObjectStore("tables");
+// A duplicated tab has a copy of the notes of one that is still open, and needs a name of its own.
+function begin() {
+  if (recall("open") || !recall("tab")) note("tab", random());
+  note("open", true);
+  addEventListener("pagehide", () => note("open", false));
+  addEventListener("pageshow", () => note("open", true));
+  return {
+    queue: Promise.resolve(),
+    stored: new Map(),
+    get wanted() { // whether something is on its way back to the server
+      return Boolean(this.asking || this.data?.awaited);
+    },
   };
-  const database = await result(opening);
-  try {
-    const change = database.transaction(["works", "tables"], "readwrite");
-    const ended = new Promise((resolve, reject) => {
-      change.oncomplete = resolve;
-      change.onabort = () => reject(change.error);
-    });
-    const stores = [change.objectStore("works"), change.objectStore("tables")];
-    return (await Promise.all([job(...stores), ended]))[0];
-  } finally {
-    database.close();
-  }
 }
-
-// Drops what is stale or superseded, and gives the rest, newest first.
-const tidy = () => transact(async (works, tables) => {
-  const seen = new Map();
-  return (await result(works.getAll())).sort((a, b) => b.time - a.time).filter((work) => {
-    seen.set(work.tab, (seen.get(work.tab) ?? 0) + 1);
-    if (Date.now() - work.time < LIFETIME && seen.get(work.tab) <= TABLES_A_TAB) return true;
-    works.delete(work.table);
-    tables.delete(work.table);
-    return false;
-  });
-});
 
 const how = performance.getEntriesByType("navigation")[0]?.type;
 
 // What this tab had before the visit began. A link wins, and so does a file given to the command.
 function earlierWork(data) {
   const now = recall("now"), own = recall("own");
-  const before = now?.link ? { link: now.link } : now?.own ? own : null;
-  if (tab.visit) return tab.link ? { link: tab.link } : before; // the server has lost the visit
+  const before = now?.link ? { link: now.link, table: "" } : now?.own ? own : null;
+  if (tab.visit) return tab.link ? { link: tab.link, table: "" } : before; // the server has lost it
   if (data.linked) return null;
   if (how === "back_forward") return own;
   return how === "reload" || (now?.own && !data.file) ? before : null;
 }
 
-async function handBack(data) {
-  const wanted = tab.wanted, { request, link, table, steps, parts } = wanted;
-  if (!table) return tab.tell({ request, link, parts });
-  wanted.text ??= await tidy()
-    .then(() => transact((_, tables) => result(tables.get(table))))
-    .catch(() => null);
-  if (typeof wanted.text !== "string") return tab.tell({ request, gone: true });
-  const place = data.request === request ? data.pieces : 0;
-  const cut = (at) => at + /[\udc00-\udfff]/.test(wanted.text[at] ?? ""); // not inside a character
-  const end = cut((place + 1) * PIECE), text = wanted.text.slice(cut(place * PIECE), end);
-  tab.tell({ request, table, steps, parts, place, text, more: end < wanted.text.length });
+// The work to open, if any, and the notes, with whether they are about that `same` work.
+function earlierVisit(data) {
+  const found = earlierWork(data), work = found?.link === data.query ? null : found;
+  const now = recall("now"), notes = recall("notes");
+  const again = tab.visit || how !== "navigate";
+  const same = Boolean(work ? work.link || now?.own : again && now?.link === data.query);
+  const worth = notes && [notes.past, notes.future, notes.visit, notes.parts]
+    .some((some) => Object.keys(some ?? {}).length);
+  return work || worth ? { work, notes, same, request: random() } : null;
+}
+
+async function piece(name, place) {
+  if (tab.reading?.name !== name) {
+    const found = tidy().then(() => transact((_, tables) => result(tables.get(name))));
+    tab.reading = { name, whole: await found.catch(() => null) };
+  }
+  const { whole } = tab.reading;
+  if (typeof whole !== "string") return { name, gone: true };
+  const cut = (at) => at + /[\udc00-\udfff]/.test(whole[at] ?? ""); // not inside a character
+  const end = cut((place + 1) * PIECE);
+  return { name, place, text: whole.slice(cut(place * PIECE), end), more: end < whole.length };
+}
+
+async function handBack({ awaited }) {
+  const { asking } = tab, text = asking ? asking.work?.steps && [asking.work.table, 0] : awaited;
+  tab.tell({ ...asking, piece: text ? await piece(...text) : null });
 }
 
 // Replaced, not pushed: the browser's Back button goes to the last page, not through every click.
@@ -92,38 +76,54 @@ function showInAddress({ keys, query }) {
   if (address.href !== location.href) history.replaceState(history.state, "", address);
 }
 
-async function store({ own, table }) {
-  if (tab.stored === own.table + own.steps && !table) return;
-  if (!recall("tab")) note("tab", random());
-  const held = await transact(async (works, tables) => {
-    if (table) tables.put(table, own.table);
-    else if (!(await result(tables.count(own.table)))) return false;
-    works.put({ ...own, tab: recall("tab"), time: Date.now() });
+// Each tab has its own entry for a table, and another for each tree that it reopens.
+async function store({ text, ...use }) {
+  const id = [recall("tab"), use.steps && recall("reopened"), use.table].join(" ");
+  const state = `${use.steps} ${Math.floor(Date.now() / 600e3)}`; // being open counts as use
+  if (tab.stored.get(id) === state && !text) return;
+  const held = await transact(async (uses, tables) => {
+    if (text) tables.put(text, use.table);
+    else if (!(await result(tables.count(use.table)))) return false;
+    uses.put({ ...use, id, tab: recall("tab"), time: Date.now() });
     return true;
   });
-  if (!held) return tab.tell({ need: own.table });
-  tab.stored = own.table + own.steps;
-  if (table) await tidy();
+  if (!held) return tab.tell({ need: use.table });
+  tab.stored.set(id, state);
+  if (text) await tidy();
 }
 
 function keep(data) {
-  const own = recall("off") ? null : data.own;
-  const failed = () => own && tab.tell({ failed: own.table });
+  const off = recall("off"), uses = off ? [] : data.uses, own = uses.find((use) => use.steps);
+  const failed = (lost) => lost.length && tab.tell({ failed: lost.map((use) => use.table) });
   tab.link = data.query;
-  try {
-    note("now", { link: data.query, own: Boolean(own) });
-    if (own) note("own", own);
-    note("parts", recall("off") ? {} : data.parts);
-  } catch {
-    failed();
-  }
-  if (own) inTurn(() => store(data).catch(failed));
+  tab.reading = null;
+  const noted = note("now", { link: data.query, own: Boolean(own) })
+    && (!own || note("own", { table: own.table, steps: own.steps }));
+  note("notes", off ? null : data.notes);
+  if (!noted) failed(uses);
+  for (const use of uses) inTurn(() => store(use).catch(() => failed([use])));
   showInAddress(data);
 }
 
-function reopen(work) {
-  tab.wanted = { ...work, request: random() };
+function reopen({ table, steps }) {
+  note("reopened", random());
+  tab.asking = { work: { table, steps }, request: random() };
   inTurn(() => handBack(tab.data));
+}
+
+// Until a visitor has begun anything else, the newest kept tree is offered on every page.
+async function offer(parent) {
+  const due = () => tab.data.untouched && !tab.wanted && !recall("declined");
+  const work = due() && (await tidy().catch(() => [])).find((use) => use.steps);
+  const shown = parent.querySelector(".ts-offer");
+  if (!work || !due()) return shown?.remove();
+  const box = shown ?? parent.appendChild(document.createElement("section"));
+  if (!shown) box.innerHTML = "<span></span><button>Reopen</button><button>Not now</button>";
+  Object.assign(box, { className: "ts-offer", ariaLabel: "Kept work" });
+  const [words, yes, no] = box.children;
+  words.textContent = words.title = `This browser keeps ${work.about}`;
+  yes.onclick = () => { box.remove(); reopen(work); };
+  no.onclick = () => { box.remove(); note("declined", true); };
 }
 
 // For storage_list.js.
@@ -134,9 +134,9 @@ Object.assign(tab, {
   forget() {
     note("off", true);
     note("own", null);
-    tab.stored = null;
+    tab.stored.clear();
     keep(tab.data);
-    return inTurn(() => transact((works, tables) => [works.clear(), tables.clear()]));
+    return inTurn(() => transact((uses, tables) => [uses.clear(), tables.clear()])).then(tab.offer);
   },
   resume() {
     note("off", false);
@@ -144,18 +144,18 @@ Object.assign(tab, {
   },
 });
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   tab.data = data;
   tab.tell = (message) => setTriggerValue("told", message);
+  tab.offer = () => inTurn(() => offer(parentElement));
   if (tab.visit !== data.visit) {
-    const found = earlierWork(data), earlier = found?.link === data.query ? null : found;
-    const parts = found || tab.visit || how === "reload" ? recall("parts") ?? {} : {};
+    tab.asking = earlierVisit(data);
     if (!tab.visit) inTurn(() => tidy().catch(() => {})); // only someone with a table need be told
     tab.visit = data.visit;
-    tab.wanted = (earlier || Object.keys(parts).length > 0) && { ...earlier, parts, request: random() };
   }
-  if (tab.wanted?.request === data.request && data.pieces === null) tab.wanted = null;
+  if (tab.asking?.request === data.request) tab.asking = null;
   // Until the server has the earlier work, what it shows must not take that work's place.
-  if (tab.wanted) inTurn(() => tab.wanted && tab.data === data && handBack(data));
+  if (tab.wanted) inTurn(() => tab.data === data && handBack(data));
   else keep(data);
+  tab.offer();
 }

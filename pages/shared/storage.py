@@ -1,95 +1,120 @@
-"""Keeps the work across a refresh: an example in the address, any other table in the browser.
+"""Keeps a visit across a refresh: an example in the address, all else in the browser.
 
-storage.js does the keeping. Each run tells it the present work. It answers only to hand work back
-or to report trouble, because an answer starts a run and would cut short whatever is running.
+storage.js does the keeping. Each run tells it the present work. It answers only to hand something
+back or to report trouble, because an answer starts a run and would cut short whatever is running.
 """
 
 import os
 import uuid
+from base64 import b64decode
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl
-from weakref import WeakKeyDictionary
 
+import msgspec
 import streamlit as st
 
-from pages.shared import state, widgets
+from pages.shared import kept, shelf, state, widgets
 from pages.shared.downloads import save_button
+from pages.shared.shelf import Notes, Shelf
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.base.wording import clipped, counted, quoted
-from treestep.export import link, saved
-from treestep.session.history import History
+from treestep.export import link
+from treestep.session.format import checked
+from treestep.session.history import History, Shelved
 from treestep.session.work import Work
-from treestep.tables import Limits, Table
+from treestep.tables import Table
 
-_MOST_KEPT = 64e6  # bytes of a packed table
-_MOST_PACKED = 3 * _MOST_KEPT  # bytes in memory; a larger table is not worth trying
-_TOO_LARGE = "This table is too large for the browser to keep, so a refresh would lose your work."
 _FAILED = "This browser cannot keep your table and tree, so a refresh would lose them."
+_FILE_FAILED = "This browser cannot keep {}, so a refresh would lose it."
 _OUTGROWN = "This tree has too many steps for a link, so the address no longer holds it."
 _GONE = "This browser no longer keeps the table that was open here. Open it again under Data."
 
 
-def _link_in_address() -> Callable[[Progress], Work] | None:
+@dataclass
+class _Errand:
+    """Something to do before the page. It outlives a run that is cut short."""
+
+    do: Callable[[bytes | None, Progress], None]  # it gets the text, or None if that is gone
+    text: str | None = None  # the name of one that must first come from the browser
+    pieces: list[str] = field(default_factory=list)
+
+
+def _link_in_address() -> list[_Errand]:
     query = st.query_params.to_dict()
-    return partial(link.load, query) if link.is_link(query) else None
+
+    def follow(_: bytes | None, report: Progress) -> None:
+        if not state.stopped():
+            _present(link.load(query, report))
+            _keeping().linked = True
+
+    return [_Errand(follow)] if link.is_link(query) else []
 
 
 @dataclass
 class _Keeping(state.Part):
-    first: Work = field(default_factory=state.current)  # what the visit began with
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     runs: int = 0
     linked: bool = False  # the visit began with a link that opened
-    # It outlives a run that is cut short.
-    opening: Callable[[Progress], Work] | None = field(default_factory=_link_in_address)
-    request: Any = None  # the browser's last request to hand work back
-    parts: dict[str, Any] | None = None  # the pages' state that came with it
-    pieces: list[str] | None = None  # of its table, until all have come
-    names: WeakKeyDictionary[Table, str] = field(default_factory=WeakKeyDictionary)
-    sent: str | None = None  # the name of the table that the browser was last given
-    unkept: dict[str, str] = field(default_factory=dict)  # why, by the name of the table
+    errands: list[_Errand] = field(default_factory=_link_in_address)
+    request: str | None = None  # the browser's last request to hand work back
+    sent: set[str] = field(default_factory=set)  # the names of the texts that the browser has
+    unkept: dict[str, str] = field(default_factory=dict)  # why, by the name of the text
     dismissed: tuple[str, str] | None = None
 
 
 def arrive() -> None:
-    """Before the page: open the link that began the visit, or what the browser has handed back."""
-    keeping = _keeping()
-    if keeping.opening and not state.stopped():
+    """Before the page: open a link, what the browser has handed back, or what Back has reached."""
+    errands, visit = _keeping().errands, state.visit()
+    _shelf()  # while the work is still the first
+    if visit.awaited and not errands:
+        errands.append(_opening(visit.awaited[0], partial(_travel, *visit.awaited)))
+    visit.awaited = None
+    while errands and errands[0].text is None:
+        errand = errands[0]
+        text = "".join(errand.pieces).encode(errors="replace") if errand.pieces else None
         with state.refusals(), state.progress("Replaying the steps") as report:
-            _present(keeping.opening(report))
-    keeping.opening = None
-    if keeping.parts is not None and keeping.pieces is None:
-        state.visit().restored, keeping.parts = keeping.parts, None
+            errand.do(text, report)
+        errands.pop(0)
 
 
 def leave() -> None:
     """After the page, which may have changed the work: hand it to the browser."""
-    keeping, work = _keeping(), state.current()
+    keeping, work, first = _keeping(), state.current(), _shelf().first
     keeping.runs += 1  # Streamlit may rewrite the address in any run, so the script runs in each
-    query, own, table, trouble = _link_to(work), None, None, ""
-    name = name_of(work.table)
-    if query is None and work is not keeping.first:
-        try:
-            own, table = _own(work, name), _table_once(work.table, name)
+    notes, name = _shelf().notes(), name_of(work.table)
+    query, trouble, uses = None, "", []
+    try:
+        shelved = _shelf().write(work)
+        query = shelved.link
+        if shelved.steps:
+            about = f"{clipped(work.table.name, 40)}, {counted(len(work.steps), 'step')}"
+            use = _use(name, about, partial(shelf.packed_table, work.table))
+            uses.append(use | {"steps": shelved.steps})
             trouble = _OUTGROWN if work.recipe else ""
+    except TreestepError as error:
+        trouble = str(error)
+    for file, text in _shelf().files.items():
+        try:
+            uses.append(_use(text, clipped(file.name, 40), partial(shelf.packed_file, file)))
         except TreestepError as error:
-            own, trouble = None, str(error)
+            trouble = trouble or str(error)
+    as_begun = work.recipe == first.recipe if work.recipe else work.table is first.table
     data = {
         "visit": keeping.id,
         "run": keeping.runs,
         "linked": keeping.linked,
         "file": bool(os.environ.get("TREESTEP_FILE")),
+        "untouched": as_begun and not (state.visit().history.can_go_back or widgets.presenting()),
         "request": keeping.request,
-        "pieces": None if keeping.pieces is None else len(keeping.pieces),
+        "awaited": next(([e.text, len(e.pieces)] for e in keeping.errands), None),
         "keys": link.KEYS,
         "query": query,
-        "own": own,
-        "table": table,
-        "parts": state.visit().kept(),
+        "uses": uses,
+        "notes": msgspec.to_builtins(notes),
     }
     widgets.component("shared/storage", key="storage", data=data, on_told_change=_told)
     if trouble and keeping.dismissed != (name, trouble):
@@ -98,7 +123,7 @@ def leave() -> None:
 
 def name_of(table: Table) -> str:
     """A random name, under which the browser keeps this table."""
-    return _keeping().names.setdefault(table, uuid.uuid4().hex)
+    return _shelf().name_of(table)
 
 
 def runs() -> int:
@@ -106,99 +131,126 @@ def runs() -> int:
     return _keeping().runs
 
 
-def _link_to(work: Work) -> str | None:
-    """The query that restores this work, if one can."""
-    try:
-        return link.dump(work)
-    except TreestepError:
-        return None
-
-
 def _keeping() -> _Keeping:
     return state.visit().of(_Keeping)
 
 
+def _shelf() -> Shelf:
+    return state.visit().of(Shelf)
+
+
+def _use(name: str, about: str, pack: Callable[[], bytes]) -> dict[str, str]:
+    """A text that this tab needs, with the text itself the first time."""
+    keeping, use = _keeping(), {"table": name, "about": about}
+    if name not in keeping.sent and name not in keeping.unkept:
+        try:
+            use["text"] = pack().decode()
+            keeping.sent.add(name)
+        except TreestepError as error:
+            keeping.unkept[name] = str(error)
+    if name in keeping.unkept:
+        raise TreestepError(keeping.unkept[name])
+    return use
+
+
+def _told() -> None:
+    keeping, told = _keeping(), st.session_state.storage.told
+    match told:
+        case {"need": str(name)}:
+            keeping.sent.discard(name)
+        case {"failed": list(names)}:
+            whys = {name: _FILE_FAILED.format(quoted(f.name)) for f, name in _shelf().files.items()}
+            whys |= dict.fromkeys(_shelf().names.values(), _FAILED)
+            keeping.unkept |= {name: why for name, why in whys.items() if name in names}
+        case {"request": str(request)} if request != keeping.request:
+            keeping.request = request
+            keeping.errands = _handed_back(told)
+    if isinstance(told, dict) and keeping.errands:
+        _receive(keeping.errands[0], told.get("piece"))
+
+
+def _receive(errand: _Errand, piece: Any) -> None:
+    """A text comes in pieces, because Streamlit limits what a browser may send at once."""
+    match piece:
+        case {"name": str(name), "gone": True} if name == errand.text:
+            errand.text, errand.pieces = None, []
+        case {"name": str(name), "place": place, "text": str(text), "more": more}:
+            if (name, place) == (errand.text, len(errand.pieces)):
+                errand.pieces.append(text)
+                if not more or sum(map(len, errand.pieces)) > shelf.MOST_KEPT:
+                    errand.text = None
+                    _keeping().sent.add(name)
+
+
+def _handed_back(told: dict[str, Any]) -> list[_Errand]:
+    """First the work, then the pages' files, and then all that was noted about them."""
+    errands, notes, same = [], Notes(), told.get("same") is True
+
+    def opened(work: Work | None) -> None:
+        nonlocal same
+        if work:
+            _present(work)
+        else:
+            same = False
+
+    def file(part: str, value: str, name: str, text_name: str) -> _Errand:
+        def arrived(text: bytes | None, _: Progress) -> None:
+            if text is None and same:
+                raise TreestepError(f"This browser no longer keeps {quoted(name)}.")
+            with suppress(ValueError):
+                found = notes.parts.setdefault(part, {})[value] = kept.File(
+                    name, b64decode(text or b"")
+                )
+                _shelf().files[found] = text_name
+
+        return _Errand(arrived, text_name)
+
+    with suppress(TreestepError):
+        errands.append(_opening(checked(told.get("work"), Shelved), opened))
+        if not (state.visit().refused and state.current() is _shelf().first):  # a link's refusal
+            state.hush()
+    with suppress(TreestepError):
+        notes = checked(told.get("notes"), Notes)
+        errands += [file(*named) for named in notes.files if same]
+        errands.append(_Errand(lambda *_: _shelf().take_back(notes, same)))
+    return errands
+
+
+def _opening(shelved: Shelved, then: Callable[[Work | None], None]) -> _Errand:
+    """`then` gets the work, or None if it did not open."""
+    needed = shelved.steps is not None and _shelf().table_of(shelved) is None
+
+    def do(text: bytes | None, report: Progress) -> None:
+        try:
+            if needed and text is None:
+                raise TreestepError(_GONE)
+            work = None if state.stopped() else _shelf().read(shelved, text, report)
+        except TreestepError:
+            then(None)
+            raise
+        then(work)
+
+    return _Errand(do, shelved.table if needed else None)
+
+
+def _travel(shelved: Shelved, move: Callable[[], None], work: Work | None) -> None:
+    visit = state.visit()
+    before = visit.history
+    if not state.stopped():
+        visit.history = before.with_opened(shelved, work)
+    if work and visit.history != before:  # or else the visitor has moved on meanwhile
+        move()
+
+
 def _present(work: Work) -> None:
     """Back leads to the work before, unless that is only what every visit begins with."""
-    keeping, visit = _keeping(), state.visit()
-    if keeping.request is None:
-        keeping.linked = True
-    if state.current() is keeping.first:
+    visit = state.visit()
+    if state.current() is _shelf().first:
         visit.history = History(work)
     else:
         visit.history = visit.history.then(work)
     if not visit.refused and (work.steps or not work.recipe):
         state.say(f"Opened {quoted(work.table.name)} with {counted(len(work.steps), 'step')}.")
-
-
-def _own(work: Work, name: str) -> dict[str, str]:
-    if why := _keeping().unkept.get(name):
-        raise TreestepError(why)
-    about = f"{clipped(work.table.name, 40)}, {counted(len(work.steps), 'step')}"
-    steps = state.cached("storage", work, lambda: saved.dump_steps(work).decode())
-    return {"table": name, "about": about, "steps": steps}
-
-
-def _table_once(table: Table, name: str) -> str | None:
-    keeping = _keeping()
-    if keeping.sent == name:
-        return None
-    if table.frame.memory_usage().sum() <= _MOST_PACKED:
-        for with_file in (True, False) if table.file else (False,):  # the table matters more
-            packed = saved.dump_table(table, with_file)
-            if len(packed) <= min(_MOST_KEPT, Limits.current().bytes):
-                keeping.sent = name
-                return packed.decode()
-    keeping.unkept[name] = _TOO_LARGE
-    raise TreestepError(_TOO_LARGE)
-
-
-def _told() -> None:
-    keeping = _keeping()
-    told = st.session_state.storage.told
-    if isinstance(told, dict) and isinstance(told.get("parts"), dict):
-        keeping.parts = told["parts"]
-    match told:
-        case {"need": str()}:
-            keeping.sent = None
-        case {"failed": str(name)} if name in keeping.names.values():
-            keeping.unkept[name] = _FAILED
-        case {"request": str(request), "link": str(query)}:
-            keeping.request = request
-            _open_next(partial(link.load, dict(parse_qsl(query, keep_blank_values=True))))
-        case {"request": str(), "table": str(), "steps": str(), "text": str()} as piece:
-            _receive(piece)
-        case {"request": str(request)}:
-            keeping.request, keeping.pieces = request, None
-            if told.get("gone"):
-                state.say(_GONE, refused=True)
-
-
-def _receive(piece: dict[str, Any]) -> None:
-    """A table comes in pieces, because Streamlit limits what a browser may send at once."""
-    keeping = _keeping()
-    if keeping.request != piece["request"]:
-        keeping.request, keeping.pieces = piece["request"], []
-    if keeping.pieces is None or piece.get("place") != len(keeping.pieces):
-        return
-    keeping.pieces.append(piece["text"])
-    if piece.get("more") and sum(map(len, keeping.pieces)) <= _MOST_KEPT:
-        return
-    steps, table = (t.encode(errors="replace") for t in (piece["steps"], "".join(keeping.pieces)))
-
-    def load(report: Progress) -> Work:
-        work = saved.load_parts(steps, table, report)
-        keeping.names[work.table] = keeping.sent = piece["table"]
-        return work
-
-    _open_next(load)
-
-
-def _open_next(opening: Callable[[Progress], Work]) -> None:
-    keeping = _keeping()
-    keeping.pieces, keeping.opening = None, opening
-    if not (state.visit().refused and state.current() is keeping.first):  # why a link did not open
-        state.hush()
 
 
 def _notice(work: Work, name: str, trouble: str) -> None:

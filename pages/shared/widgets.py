@@ -68,6 +68,9 @@ def field(widget: Callable[..., Any], label: Any, owner: object, name: str, **op
     """A widget for the field `name` of a page's state. `on_change` runs once that is set."""
     key, value = _key(name), getattr(owner, name)
     then = options.pop("on_change", None)
+    offered = list(options.get("options", [value]))
+    if value not in offered and not isinstance(value, list):  # a browser handed it back
+        setattr(owner, name, value := offered[0])
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
@@ -82,7 +85,7 @@ def field(widget: Callable[..., Any], label: Any, owner: object, name: str, **op
 def tabs(labels: Iterable[str], owner: object, name: str = "tab", **options: Any) -> Any:
     """Tabs for a field of a page's state. They come on screen with the first one open."""
     labels = list(labels)
-    if _key(name) not in st.session_state:
+    if _key(name) not in st.session_state or getattr(owner, name) not in labels:
         setattr(owner, name, labels[0])
     return field(st.tabs, labels, owner, name, **options)
 

@@ -135,7 +135,7 @@ def test_work_outlives_the_server_and_a_new_file_wins_in_a_new_tab(page, tmp_pat
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        ("own.steps = own.steps.replace('\"version\":1', '\"version\":2')", "A newer Treestep"),
+        ("own.steps = own.steps.replace(/version.:/, '$&9')", "A newer Treestep"),
         ("Date.now = () => new Date().getTime() + 25 * 3600e3", "no longer keeps"),
     ],
 )

@@ -78,7 +78,9 @@ def _prune(view: View) -> None:
     note = "A branch stays while it lowers impurity by more than ccp_alpha for each leaf it adds."
     if (limit := stages[0].tree.settings.max_depth) is not None:
         note += f" Pruning starts from your max_depth of {limit}."
-    _plane_and_tree("ccp_alpha", "pruned", view, stages, 0, note)
+    alpha = state.current().setup.settings.ccp_alpha
+    start = sum(stage.value <= alpha for stage in stages[1:]) if alpha else 0
+    _plane_and_tree("ccp_alpha", "pruned", view, stages, start, note)
 
 
 def _errors(view: View) -> None:

@@ -18,9 +18,12 @@ export default function ({ parentElement }) {
 
   async function draw() {
     const works = await storage.list().catch(() => []);
-    const rows = works.map((work) => work.table === storage.data.own?.table
+    const isOpen = ({ table, steps }) =>
+      storage.data.uses.some((use) => use.table === table && use.steps === steps);
+    const clock = (time) => new Date(time).toLocaleTimeString([], { timeStyle: "short" });
+    const rows = works.map((work) => isOpen(work)
       ? row(`${work.about} (open now)`)
-      : row(work.about, "Reopen", () => storage.reopen(work)));
+      : row(`${work.about} (${clock(work.time)})`, work.steps && "Reopen", () => storage.reopen(work)));
     if (works.length)
       rows.unshift(row("Kept in this browser for a day:", "Forget all", storage.forget));
     if (storage.isOff())

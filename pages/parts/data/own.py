@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 from uuid import uuid4
 
 import pandas as pd
 
 from pages.shared import state
+from pages.shared.kept import Kept, one_of
 from treestep.base.errors import TreestepError
 from treestep.session import drafts
 from treestep.session.drafts import Draft
@@ -56,8 +57,8 @@ class Desk:
 
 @dataclass
 class DataState(state.Part):
-    tab: str = TABS[0]
-    column: str | None = None
+    tab: Kept[Annotated[str, one_of(TABS)]] = TABS[0]
+    column: Kept[str | None] = None
     pasted: str = ""
     desk: Desk | None = None
     editing: bool = False  # the grid is on screen
@@ -109,15 +110,17 @@ class DataState(state.Part):
         self.desk = Desk.on(state.current().table, draft)
         state.hush()
 
-    def kept(self) -> Any:
+    def kept(self) -> dict[str, Any]:
         if not (self.desk and self.desk.changed):
-            return None
-        draft = self.desk.latest
-        return (draft if self.desk.is_current else replace(draft, table=None)).as_plain()
+            return super().kept()
+        draft = self.desk.latest if self.desk.is_current else replace(self.desk.latest, table=None)
+        return super().kept() | {"draft": draft.as_plain()}
 
-    def restore(self, plain: Any, work: Work) -> None:
-        self.desk = Desk.on(work.table, Draft.from_plain(plain, work.table))
-        self.tab = TABS[-1]
+    def restore(self, plain: dict[str, Any], work: Work) -> None:
+        super().restore(plain, work)
+        if "draft" in plain:
+            self.desk = Desk.on(work.table, Draft.from_plain(plain["draft"], work.table))
+            self.tab = TABS[-1]
 
 
 def own() -> DataState:

@@ -3,19 +3,25 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
+from pages.shared.kept import File, Kept
 from pages.shared.state import Part, visit
+from treestep.session.format import checked, fields_of
+from treestep.session.format_table import OptionsRecord
 from treestep.session.sources import Source
 from treestep.session.work import Work
 from treestep.tables import Table
+from treestep.tables.options import Options
 
 ROW, TABLE = "One row", "A table"
 
 
 @dataclass
 class PredictState(Part):
-    mode: str = ROW
-    number: int | None = 1  # the table's row, from 1; None for a row that starts blank
-    typed: dict[str, Any] = field(default_factory=dict)
+    mode: Kept[str] = ROW
+    number: Kept[int | None] = 1  # the table's row, from 1; None for a row that starts blank
+    typed: Kept[dict[str, str | None]] = field(default_factory=dict)
     rows: Source | None = None  # the second table
     table: Table | None = None  # that all this was for
 
@@ -28,6 +34,20 @@ class PredictState(Part):
                 self.rows = None
             self.table = work.table
             self.pick(1)
+
+    def kept(self) -> dict[str, Any]:
+        if not (self.rows and isinstance(self.rows.content, bytes)):
+            return super().kept()
+        file, options = File(self.rows.name, self.rows.content), self.rows.options
+        return super().kept() | {"rows": file, "options": msgspec.to_builtins(options)}
+
+    def restore(self, plain: dict[str, Any], work: Work) -> None:
+        super().restore(plain, work)
+        if self.number is not None and not 1 <= self.number <= len(work.table.frame):
+            self.pick(1)
+        if isinstance(file := plain.get("rows"), File):
+            options = fields_of(checked(plain.get("options"), OptionsRecord), OptionsRecord)
+            self.rows = Source(file.name, file.content, Options(**options))
 
 
 def own() -> PredictState:

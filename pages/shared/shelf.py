@@ -1,0 +1,152 @@
+"""Writes a visit down for the browser to keep, and reads it back. storage.py does the carrying.
+
+Tables and files go once, as texts under random names. All else refers to them by those names.
+"""
+
+import uuid
+from base64 import b64encode
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+from pages.shared import kept, state
+from treestep.base.errors import TreestepError
+from treestep.base.progress import Progress
+from treestep.base.wording import quoted
+from treestep.export import link, saved
+from treestep.session.history import MOST_ENTRIES, Change, History, Moment, Shelved
+from treestep.session.work import Work
+from treestep.tables import Limits, Table
+
+MOST_KEPT = 64e6  # bytes of a text
+_MOST_PACKED = 3 * MOST_KEPT  # bytes in memory; a larger table is not worth trying
+_MOST_WRITTEN = 200_000  # characters of the past, and of the future, beyond the nearest change
+_TOO_LARGE = "This table is too large for the browser to keep, so a refresh would lose your work."
+_PAGES = Path(__file__).parents[1]
+
+_Moments = Annotated[list[tuple[Shelved, Change]], msgspec.Meta(max_length=MOST_ENTRIES)]
+
+
+class Notes(msgspec.Struct):
+    """All of a visit but its present work."""
+
+    table: str = ""
+    change: Change = msgspec.field(default_factory=Change)
+    past: _Moments = []
+    future: _Moments = []
+    visit: dict[str, Any] = {}
+    parts: dict[str, dict[str, Any]] = {}
+    files: list[tuple[str, str, str, str]] = []  # the part, its value, the file's name, its text's
+
+
+@dataclass
+class Shelf(state.Part):
+    first: Work = field(default_factory=state.current)  # what the visit began with
+    names: WeakKeyDictionary[Table, str] = field(default_factory=WeakKeyDictionary)
+    files: dict[kept.File, str] = field(default_factory=dict)  # the names of their texts
+    written: WeakKeyDictionary[Work, Shelved] = field(default_factory=WeakKeyDictionary)
+
+    def name_of(self, table: Table) -> str:
+        return self.names.setdefault(table, uuid.uuid4().hex)
+
+    def write(self, work: Work) -> Shelved:
+        """As a link if it can be. The first work needs no words, as every visit has it."""
+        name = self.name_of(work.table)
+        if work not in self.written:
+            try:
+                self.written[work] = Shelved(name, link=link.dump(work))
+            except TreestepError:
+                steps = None if work is self.first else saved.dump_steps(work).decode()
+                self.written[work] = Shelved(name, steps=steps)
+        return replace(self.written[work], table=name)
+
+    def table_of(self, shelved: Shelved) -> Table | None:
+        """Its table, if the server has it."""
+        return next((table for table, name in self.names.items() if name == shelved.table), None)
+
+    def read(self, shelved: Shelved, packed: bytes | None, report: Progress) -> Work:
+        """`packed` is the text of its table, where the server lacks that."""
+        table = self.table_of(shelved)
+        if shelved.link is not None:
+            work = link.load(dict(parse_qsl(shelved.link, keep_blank_values=True)), report)
+            if table and not table.frame.equals(work.table.frame):
+                return work
+        elif shelved.steps is not None:
+            packed = saved.dump_table(table) if table else packed
+            work = saved.load_parts(shelved.steps.encode(errors="replace"), packed or b"", report)
+        else:
+            return self.first
+        work = replace(work, table=table or work.table)
+        if shelved.table:
+            self.names[work.table] = shelved.table
+        return work
+
+    def notes(self) -> Notes:
+        visit = state.visit()
+        now = visit.history
+        past, future = self._moments(now.past), self._moments(now.future)
+        notes = Notes(self.name_of(now.present.table), now.change, past, future, kept.dump(visit))
+        known, self.files = self.files, {}
+        for kind in list(visit.parts):
+            for name, value in visit.of(kind).kept().items():
+                if isinstance(value, kept.File):
+                    self.files[value] = known.get(value) or uuid.uuid4().hex
+                    notes.files.append((kind.__name__, name, value.name, self.files[value]))
+                else:
+                    notes.parts.setdefault(kind.__name__, {})[name] = value
+        return notes
+
+    def take_back(self, notes: Notes, same: bool) -> None:
+        """Only what is lasting, unless the present work is the `same` that they were about."""
+        visit, work = state.visit(), state.current()
+        kept.load(visit, notes.visit)
+        for kind in _kinds() if notes.parts else ():
+            if kind.__name__ in notes.parts and (same or kind.lasting):
+                with suppress(TreestepError):
+                    visit.of(kind).restore(notes.parts[kind.__name__], work)
+        if same and not (visit.history.past or visit.history.future):
+            past, future = (tuple(Moment(*m) for m in side) for side in (notes.past, notes.future))
+            visit.history = History(work, past, future, notes.change, work.selected)
+            if work.recipe and notes.table:
+                self.names[work.table] = notes.table
+
+    def _moments(self, moments: tuple[Moment, ...]) -> list[tuple[Shelved, Change]]:
+        written: list[tuple[Shelved, Change]] = []
+        room = _MOST_WRITTEN
+        for moment in reversed(moments):
+            shelved = moment.work if isinstance(moment.work, Shelved) else self.write(moment.work)
+            room -= len(shelved.link or shelved.steps or "")
+            if written and room < 0:
+                break
+            written.append((shelved, moment.change))
+        return written[::-1]
+
+
+def packed_table(table: Table) -> bytes:
+    if table.frame.memory_usage().sum() <= _MOST_PACKED:
+        for with_file in (True, False) if table.file else (False,):  # the table matters more
+            packed = saved.dump_table(table, with_file)
+            if len(packed) <= min(MOST_KEPT, Limits.current().bytes):
+                return packed
+    raise TreestepError(_TOO_LARGE)
+
+
+def packed_file(file: kept.File) -> bytes:
+    if len(file.content) * 4 / 3 > MOST_KEPT:
+        raise TreestepError(
+            f"{quoted(file.name)} is too large for the browser to keep, so a refresh would lose it."
+        )
+    return b64encode(file.content)
+
+
+def _kinds() -> list[type[state.Part]]:
+    """Every kind of part, also of the pages that this server has not shown yet."""
+    for file in *_PAGES.glob("shared/[!_]*.py"), *_PAGES.glob("parts/*/own.py"):
+        import_module(".".join(file.relative_to(_PAGES.parent).with_suffix("").parts))
+    return state.Part.__subclasses__()
