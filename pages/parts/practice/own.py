@@ -1,45 +1,65 @@
 """The student's question and record, and the teacher's choices for homework."""
 
 from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Annotated
 
+from msgspec import Meta
+
+from pages.shared.kept import Kept, one_of
 from pages.shared.state import Part, visit
 from treestep.teach.practice.exercise import Exercise, Skill
 from treestep.teach.practice.progress import Attempt
+from treestep.teach.practice.sources import MOST_VARIANTS
 from treestep.trees.criterion import CRITERIA, SQUARED_ERROR
 
 INVENTED = {
     f"Invented tables: {'regression' if c is SQUARED_ERROR else c.name}": key
     for key, c in CRITERIA.items()
 }
+OWN_NODE = "A node of my tree"
 LAST = 999_999  # question
+
+_FIRST = next(iter(INVENTED))
+_Number = Annotated[int, Meta(ge=1, le=LAST)]
 
 
 @dataclass
 class Homework:
-    source: str = next(iter(INVENTED))
+    source: str = _FIRST
     skills: list[Skill] = field(default_factory=lambda: list(Skill))
-    count: int = 3
-    seed: int = 1
+    count: Annotated[int, Meta(ge=1, le=MOST_VARIANTS)] = 3
+    seed: Annotated[int, Meta(ge=0, le=LAST)] = 1
 
 
 @dataclass
 class PracticeState(Part):
-    tab: str = ""
-    source: str = next(iter(INVENTED))
-    skill: Skill = Skill.IMPURITY
-    numbers: dict[tuple[str, Skill], int] = field(default_factory=dict)
-    attempts: dict[int, Attempt] = field(default_factory=dict)  # by the hash of their exercise
-    homework: Homework = field(default_factory=Homework)
+    lasting = True
+    tab: Kept[str] = ""
+    source: Kept[Annotated[str, one_of([*INVENTED, OWN_NODE])]] = _FIRST
+    skill: Kept[Skill] = Skill.IMPURITY
+    numbers: Kept[dict[str, _Number]] = field(default_factory=dict)  # by source and skill
+    attempts: Kept[dict[str, Attempt]] = field(default_factory=dict)  # by their exercise's digest
+    homework: Kept[Homework] = field(default_factory=Homework)
 
     @property
     def number(self) -> int:
-        return self.numbers.get((self.source, self.skill), 1)
+        return self.numbers.get(f"{self.source} {self.skill}", 1)
 
     def go_to(self, number: int | None) -> None:
-        self.numbers[self.source, self.skill] = min(number or 1, LAST)
+        self.numbers[f"{self.source} {self.skill}"] = min(number or 1, LAST)
 
     def attempt(self, exercise: Exercise) -> Attempt:
-        return self.attempts.get(hash(exercise), Attempt(exercise.skill))
+        return self.attempts.get(_digest(exercise), Attempt(exercise.skill))
+
+    def record(self, exercise: Exercise, attempt: Attempt) -> None:
+        self.attempts[_digest(exercise)] = attempt
+
+
+def _digest(exercise: Exercise) -> str:
+    """Unlike a hash, it is the same after the server restarts."""
+    words = exercise.given, exercise.ask, str(exercise.key), exercise.solution
+    return sha256(ascii(words).encode()).hexdigest()[:16]
 
 
 def own() -> PracticeState:

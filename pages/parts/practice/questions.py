@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from pages.parts.practice.own import INVENTED, LAST, PracticeState, own
+from pages.parts.practice.own import INVENTED, LAST, OWN_NODE, PracticeState, own
 from pages.shared import state, widgets
 from pages.shared.router import page
 from treestep.base.wording import clipped, counted
@@ -22,7 +22,6 @@ from treestep.teach.practice.exercise import (
 from treestep.teach.practice.progress import Attempt, Help, score
 from treestep.trees.node import Node
 
-_OWN = "A node of my tree"
 _TURNS = 12  # in a node's name
 _LOOK_AHEAD = 4  # questions
 
@@ -49,8 +48,8 @@ def _controls(practice: PracticeState) -> None:
 
     with st.container(horizontal=True, key="practice-controls", vertical_alignment="bottom"):
         choice("Skill", "skill", list(Skill), 200)
-        choice("From", "source", [*INVENTED, _OWN], 250)
-        if practice.source == _OWN:
+        choice("From", "source", [*INVENTED, OWN_NODE], 250)
+        if practice.source == OWN_NODE:
             _node_choice()
         limits = {"min_value": 1, "max_value": LAST, "width": 160}
         widgets.bound(st.number_input, "Question", practice.number, practice.go_to, **limits)
@@ -82,7 +81,7 @@ def _name(node: Node) -> str:
 
 def _exercise(practice: PracticeState) -> Exercise:
     skill, number, work = practice.skill, practice.number, state.current()
-    if practice.source == _OWN:
+    if practice.source == OWN_NODE:
         return state.cached(
             "exercise",
             (skill, number, work.tree, work.selected),
@@ -118,7 +117,7 @@ def _answer_form(practice: PracticeState, exercise: Exercise) -> None:
         help = {"hint": Help.HINT, "solution": Help.SOLUTION}.get(str(event.get("action")))
         before, text = practice.attempt(exercise), str(event.get("text"))
         after = before.helped(help) if help else before.answer(exercise, text)
-        practice.attempts[hash(exercise)] = after
+        practice.record(exercise, after)
 
     options = key.options if isinstance(key, ChoiceKey) else ()
     data = {
@@ -141,7 +140,7 @@ def _answer_form(practice: PracticeState, exercise: Exercise) -> None:
 def _next(practice: PracticeState, exercise: Exercise) -> None:
     """A node has only so many questions of a skill. When they run out, the next skill follows."""
     practice.go_to(practice.number % LAST + 1)
-    if practice.source != _OWN:
+    if practice.source != OWN_NODE:
         return
     work = state.current()
     node = work.tree.node(work.selected)
