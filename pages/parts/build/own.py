@@ -14,7 +14,7 @@ from treestep.trees.tree import Tree
 @dataclass
 class BuildState(Part):
     tab: Kept[str] = ""
-    take_home: str = ""  # the tab of "Save and export"
+    take_home: Kept[str] = ""  # the tab of "Save and export"
     export_as: Kept[str] = "Rules"
     all_candidates: Kept[bool] = False
     guess_first: Kept[bool] = False
