@@ -16,6 +16,9 @@ export default function ({ data, setStateValue }) {
   Object.assign(turns, data, { send: () => setStateValue("asked", turns.asked) });
 }
 
+// After a restart of the server, the page shows other work until storage.js has handed it back.
+const isRestoring = () => window.treestepStorage?.wanted || window.treestepStorage?.data?.awaited;
+
 export const isWaiting = () => Boolean(turns.timer);
 
 // Call it in the task that changes a widget, so that both go in one message, or give a `delay`.
@@ -26,8 +29,7 @@ export function begin(delay = 0) {
   let busy = performance.now();
   clearInterval(turns.timer);
   turns.timer = setInterval(() => {
-    // After a restart of the server, the page shows other work until storage.js has handed it back.
-    if (!isIdle() || window.treestepStorage?.wanted) busy = performance.now();
+    if (!isIdle() || isRestoring()) busy = performance.now();
     else if (turns.answered === number || performance.now() - busy > PATIENCE) end();
   }, 15);
 }

@@ -1,6 +1,5 @@
 """Input counts once, as typed, however soon the next click comes."""
 
-import json
 import re
 
 import pytest
@@ -15,11 +14,13 @@ from visitor import (
     box,
     double_click,
     download,
+    go_to,
     middle,
     open_tab,
     press,
     said,
     type_into,
+    upload,
     visit,
 )
 
@@ -150,15 +151,18 @@ def test_the_link_is_copied_on_plain_http(page, server):
     assert page.get_by_role("textbox").input_value().startswith(f"{server}/?v=")
 
 
-def test_an_open_save_button_outlives_the_server(page, tmp_path):
-    port = driver.free_port()
+@pytest.mark.parametrize(("tab", "name"), [("Save and share", "Save"), ("Export", "DOT")])
+def test_an_open_download_button_outlives_the_server(page, tmp_path, tab, name):
+    port, label = driver.free_port(), re.compile(f"^{name}$")
     line = [driver.TREESTEP, "--no-browser", "--port", port]
     with driver.running(line, port) as server:
-        visit(page, f"{server}/?example=heart")
+        upload(visit(page, f"{server}/data"), "pets.csv", "age,pet\n1,cat\n2,cat\n3,dog\n4,dog\n")
+        expect(page.get_by_text("pets.csv: 4 rows")).to_be_visible()
+        go_to(page, "Build")
         press(page, "Split this node")
         press(page, "Save and export")
-        before = download(page, re.compile("^Save$"), tmp_path).read_bytes()
-    expect(page.get_by_role("button", name=re.compile("^Save$"))).to_be_disabled()
+        open_tab(page, tab)
+        before = download(page, label, tmp_path).read_bytes()
+    expect(button(page, name)).to_be_disabled()
     with driver.running(line, port):
-        after = download(page, re.compile("^Save$"), tmp_path).read_bytes()
-    assert json.loads(after) == json.loads(before)
+        assert download(page, label, tmp_path).read_bytes() == before
