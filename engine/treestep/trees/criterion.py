@@ -1,7 +1,8 @@
 """Step 1: measure how mixed a group of rows is.
 
-A measure takes the count of each class and the group's size `n`. Classes lie along the first axis.
-Further axes hold further groups, so one call measures the children of every candidate.
+A measure takes the count of each class and the group's size `n`: 3 yes and 1 no have a Gini of
+1 − (3/4)² − (1/4)² = 0.375. Classes lie along the first axis. Further axes hold further groups, so
+one call measures the children of every candidate.
 """
 
 from collections.abc import Callable
@@ -25,7 +26,7 @@ def gini(counts: Floats, n: Floats) -> Floats:
 def entropy(counts: Floats, n: Floats) -> Floats:
     """−Σ p log₂ p. An absent class adds nothing."""
     p = counts / n
-    return 0 - _sum_of_products(p, np.log2(np.maximum(p, 1e-300)))
+    return 0 - _sum_of_products(p, np.log2(np.maximum(p, 1e-300)))  # a bare minus would give −0
 
 
 def squared_error(sums: Floats, n: Floats) -> Floats:
@@ -34,6 +35,7 @@ def squared_error(sums: Floats, n: Floats) -> Floats:
 
 
 def _sum_of_products(a: Floats, b: Floats) -> Floats:
+    """Σ a·b over the classes."""
     return np.einsum("k...,k...->...", a, b)
 
 
@@ -49,7 +51,7 @@ class Criterion:
     # numeric target, the mean, the sum of squared errors and n.
     working: Callable[[list[str]], str]
     numeric: bool = False  # whether it is for a numeric target
-    in_bits: bool = False
+    in_bits: bool = False  # whether it uses log₂, where rpart uses ln
     in_sklearn: bool = False  # whether scikit-learn has it, under the same key
 
     @property

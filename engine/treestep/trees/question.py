@@ -7,7 +7,10 @@ At a node, these questions are the candidates:
 - Other levels: `x in {…}`, for each way to deal the levels into two sets.
 - A column with blanks: `x is missing` too.
 
-A row's answer is the place of the branch that it takes, or one of two ways of having none.
+So weights of 155, 180 and 190 give `weight ≤ 167.5` and `weight ≤ 185`. The search gets these lists
+from `Listing`, as arrays, and only a candidate that is kept or shown becomes a `Question`.
+
+A row's answer is the number of the branch that it takes, from 0, or else STAY or UNSEEN.
 """
 
 from dataclasses import dataclass
@@ -35,7 +38,7 @@ class Question:
 
     A question that a tree gives back is complete. On ranked and multiple-choice columns, `among`
     holds the levels that answer yes and `others` those that answer no. `blanks` is the answer of a
-    blank; with `branches`, a place among them. Any other level, and a blank where `blanks` is None,
+    blank; with `branches`, a branch's number. Any other level, and a blank where `blanks` is None,
     goes to the largest child.
     """
 
@@ -65,6 +68,7 @@ class Question:
 
     @property
     def blank_answer(self) -> int:
+        """`blanks`, as a row's answer."""
         if isinstance(self.blanks, int):
             return self.blanks if 0 <= self.blanks < self.n_branches else UNSEEN
         return YES if self.asks_if_missing else BLANKS.get(self.blanks, UNSEEN)

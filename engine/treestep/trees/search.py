@@ -1,5 +1,9 @@
 """Step 3: score every candidate question, and take the best.
 
+A question deals a node's rows to its children. Its score is their weighted impurity J, and its gain
+is the node's own impurity less J. Say that 3 yes and 2 no (Gini 0.48) are dealt into 1 yes and 2 no
+(0.444) and 2 yes (0). Then J = (3 × 0.444 + 2 × 0) / 5 = 0.267, and the gain is 0.213.
+
 All the nodes of one depth, a `Level`, are searched together. Candidates come in batches, `Cuts`,
 and a group of rows is known by its `Sums`: its size `n` and the count of each class. So each line
 here, which reads as if for one candidate, works on thousands at once.
@@ -24,17 +28,19 @@ from treestep.trees.question import STAY, UNSEEN
 def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
     """The nodes that a split helps, the best question of each, and its rows × gain."""
     candidates = Listing(level)
+    # Score them all. Keep those that gain something, and that nothing before them has beaten.
     leaders = candidates.leaders_by_node(partial(score, level))
     best = leaders.pick(winners(leaders, leaders.node))
-    improve = level.improve(best.node, best.gain)
+    improve = level.improve(best.node, best.gain)  # rows × gain
     if not (enough := gains_enough(level, improve)).all():
         best, improve = best.pick(np.flatnonzero(enough)), improve[enough]
-    return best.node, candidates.questions(best)[0], improve
+    questions, _ = candidates.questions(best)
+    return best.node, questions, improve
 
 
 def weighted_impurity(sizes: Sequence[Any], impurities: Sequence[Any]) -> Any:
     """J = Σ n_child · I_child / n: a bigger child counts for more."""
-    total = reduce(iadd, map(mul, sizes, impurities))
+    total = reduce(iadd, map(mul, sizes, impurities))  # a sum, in place: the arrays are large
     total /= reduce(add, sizes)
     return total
 
@@ -53,7 +59,7 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> Cuts:
         return gain
 
     with np.errstate(divide="ignore", invalid="ignore"):  # an empty child has no impurity
-        if cuts.blank is None:
+        if cuts.blank is None:  # the usual case: every row has a value
             return cuts.scored(gain(impurity, cuts.children(node)), np.int8(UNSEEN))
         if level.settings.missing == "skip":
             # Score the rows that have a value. The gain counts for their share of the node, or a
@@ -67,18 +73,23 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> Cuts:
             best, blanks_to = gain(impurity, cuts.children(node)), cuts.last_branch
             for branch in reversed(range(blanks_to)):
                 there = gain(impurity, cuts.children(node, blanks_to=branch))
-                blanks_to = blanks_to - (there > best + TIE) * (blanks_to - branch)
+                better = there > best + TIE
+                blanks_to = blanks_to - better * (blanks_to - branch)  # `branch`, where better
                 best = np.maximum(best, there)
     # A node that has no blank in a column learns nothing about them.
     return cuts.scored(best, np.where(cuts.blank.rows == 0, UNSEEN, blanks_to))
 
 
 def winners(cuts: Cuts, contest: Ints) -> Ints:
-    """In each contest, the highest gain wins, which is the lowest weighted impurity."""
+    """The highest gain wins, which is the lowest weighted impurity; of equals, the first.
+
+    `contest` says whom each candidate is up against: those of its node, or of its column.
+    """
     n_contests = contest.max(initial=0) + 1
     highest = np.full(n_contests, -np.inf)
     np.maximum.at(highest, contest, cuts.gain)
     tied = np.flatnonzero(cuts.gain >= highest[contest] - TIE)
+
     contest, place = contest[tied], precedence(cuts)[tied]
     first = np.full(n_contests, 2**62)
     np.minimum.at(first, contest, place)
