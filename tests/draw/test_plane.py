@@ -15,7 +15,7 @@ from treestep.draw import palette
 from treestep.draw.axes import enlarged
 from treestep.draw.depths import depth_figure, stages_figure
 from treestep.draw.marks import MOST_POINTS, tint
-from treestep.draw.plane import MOST_LEAVES, caption, default_axes, held_values, regions_figure
+from treestep.draw.plane import MOST_LEAVES, caption, default_axes, held_throughout, regions_figure
 from treestep.draw.stages import depth_stages, pruning_stages
 from treestep.draw.thumbnails import thumbnails_html
 from treestep.trees.question import Question
@@ -124,7 +124,7 @@ def test_the_rings_go_when_the_last_mistake_does():
 
 
 @pytest.mark.parametrize("depth", [0, 2, None])
-def test_a_slice_predicts_as_if_every_row_had_the_held_values(depth):
+def test_a_slice_predicts_as_if_every_row_had_the_held_throughout(depth):
     frame = mixed()
     tree, held = grown(frame, KINDS), {"ranked": "high", "date": pd.Timestamp("1970-02-03")}
     figure = regions_figure(tree, "number", "colour", held=held, depth=depth)
@@ -303,7 +303,7 @@ def test_default_axes_follow_the_tree():
     tree = root.split("", Question("colour", among=("a",)))
     assert default_axes(tree) == ("number", "colour")
     assert default_axes(tree, "ranked") == ("ranked", "colour")
-    assert held_values(tree, "colour") == {}
+    assert held_throughout([tree], "colour", None) == {}
     assert default_axes(Tree(mixed(), "y", ["date"])) == ("date", None)
     with pytest.raises(TreestepError, match="no feature"):
         default_axes(Tree(mixed(), "y", []))

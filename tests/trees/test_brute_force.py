@@ -8,6 +8,7 @@ from pytest import approx
 import reference
 from treestep import Stop, Tree
 from treestep.trees.arrays import nodes, sorting, subsets, threads, thresholds
+from treestep.trees.survey import heuristic_features
 
 
 def case(seed, n=None):
@@ -115,7 +116,7 @@ def test_the_best_set_of_many_levels_is_exact(classes, levels):
     frame, criterion = many_levels(0, classes, levels), "gini" if classes else "squared_error"
     root = Tree(frame, "y", criterion=criterion).node()
     assert root.ranking()[0].improve == approx(max(reference.splits(frame, "x", criterion))[0])
-    assert root.heuristic_features == []
+    assert heuristic_features(root) == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -123,4 +124,4 @@ def test_past_twelve_levels_with_many_classes_the_heuristic_is_close_and_declare
     frame = many_levels(seed, 4, 13)
     root = Tree(frame, "y").node()
     assert root.ranking()[0].improve > 0.95 * max(reference.splits(frame, "x"))[0]
-    assert root.heuristic_features == ["x"]
+    assert heuristic_features(root) == ["x"]

@@ -81,7 +81,7 @@ def test_empty_parts_are_refused():
         with pytest.raises(TreestepError, match="fold"):
             tree.cross_validate(folds=folds)
     with pytest.raises(TableError, match="weight"):
-        tree.restart(np.zeros(3))
+        tree.data.reweighted(np.zeros(3))
 
 
 def test_an_identifier_cannot_use_up_the_memory(monkeypatch):

@@ -45,6 +45,13 @@ def test_a_tied_majority_still_goes_to_the_first_class_in_sorted_order():
     assert "sorted order" in str(tree.follow({}))
 
 
+def test_a_narrow_majority_is_not_called_a_tie():
+    frame = pd.DataFrame({"x": [1, 1], "y": ["a", "b"], "n": [1e10, 1e10 + 1]})
+    tree = Tree(frame, "y", ["x"], weight="n")
+    assert tree.node().prediction == "b"
+    assert "tie" not in narration.verdict(tree.node()) + str(tree.follow({}))
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_the_order_changes_no_tree_held_out_row_fold_or_vote(seed):
     frame = reference.mixed_table(seed, 90, classes=2 + seed % 2)

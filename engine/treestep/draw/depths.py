@@ -8,14 +8,7 @@ import plotly.graph_objects as go
 from treestep.draw import palette
 from treestep.draw.axes import Trace, figure
 from treestep.draw.marks import Box, Plane
-from treestep.draw.plane import (
-    Held,
-    default_axes,
-    held_note,
-    held_throughout,
-    held_values,
-    slice_regions,
-)
+from treestep.draw.plane import Held, default_axes, held_note, held_throughout, slice_regions
 from treestep.draw.stages import Stage, depth_stages
 from treestep.explain.narration import status
 from treestep.trees.survey import fitted, predictions
@@ -45,7 +38,7 @@ def depth_figure(
     """
     x, y = default_axes(tree, y) if x is None else (x, y)
     stages, plane = depth_stages(tree), Plane.of(tree, x, y, bounds)
-    values = held_values(tree, x, y, held=held)
+    values = held_throughout([tree], x, y, held)
     frames = [
         [*traces, _heading(plane, stage)]
         for traces, stage in zip(_frames(plane, stages, x, y, values), stages, strict=True)

@@ -16,9 +16,9 @@ from treestep.trees.sampling import individuals
 from treestep.trees.tree import Tree
 
 MOST_POINTS = 1500
+SHADES = 16  # of a numeric target's regions; each is one trace
 Box = tuple[Span, Span]
 
-_SHADES = 16  # of a numeric target's regions; each is one trace
 _MOST_IN_LEGEND = 20
 
 
@@ -175,9 +175,9 @@ class Plane:
         if not self.data.regression:
             return [palette.colour(int(place)) for place in predictions]
         low, high = self.data.target_range
-        steps = np.rint((predictions - low) / (high - low or 1) * (_SHADES - 1)).astype(int)
-        shades = [palette.shade(step / (_SHADES - 1)) for step in range(_SHADES)]
-        return [shades[step] for step in steps.clip(0, _SHADES - 1)]
+        steps = np.rint((predictions - low) / (high - low or 1) * (SHADES - 1)).astype(int)
+        shades = [palette.shade(step / (SHADES - 1)) for step in range(SHADES)]
+        return [shades[step] for step in steps.clip(0, SHADES - 1)]
 
     def rectangles(self, pieces: Sequence[Region], colours: Iterable[str] = ()) -> list[Trace]:
         """A filled trace a colour. `colours` get one even if empty.

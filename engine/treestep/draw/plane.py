@@ -62,30 +62,21 @@ def _too_many_cells(tree: Tree, x: str, y: str) -> bool:
     return a.kind is b.kind is Kind.CATEGORY and len(a.levels) * len(b.levels) > _MOST_CELLS
 
 
-def held_values(
-    tree: Tree, x: str, y: str | None = None, selected: str | None = None, held: Held | None = None
-) -> dict[str, Value | None]:
-    """The value at which each column is held that the tree asks about and the axes don't show.
+def held_throughout(
+    trees: Sequence[Tree], x: str, y: str | None, held: Held | None = None, selected: str = ""
+) -> Held:
+    """The value at which each column is held that the trees ask about and the axes don't show.
 
-    Unless `held` gives it, it is typical of the selected node's rows, so the slice meets the node.
+    Unless `held` gives it, it is typical of the first tree's `selected` node, to meet that node.
     """
-    node = tree.node(selected or "")
-    return _held(node, [name for name in tree.used_features if name not in (x, y)], held or {})
-
-
-def held_throughout(trees: Sequence[Tree], x: str, y: str | None, held: Held | None = None) -> Held:
-    """One slice through several trees. Unless `held` says, it is typical of the first's rows."""
+    data, node, given = trees[0].data, trees[0].node(selected), held or {}
     asked = {name for tree in trees for name in tree.used_features} - {x, y}
-    names = [name for name in trees[0].features if name in asked]
-    return _held(trees[0].node(), names, held or {})
 
-
-def _held(node: Node, names: list[str], given: Held) -> dict[str, Value | None]:
     def usual(name: str) -> Value | None:
-        data = node.tree.data
         value = typical(data, node.rows, data.column(name))
         return None if np.isnan(value) else data.feature(name).decode(value)
 
+    names = (name for name in trees[0].features if name in asked)
     return {name: given[name] if name in given else usual(name) for name in names}
 
 
@@ -148,7 +139,7 @@ def regions_figure(
     values are held and which rows are not drawn.
     """
     plane, depth = Plane.of(tree, x, y, bounds), tree.depth if depth is None else depth
-    values = held_values(tree, x, y, selected, held)
+    values = held_throughout([tree], x, y, held, selected or "")
     drawn = min(depth, deepest_drawn(tree))
     found = slice_regions(tree, x, y, values, drawn)
     node = tree.node(selected or "")

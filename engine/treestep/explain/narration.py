@@ -6,12 +6,12 @@ import numpy as np
 
 from treestep.base.wording import apart, clipped, counted, listed, quoted
 from treestep.explain.arithmetic import keeps_prediction
-from treestep.explain.phrases import prediction, score
+from treestep.explain.phrases import is_tied, prediction, score
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.question import ALL_SETS_UP_TO
 from treestep.trees.settings import Stop, in_rows
-from treestep.trees.survey import mixed_leaves
+from treestep.trees.survey import heuristic_features, mixed_leaves
 from treestep.trees.tree import Tree
 
 _EXAMINED = 12  # leaves whose reason is looked up for one sentence
@@ -47,14 +47,13 @@ def verdict(node: Node) -> str:
     """Why a leaf is one; nothing for a node that is split or still can be."""
     if node.stop is None:
         return ""
-    tree, summary = node.tree, node.summary
-    counts, reason = np.array(summary.value), because(tree, node.stop)
-    if node.stop is Stop.PURE and np.count_nonzero(counts) > 1:
+    tree, reason = node.tree, because(node.tree, node.stop)
+    if node.stop is Stop.PURE and np.count_nonzero(node.summary.value) > 1:
         reason = "one class has all but a negligible share of its weight"
     elif node.stop is Stop.PURE and np.ptp(tree.data.y[node.rows]):
         reason = "its values differ by too little for their squares to be measured"
     text = f"This is a leaf because {reason}. It predicts {prediction(node)}"
-    if not tree.data.regression and np.isclose(counts, counts.max(), 1e-12, 0).sum() > 1:
+    if is_tied(node):
         text += ": the classes are tied, and a tie goes to the first in sorted order"
     if node.stop is Stop.NO_GAIN:
         text += ". Growth looks only one step ahead, so a split by hand may still open the way"
@@ -63,7 +62,7 @@ def verdict(node: Node) -> str:
 
 def caveat(node: Node) -> str:
     """Where the ranking at this node may have missed the best set of levels."""
-    if not (features := node.heuristic_features):
+    if not (features := heuristic_features(node)):
         return ""
     return (
         f"With over {ALL_SETS_UP_TO} levels in {listed([quoted(name) for name in features])}, only "

@@ -1,11 +1,13 @@
 """How a tree's scores and predictions are written, the same on every page and in every picture."""
 
+from bisect import bisect_left, bisect_right
 from decimal import Decimal
 
 from treestep.base.wording import number, percent
+from treestep.trees.criterion import TIE
 from treestep.trees.node import Node
 from treestep.trees.summary import Summary
-from treestep.trees.survey import end_means
+from treestep.trees.survey import end_means, root_impurity
 from treestep.trees.tree import Tree
 
 
@@ -22,10 +24,16 @@ def prediction(node: Node) -> str:
     return mean(node.tree, node.summary) if data.regression else data.labels[node.predicted]
 
 
+def is_tied(node: Node) -> bool:
+    """Whether its most common class is one of several."""
+    counts = node.summary.value
+    return not node.tree.data.regression and sum(n >= max(counts) * (1 - TIE) for n in counts) > 1
+
+
 def mean(tree: Tree, group: Summary) -> str:
     """With the digits that the target's spread calls for, and any more that it needs."""
     x = group.value[0]
-    decimals = 2 - _magnitude(tree.node().summary.impurity ** 0.5 or abs(x) or 1)
+    decimals = 2 - _magnitude(root_impurity(tree) ** 0.5 or abs(x) or 1)
     digits = min(max(_magnitude(x) + decimals + 1, 6), 17)
     scientific = decimals > 12 or abs(x) >= 1e15
     decimals = digits - 1 - _magnitude(x) if scientific else max(decimals, 0)
@@ -35,13 +43,13 @@ def mean(tree: Tree, group: Summary) -> str:
 
 def finer_mean(tree: Tree, group: Summary, decimals: int) -> str:
     """A mean with more digits, if at `decimals` it would pass for 0 or for another leaf's."""
-    x, means = group.value[0], end_means(tree)
+    x, means = group.value[0], end_means(tree).data  # quicker to read one at a time
     # Means that are closer than this are equal but for the rounding of their sums.
     noise = 1e-14 * (group.impurity**0.5 + abs(x)) if group.impurity else 0.0
-    low, high = means.searchsorted(x - noise), means.searchsorted(x + noise, side="right")
+    low, high = bisect_left(means, x - noise), bisect_right(means, x + noise)
     rivals = [0.0] * (abs(x) > noise)
     if low < high:  # it is a leaf's
-        rivals += [*means[max(low - 1, 0) : low].tolist(), *means[high : high + 1].tolist()]
+        rivals += [*means[max(low - 1, 0) : low], *means[high : high + 1]]
     if all(round(rival, decimals) != round(x, decimals) for rival in rivals):
         return ""
     return _to(x, 1 - _magnitude(min(abs(x - rival) for rival in rivals)))

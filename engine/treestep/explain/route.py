@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from treestep.tables.columns.spelling import find, label
 from treestep.trees.features import Value
 from treestep.trees.node import Node
 from treestep.trees.question import STAY, UNSEEN, Question
-from treestep.trees.survey import routed
+from treestep.trees.survey import answer_at, routed
 from treestep.trees.tree import Tree
 
 Row = Mapping[str, Any] | pd.Series
@@ -62,11 +63,8 @@ class Route:
         most = summary.value[self.end.predicted]
         if len(self.shares) == 1:
             return f"The class of the {rows}."
-        tied = np.isclose(summary.value, most, rtol=1e-9, atol=0).sum() > 1
-        return (
-            f"The class of {wording.count(most)} of the {rows}."
-            + bool(tied) * " A tie goes to the first class in sorted order."
-        )
+        tie = " A tie goes to the first class in sorted order." * phrases.is_tied(self.end)
+        return f"The class of {wording.count(most)} of the {rows}.{tie}"
 
     def __str__(self) -> str:
         predicted = (
@@ -78,17 +76,16 @@ class Route:
 def follow(tree: Tree, row: Row) -> Route:
     """`row` needs the columns that the tree asks about. None or NaN is a blank."""
     cells = pd.DataFrame([list(dict(row).values())], columns=list(row.keys()), dtype=object)
-    values, node, turns = routed(tree, cells).values, tree.node(), []
-    while question := node.question:
-        x = values[tree.data.column(question.feature)][0]
-        value = None if np.isnan(x) else _value(tree, cells, question, x)
-        onward = node.onward(answer := node.answer(x))
-        word = "stays" if answer == STAY else question.answers[onward.branch]
-        turns.append(Turn(question, value, word, _remark(node, question, answer, value is None)))
-        if answer == STAY:
-            break
-        node = onward
-    return Route(tuple(turns), node)
+    way, turns = routed(tree, cells), []
+    end = Node(tree, int(way.ends[0]))
+    for node, child in pairwise([*reversed(end.ancestors), end, None]):
+        if node and (question := node.question):
+            x = way.values[tree.data.column(question.feature)][0]
+            value = None if np.isnan(x) else _value(tree, cells, question, x)
+            remark = _remark(node, question, answer_at(node, x), value is None)
+            word = question.answers[child.branch] if child else "stays"
+            turns.append(Turn(question, value, word, remark))
+    return Route(tuple(turns), end)
 
 
 def _value(tree: Tree, cells: pd.DataFrame, question: Question, x: float) -> str:

@@ -4,7 +4,6 @@ Every answer is settled here, also those of blanks and of levels that a node nev
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -17,8 +16,7 @@ from treestep.trees.tree import Tree
 PLAIN_DEPTH = 12  # a tree up to this deep is written in the picture's order, yes first
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """A value meets it by being at most `threshold` or one of `levels`; if `negated`, by not being.
 
     With neither, it asks only whether there is a value.
@@ -71,7 +69,8 @@ def branches(tree: Tree) -> Iterator[Branch]:
 
 def _condition(feature: Feature, question: Question, branch: int, unseen: int) -> Condition:
     """What it takes to go down a branch. `unseen` is the branch of what the node never met."""
-    blank = branch == (unseen if question.blank_answer == UNSEEN else question.blank_answer)
+    blanks_to = question.blank_answer
+    blank = branch == (unseen if blanks_to == UNSEEN else blanks_to)
     if not question.sets:
         assert not isinstance(question.at_most, str)
         return Condition(feature, blank, question.at_most, negated=branch == NO)

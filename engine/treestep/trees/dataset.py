@@ -85,7 +85,7 @@ class Dataset:
         return replace(self, weight=weight)
 
     def with_values(self, values: Floats) -> "Dataset":
-        unordered = [feature.kind is Kind.CATEGORY for feature in self.features]
+        unordered = self.is_kind[Kind.CATEGORY].tolist()
         return replace(self, values=values, presorted=Presorted(values, unordered))
 
     def with_rows(self, rows: Ints) -> "Dataset":
@@ -181,9 +181,8 @@ def _places(column: pd.Series, classes: tuple[Any, ...]) -> Ints:
 def _numbers(column: pd.Series) -> Floats:
     if column.dtype.kind != "b" and kind_of(column) is not Kind.NUMBER:
         raise TableError(f"“{column.name}” must hold numbers, to be a weight or a numeric target.")
-    numbers = Feature(str(column.name), Kind.NUMBER, duration=holds_durations(column)).encode(
-        column
-    )
+    reading = Feature(str(column.name), Kind.NUMBER, duration=holds_durations(column))
+    numbers = reading.encode(column)
     _refuse(np.abs(numbers) > LARGEST, column, f"is beyond ±{LARGEST:g}")
     return np.nan_to_num(numbers)
 

@@ -30,11 +30,12 @@ class Inputs(NamedTuple):
     ) -> "Inputs":
         table = source if isinstance(source, Table) else None
         frame = with_text_names(table.frame if table else source)
-        if target is None and (target := table.target if table else None) is None:
+        target = table.target if table and target is None else target
+        if target is None:
             raise TableError("Name the column to predict, as in Tree(frame, target).")
         target, weight = str(target), None if weight is None else str(weight)
-        given = None if features is None else [features] if isinstance(features, str) else features
-        names = None if given is None else [str(name) for name in given]
+        features = [features] if isinstance(features, str) else features
+        names = None if features is None else [str(name) for name in features]
         if table and weight is None and table.weight not in (target, *(names or ())):
             weight = table.weight
         taken = [target] if weight is None else [target, weight]
@@ -48,9 +49,8 @@ class Inputs(NamedTuple):
         if names is None:
             poor = table.unsuitable if table else roles.unsuitable_columns(frame)
             left_out = roles.left_out(poor, others)
-            if table or set(left_out.values()) - {
-                roles.EMPTY
-            }:  # else it is plain why nothing grows
+            # If the others are all empty, it is plain why nothing grows.
+            if table or set(left_out.values()) - {roles.EMPTY}:
                 roles.need_features(others, left_out, target)
             names = [name for name in others if name not in left_out]
         readings = {name: column.reading for name, column in table.columns.items()} if table else {}

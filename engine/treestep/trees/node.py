@@ -8,13 +8,12 @@ import pandas as pd
 
 from treestep.base.arrays import Ints
 from treestep.base.caching import cached_property
-from treestep.base.kinds import Kind
 from treestep.trees import candidate
 from treestep.trees.arrays.level import Level
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.candidate import Candidate, Scan
 from treestep.trees.growth import stops
-from treestep.trees.question import ALL_SETS_UP_TO, Question
+from treestep.trees.question import Question
 from treestep.trees.settings import Stop
 from treestep.trees.summary import Summary
 
@@ -51,7 +50,7 @@ class Node:
     @property
     def children(self) -> tuple["Node", ...]:
         """In the order of the question's answers; none for a leaf."""
-        return tuple(Node(self.tree, child) for child in self._nodes.children(self.id))
+        return tuple([Node(self.tree, child) for child in self._nodes.children(self.id)])
 
     @property
     def ancestors(self) -> list["Node"]:
@@ -104,15 +103,7 @@ class Node:
     @property
     def unseen_branch(self) -> int:
         """The one that takes a blank or a level that this node never met: its largest child's."""
-        return int(self._nodes.largest[self.id] - self._nodes.first[self.id])
-
-    def answer(self, x: float) -> int:
-        """The answer of one value, as the tree holds it: a branch's place, STAY or UNSEEN."""
-        return int(self._nodes.splits.answer(np.array([self.id]), np.array([x], dtype=float))[0])
-
-    def onward(self, answer: int) -> "Node":
-        """Where a row with this answer goes. One that stays gets this node."""
-        return Node(self.tree, int(self._nodes.onward(np.array([self.id]), np.array([answer]))[0]))
+        return self._nodes.largest.item(self.id) - self._nodes.first.item(self.id)
 
     @cached_property
     def rows(self) -> Ints:
@@ -170,19 +161,6 @@ class Node:
         """What a level of this one node is made of."""
         summary = self._nodes.summary.take(np.array([self.id]))
         return self.tree.data, self.tree.settings, summary, self.rows
-
-    @cached_property
-    def heuristic_features(self) -> list[str]:
-        """Columns with too many levels here to try every set, where that may miss the best one."""
-        data = self.tree.data
-        if len(data.classes) <= 2 and not self.tree.settings.limits_leaves:
-            return []
-        return [
-            feature.name
-            for feature, x in zip(data.features, data.values, strict=True)
-            if feature.kind is Kind.CATEGORY and len(feature.levels) > ALL_SETS_UP_TO
-            if np.isfinite(np.unique(x[self.rows])).sum() > ALL_SETS_UP_TO
-        ]
 
     def _closed(self, n_branches: int = 2) -> Stop | None:
         """The reason against every split of this node in so many, whatever its question."""

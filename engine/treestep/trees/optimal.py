@@ -21,7 +21,6 @@ from treestep.trees.growth import is_open, open_leaves
 from treestep.trees.question import ALL_SETS_UP_TO, NO, STAY, YES, Question
 from treestep.trees.search import best_splits
 from treestep.trees.settings import in_rows
-from treestep.trees.structure import AnyTree
 from treestep.trees.summary import Summary, summarise
 from treestep.trees.tree import Tree
 
@@ -36,12 +35,12 @@ def impurity_left(tree: Tree) -> float:
     return left if left > TIE * root.impurity else 0.0
 
 
-def depth_two_root(tree: AnyTree) -> AnyTree:
+def depth_two_root(tree: Tree) -> Tree:
     """A root that may grow two levels. Limits on a node's size hold; rules about gain do not."""
     return tree.restart(max_depth=2, max_leaf_nodes=None, min_impurity_decrease=0.0, ccp_alpha=0.0)
 
 
-def best_depth_two(tree: AnyTree, progress: Progress | None = None) -> AnyTree:
+def best_depth_two(tree: Tree, progress: Progress | None = None) -> Tree:
     """The tree of two levels with the least `impurity_left`. A tie goes to the greedier root."""
     root = depth_two_root(tree)
     data, settings, summary = root.data, root.settings, root._nodes.summary

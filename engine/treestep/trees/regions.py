@@ -70,10 +70,8 @@ def regions(
 
 def borders(data: Dataset, question: Question) -> list[float]:
     """The places along its column's axis at which the question's answer changes."""
-    splits, n = (
-        Splits.asking(data, [question], others=False),
-        len(data.feature(question.feature).levels),
-    )
+    splits = Splits.asking(data, [question], others=False)
+    n = len(data.feature(question.feature).levels)
     if not n:
         return splits.threshold.tolist()
     answers = splits.answer(np.zeros(n, dtype=int), np.arange(n, dtype=float))

@@ -19,10 +19,10 @@ class Routed:
         columns = new_columns(frame, [f.name for f in features], nodes.data.frame.columns)
         # By the feature's place: the columns that the tree asks about, as it holds them.
         self.values = dict(zip(nodes.columns, map(Feature.encode, features, columns), strict=True))
-        self._nodes, self._ends = nodes, nodes.descend(self.values, len(frame))
+        self._nodes, self.ends = nodes, nodes.descend(self.values, len(frame))
 
     def each_row(self, of_nodes: np.ndarray) -> np.ndarray:
-        return of_nodes.take(self._ends, axis=0)
+        return of_nodes.take(self.ends, axis=0)
 
     @property
     def predicted(self) -> Floats | Ints:
@@ -32,7 +32,7 @@ class Routed:
     def shares(self, most: int | None = None) -> Floats:
         """[row, class], for all rows or the first `most`."""
         summary = self._nodes.summary
-        return (summary.value / summary.n[:, None])[self._ends[:most]]
+        return (summary.value / summary.n[:, None])[self.ends[:most]]
 
     def answers(self) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:
         """Rows, features, values and answers, a level at a time from each row's end upwards."""
@@ -41,8 +41,8 @@ class Routed:
             return
         values = np.array([self.values[column] for column in nodes.columns])
         slot = np.searchsorted(nodes.columns, nodes.splits.column)
-        rows = np.arange(len(self._ends))
-        node = np.where(nodes.is_split[self._ends], self._ends, nodes.parent[self._ends])
+        rows = np.arange(len(self.ends))
+        node = np.where(nodes.is_split[self.ends], self.ends, nodes.parent[self.ends])
         while len(rows):
             x = values[slot[node], rows]
             yield rows, nodes.splits.column[node], x, nodes.splits.answer(node, x)

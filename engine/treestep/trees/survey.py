@@ -1,4 +1,4 @@
-"""Facts about a whole tree, for the layers that describe it. None of them walks its nodes."""
+"""What other layers need of a tree's arrays, and the library's users do not."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from treestep.base.arrays import Bools, Floats, Ints
+from treestep.base.kinds import Kind
 from treestep.trees import growth
 from treestep.trees.node import Node
+from treestep.trees.question import ALL_SETS_UP_TO
 from treestep.trees.routing import Routed
 from treestep.trees.tree import Tree
 
@@ -46,9 +48,31 @@ def asked_first(tree: Tree) -> list[str]:
     return [tree.data.features[column].name for column in pd.unique(columns[columns >= 0])]
 
 
+def heuristic_features(node: Node) -> list[str]:
+    """Columns with too many levels here to try every set, where that may miss the best one."""
+    data = node.tree.data
+    if len(data.classes) <= 2 and not node.tree.settings.limits_leaves:
+        return []
+    return [
+        feature.name
+        for feature, x in zip(data.features, data.values, strict=True)
+        if feature.kind is Kind.CATEGORY and len(feature.levels) > ALL_SETS_UP_TO
+        if np.isfinite(np.unique(x[node.rows])).sum() > ALL_SETS_UP_TO
+    ]
+
+
+def answer_at(node: Node, x: float) -> int:
+    """The answer of one value, as the tree holds it: a branch's number, STAY or UNSEEN."""
+    return int(node.tree._nodes.splits.answer(np.array([node.id]), np.array([x], dtype=float))[0])
+
+
 def predictions(tree: Tree) -> Floats | Ints:
     """All that its nodes predict, in no order: means, or the places of classes."""
     return tree._nodes.predictions
+
+
+def root_impurity(tree: Tree) -> float:
+    return float(tree._nodes.summary.impurity[0])
 
 
 def end_means(tree: Tree) -> Floats:

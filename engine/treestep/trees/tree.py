@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from treestep.base.arrays import Floats
 from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
@@ -194,13 +193,12 @@ class Tree:
         settings, nodes = replace(self.settings, ccp_alpha=alpha), self._nodes
         return self._with(nodes.keeping(pruned(nodes, nodes.is_split, alpha)), settings)
 
-    def restart(self, weight: Floats | None = None, **options: Any) -> Self:
-        """A root on the same sorted table, with other options or other weights for its rows."""
+    def restart(self, **options: Any) -> Self:
+        """A root on the same sorted table, with other options."""
         settings = replace(self.settings, **options)
         if settings.regression != self.settings.regression:
             raise TreestepError("To switch between classes and numbers, make a new Tree.")
-        data = self.data if weight is None else self.data.reweighted(weight)
-        return self._with(Nodes.root(data, settings.measure), settings)
+        return self._with(Nodes.root(self.data, settings.measure), settings)
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
         """A class or a number for each row. Columns match by name."""
@@ -257,6 +255,6 @@ class Tree:
         return cross_validate(self.data, self.settings, depths, folds, seed, progress)
 
 
-def root_of(data: Dataset, settings: Settings) -> Tree:
-    """A root on a table that is already in a tree's terms."""
-    return object.__new__(Tree)._begin(Nodes.root(data, settings.measure), settings)
+def grown_on(data: Dataset, settings: Settings) -> Tree:
+    """A whole tree, on a table that is already in a tree's terms."""
+    return object.__new__(Tree)._begin(Nodes.root(data, settings.measure), settings).grow()

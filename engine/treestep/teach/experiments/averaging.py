@@ -14,13 +14,14 @@ from treestep.teach.experiments import variants
 from treestep.trees import scores
 from treestep.trees.sampling import hold_out
 from treestep.trees.survey import fitted
-from treestep.trees.tree import Tree
+from treestep.trees.tree import Tree, grown_on
 
 EXAMPLE = Recipe("moons", size=600, noise=0.3)
 MOST_TREES = 100
 MOST_ROWS = 2000
 MOST_LEVELS = 12
 HELD_OUT = 0.3  # unless the table already has held-out rows
+_SEED = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +49,11 @@ class Forest:
         )
 
 
-def grow_forest(
-    tree: Tree, n_trees: int = MOST_TREES, seed: int = 0, progress: Progress | None = None
-) -> Forest:
+def grow_forest(tree: Tree, n_trees: int = MOST_TREES, progress: Progress | None = None) -> Forest:
     """Bootstrap trees with this tree's settings. None of them sees a held-out row."""
-    single, notes = _single(tree, seed)
+    single, notes = _single(tree)
     trees = [
-        variants.grown(variants.resample(single.data, seed, number), single.settings)
+        grown_on(variants.resample(single.data, _SEED, number), single.settings)
         for number in counting(n_trees, progress)
     ]
     if max(t.depth for t in (single, *trees)) == MOST_LEVELS != tree.settings.max_depth:
@@ -62,21 +61,21 @@ def grow_forest(
     return Forest(single, trees, _running_predictions(trees), notes)
 
 
-def _single(tree: Tree, seed: int) -> tuple[Tree, list[str]]:
+def _single(tree: Tree) -> tuple[Tree, list[str]]:
     data, notes = tree.data, []
     if not data.held.any():
-        data = hold_out(data, HELD_OUT, seed)
+        data = hold_out(data, HELD_OUT, _SEED)
         notes.append(f"A random {HELD_OUT:.0%} of the rows are held out.")
     n_rows = int(np.count_nonzero(data.weight + data.held))
     if n_rows > MOST_ROWS:
         parts = data.rows, np.flatnonzero(data.held)
-        rows = np.union1d(*(variants.at_most(part, MOST_ROWS // 2, seed) for part in parts))
+        rows = np.union1d(*(variants.at_most(part, MOST_ROWS // 2, _SEED) for part in parts))
         data = data.with_rows(rows)
         used = f"{len(data.rows):,} training and {np.count_nonzero(data.held):,} held-out rows"
         notes.append(f"Of {n_rows:,} rows, this uses a random {used}.")
     depth = MOST_LEVELS if tree.settings.max_depth is None else tree.settings.max_depth
     settings = replace(tree.settings, max_depth=min(depth, MOST_LEVELS))
-    return variants.grown(data, settings), notes
+    return grown_on(data, settings), notes
 
 
 def _running_predictions(trees: list[Tree]) -> list[Floats | Ints]:

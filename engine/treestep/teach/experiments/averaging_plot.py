@@ -9,13 +9,12 @@ import plotly.graph_objects as go
 from treestep.base.progress import Progress
 from treestep.draw import palette
 from treestep.draw.axes import Trace, axis_layout, figure
-from treestep.draw.marks import Box, Plane, tint
+from treestep.draw.marks import SHADES, Box, Plane, tint
 from treestep.teach.experiments.averaging import Forest
 from treestep.teach.experiments.overlay import AGREEMENT, Patch, overlay
 from treestep.teach.experiments.slices import Slice
 from treestep.trees.regions import Region
 
-_SHADES = 16
 # More leaves than this make a hundred thousand patches, most of them thinner than a pixel.
 _MOST_LEAVES, _FINEST = 8000, 250
 _OPACITY = (0.08, 0.2, 0.34)  # of each band of agreement
@@ -33,7 +32,7 @@ def forest_figure(
     plane = view.plane
     steps = plane.shows_steps
     grid = [np.linspace(*span, _FINEST + 1) for span in plane.bounds] if _crowded(forest) else None
-    shades, grid = (None, None) if steps else (_SHADES, grid)
+    shades, grid = (None, None) if steps else (SHADES, grid)
     patches = overlay(forest.trees[:n], leaves[:n], shades, grid, progress)
     if steps:
         pieces = [Region(0, 0, True, patch.x, patch.y, patch.prediction) for patch in patches]

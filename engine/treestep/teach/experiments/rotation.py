@@ -16,7 +16,7 @@ from treestep.teach.experiments import variants
 from treestep.trees.dataset import Dataset
 from treestep.trees.features import Feature
 from treestep.trees.settings import Settings, Stop
-from treestep.trees.tree import Tree
+from treestep.trees.tree import Tree, grown_on
 
 EXAMPLE = Recipe("blocks", size=600)
 ANGLES = tuple(range(0, 91, 5))  # a quarter turn more only swaps the axes
@@ -86,13 +86,12 @@ def rotate(
     x: str,
     y: str,
     angles: tuple[int, ...] = ANGLES,
-    seed: int = 0,
     progress: Progress | None = None,
 ) -> Rotation:
     """Turn the training rows about their centre, and grow a tree with no limits at each angle."""
     if x == y or not {x, y} <= set(numeric_columns(tree)):
         raise TreestepError("Choose two different columns of numbers.")
-    data, notes = _complete_rows(variants.training_part(tree.data), x, y, seed)
+    data, notes = _complete_rows(variants.training_part(tree.data), x, y)
     points, standardised = _centred(data.values)
     if standardised:
         notes.insert(0, "The columns' scales differ, so each is standardised first.")
@@ -105,12 +104,12 @@ def rotate(
     return Rotation(angles, trees, standardised, notes)
 
 
-def _complete_rows(data: Dataset, x: str, y: str, seed: int) -> tuple[Dataset, list[str]]:
+def _complete_rows(data: Dataset, x: str, y: str) -> tuple[Dataset, list[str]]:
     values = data.values[[data.column(x), data.column(y)]]
     known = data.rows[~np.isnan(values[:, data.rows]).any(axis=0)]
     if not len(known):
         raise TreestepError("No training row has a value in both of these columns.")
-    rows = variants.at_most(known, MOST_ROWS, seed)
+    rows = variants.at_most(known, MOST_ROWS, seed=0)
     notes = variants.sample_note(len(rows), len(known))
     if blank := len(data.rows) - len(known):
         notes.append(f"Left out: {wording.counted(blank, 'row')} with a blank.")
@@ -137,7 +136,7 @@ def _turned(points: Floats, degrees: float) -> Floats:
 
 
 def _fitted(data: Dataset, criterion: str) -> Tree:
-    tree = variants.grown(data, Settings(criterion))
+    tree = grown_on(data, Settings(criterion))
     if not data.regression:
         return tree
     path = tree.pruning_path()

@@ -16,7 +16,7 @@ from treestep.trees.dataset import Dataset
 from treestep.trees.regions import typical
 from treestep.trees.sampling import individuals
 from treestep.trees.survey import fitted
-from treestep.trees.tree import Tree
+from treestep.trees.tree import Tree, grown_on
 
 EXAMPLE = Recipe("diagonal", size=60)
 DEPTH = 2
@@ -68,7 +68,7 @@ class Change:
                 data = _with_point(data, edit, original)
             case Resample(number):
                 data = variants.resample(original, self.seed, number)
-        after = variants.grown(data, self.before.settings)
+        after = grown_on(data, self.before.settings)
         return replace(self, after=after, edits=(*self.edits, edit))
 
     def restored(self) -> "Change":
@@ -120,7 +120,7 @@ def unchanged(tree: Tree, depth: int = DEPTH, seed: int = 0) -> Change:
     data = variants.training_part(tree.data)
     if len(data.rows) > MOST_ROWS:
         data = data.with_rows(variants.at_most(data.rows, MOST_ROWS, seed))
-    before = variants.grown(data, replace(tree.settings, max_depth=depth))
+    before = grown_on(data, replace(tree.settings, max_depth=depth))
     return Change(before, before, seed=seed)
 
 
@@ -170,7 +170,7 @@ def root_wins(
     settings = tree.settings if tree.settings.ccp_alpha else replace(tree.settings, max_depth=1)
     tests: dict[str | None, Counter[str]] = {}
     for number in counting(resamples, progress):
-        asked = variants.grown(variants.resample(tree.data, seed, number), settings).node().question
+        asked = grown_on(variants.resample(tree.data, seed, number), settings).node().question
         feature, test = (asked.feature, asked.test) if asked else (None, "")
         tests.setdefault(feature, Counter())[test] += 1
     wins = [Wins(name, won.total(), won.most_common()) for name, won in tests.items()]

@@ -7,12 +7,6 @@ import numpy as np
 from treestep.base.arrays import Ints
 from treestep.trees.dataset import Dataset
 from treestep.trees.sampling import individuals
-from treestep.trees.settings import Settings
-from treestep.trees.tree import Tree, root_of
-
-
-def grown(data: Dataset, settings: Settings) -> Tree:
-    return root_of(data, settings).grow()
 
 
 def training_part(data: Dataset) -> Dataset:

@@ -14,6 +14,7 @@ from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Exercise, Optio
 from treestep.teach.practice.mistakes import Mistake
 from treestep.trees.node import Node
 from treestep.trees.question import NO, STAY, UNSEEN, YES
+from treestep.trees.survey import answer_at
 
 _LEVELS = 3  # shown below the first question
 
@@ -136,7 +137,7 @@ def _value(node: Node, x: Floats) -> float:
 def _answer(node: Node, x: Floats) -> int:
     """A branch, or STAY, as read from the outline: a level that is not named answers no."""
     value = _value(node, x)
-    if (answer := node.answer(value)) != UNSEEN:
+    if (answer := answer_at(node, value)) != UNSEEN:
         return answer
     return NO if _is_yes_or_no(node) and not np.isnan(value) else node.unseen_branch
 

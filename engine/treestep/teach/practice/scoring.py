@@ -167,7 +167,7 @@ def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
     rng.shuffle(rest)
     chosen = [c for c in rest if c.rank == 1][:1]
     if givens.is_small(node):
-        chosen.append(min(rest, key=lambda c: round(_plain_average(node.trial(c.question)), 9)))
+        chosen.append(min(rest, key=lambda c: round(_plain_average(c), 9)))
     chosen += sorted(rest, key=lambda c: c.rank == 1)
     chosen = list(dict.fromkeys([best, *chosen]))[:_OPTIONS]
     rng.shuffle(chosen)
