@@ -7,9 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shared import state, widgets
-from treestep.base.errors import TreestepError
-from treestep.export import saved
 from treestep.session.work import Work
 
 
@@ -24,15 +21,6 @@ def download(label: str, name: str, make: Callable[[], str | bytes], **options: 
         icon=":material/download:",
         **options,
     )
-
-
-def save_button(work: Work, key: str) -> None:
-    try:
-        state.cached("sharing-check", (work.table, work.steps), lambda: saved.check(work))
-    except TreestepError as error:
-        widgets.text(str(error), "refusal")
-        return
-    download("Save", f"{stem(work)}.treestep.json", lambda: saved.dump(work), key=key)
 
 
 def stem(work: Work) -> str:

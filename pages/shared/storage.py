@@ -17,7 +17,7 @@ import msgspec
 import streamlit as st
 
 from pages.shared import kept, shelf, state, widgets
-from pages.shared.downloads import save_button
+from pages.shared.saved_files import save_button
 from pages.shared.shelf import Notes, Shelf
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress

@@ -36,6 +36,8 @@ export function watchTyping(on) {
     if (key === "Enter") begin();
     if (key === "Enter" || key === "Escape") field = null;
   });
+  // A refresh would lose the cell, so the browser asks first.
+  on("beforeunload", (event) => gridIsBehind() && event.preventDefault());
   on("pointerup", ({ target }) => {
     if (!target.closest("[role=option]")) return;
     field = null;

@@ -135,3 +135,19 @@ def test_a_table_without_a_feature_leaves_the_work_alone(editor):
     expect(said(editor)).to_contain_text("“name”, as it is an identifier")
     expect(editor.get_by_text("pets.csv: 4 rows")).to_be_visible()
     expect(editor.get_by_text("with other settings")).to_have_count(0)
+
+
+def test_a_fresh_start_can_be_taken_back(editor):
+    type_in(editor, 3, 1, "fish")
+    for button in "Start from blank", "Bring back typed cells", "Use this table":
+        press(editor, button)
+    expect(editor.get_by_text("3 classes")).to_be_visible()
+
+
+def test_the_browser_asks_before_a_refresh_loses_an_open_cell(editor):
+    type_in(editor, 3, 1, "fish", enter=False)
+    with editor.expect_event("dialog") as asked:
+        editor.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
+    press(editor, "Use this table")
+    expect(editor.get_by_text("3 classes")).to_be_visible()

@@ -75,7 +75,7 @@ def _is_constant(column: pd.Series) -> bool:
 
 def _begins_varied(column: pd.Series) -> bool:
     """Then most columns need no further look."""
-    cells = column.values
+    cells = column.array
     return len(cells) > 1 and str(cells[0]) != str(cells[1]) and column.dtype != object
 
 

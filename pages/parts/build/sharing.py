@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.shared import state, storage, uploads, widgets
-from pages.shared.downloads import download, save_button, stem
+from pages.shared import saved_files, state, storage, uploads, widgets
+from pages.shared.downloads import download, stem
 from treestep.base.errors import TreestepError
 from treestep.base.wording import counted, quoted
-from treestep.export import link, replay, saved
+from treestep.export import link, replay
 from treestep.session.work import Work
 
 
@@ -32,14 +32,13 @@ def _link(work: Work) -> None:
 def _file(work: Work) -> None:
     widgets.text("File with the table, settings and steps", "heading")
     with st.container(horizontal=True, vertical_alignment="center"):
-        save_button(work, "sharing-save")
+        saved_files.save_button(work, "sharing-save")
         uploads.uploader("Open a saved file", "sharing-open", _open, type="json")
 
 
 def _open(_name: str, content: bytes) -> None:
     st.session_state["take home"] = False  # the pop-over would hide the result
-    with state.progress("Replaying the steps") as report:
-        work = saved.load(content, report)
+    work = saved_files.opened(content)
     said = f"Opened {quoted(work.table.name)} with {counted(len(work.steps), 'step')}."
     state.commit(work, f"{said} Back returns to what you had before.")
 

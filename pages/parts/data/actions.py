@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from pages.parts.data.own import own
-from pages.shared import state
+from pages.shared import saved_files, state
 from treestep.base.errors import TableError
 from treestep.base.wording import counted, quoted
 from treestep.export import saved
@@ -52,8 +52,7 @@ def forget_refused() -> None:
 def open_file(name: str, content: bytes) -> None:
     if saved.is_saved(name, content):
         forget_refused()
-        with state.progress("Replaying the steps") as report:
-            open_work(saved.load(content, report))
+        open_work(saved_files.opened(content))
     else:
         open_source(Source(name, content))
 

@@ -28,6 +28,8 @@ def show(work: Work) -> None:
             args=(None,),
             disabled=not drafts.fits(work.table),
         )
+        if mine.set_aside:
+            st.button("Bring back typed cells", on_click=mine.bring_back)
     row = st.container(key="data-names", horizontal=True, gap="xsmall")
     for place, name in enumerate(desk.names):
         rename = partial(desk.rename, place)

@@ -61,6 +61,7 @@ class DataState(state.Part):
     column: Kept[str | None] = None
     pasted: str = ""
     desk: Desk | None = None
+    set_aside: Desk | None = None  # typed cells that a fresh start replaced
     editing: bool = False  # the grid is on screen
     queued: Callable[[], None] | None = None
     refused: Source | None = None  # the file that could not be read
@@ -107,8 +108,15 @@ class DataState(state.Part):
         state.commit(*used)
 
     def start_from(self, draft: Draft | None) -> None:
+        if self.desk and self.desk.changed:
+            self.set_aside = self.desk
         self.desk = Desk.on(state.current().table, draft)
         state.hush()
+
+    def bring_back(self) -> None:
+        self.desk, self.set_aside = self.set_aside, self.desk if self.has_cells else None
+        if self.desk:
+            self.desk.begin(self.desk.latest)
 
     def kept(self) -> dict[str, Any]:
         if not (self.desk and self.desk.changed):
