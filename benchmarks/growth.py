@@ -128,13 +128,27 @@ def measure_memory(seed: int) -> Iterator[Row]:
     """Megabytes, not seconds."""
     for rows, rounded in product((100_000, 1_000_000), (False, True)):
         frame = table(seed, rows, 5).round(3) if rounded else table(seed, rows, 5)
-        tracemalloc.start()
-        Tree(frame, "y").grow()
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
         yield (
             f"Peak in growth, {rows:,} × 20{', repeated values' * rounded}",
             "the table",
-            peak / 1e6,
+            peak(frame),
             frame.memory_usage().sum() / 1e6,
         )
+    many, two = (peak(bands(seed, 800_000, classes)) for classes in (100, 2))
+    yield "Peak in growth, 800,000 × 3, 100 classes", "2 classes", many, two
+
+
+def bands(seed: int, rows: int, classes: int) -> pd.DataFrame:
+    """The classes are equal bands of the sum of three columns, with noise."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(rows, 3))).add_prefix("x")
+    band = pd.qcut(frame.sum(axis=1) + 0.3 * rng.normal(size=rows), classes, labels=False)
+    return frame.assign(y=pd.Categorical(band))
+
+
+def peak(frame: pd.DataFrame) -> float:
+    tracemalloc.start()
+    Tree(frame, "y").grow()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return most / 1e6

@@ -27,7 +27,7 @@ def grow(
         return nodes
     frontier = Frontier(nodes, settings, leaves)  # the leaves whose turn it is
     for done in count(1):
-        children, depth = frontier.split(*best_splits(frontier.level))
+        children, depth = frontier.split(*frontier.search(best_splits))
         still_open = is_open(nodes.data, settings, children, depth)
         if done == levels or not still_open.any():
             break

@@ -31,8 +31,8 @@ class Routed:
 
     def shares(self, most: int | None = None) -> Floats:
         """[row, class], for all rows or the first `most`."""
-        summary = self._nodes.summary
-        return (summary.value / summary.n[:, None])[self.ends[:most]]
+        summary, ends = self._nodes.summary, self.ends[:most]
+        return np.asarray(summary.value[ends]) / summary.n[ends, None]
 
     def answers(self) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:
         """Rows, features, values and answers, a level at a time from each row's end upwards."""

@@ -1,10 +1,12 @@
 """What a node says about its rows: how many, which classes or what mean, how impure."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from treestep.base.arrays import Floats, Ints
+from treestep.trees.arrays.counts import Counts, are_sparse, of_each
 from treestep.trees.criterion import Criterion
 from treestep.trees.dataset import Dataset
 
@@ -35,9 +37,13 @@ def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_grou
     n_rows = np.bincount(group, minlength=n_groups)
     if not data.regression:
         k = len(data.classes)
+        if are_sparse(len(data.y), k):
+            sparse = Counts.of(group, y, weight, n_groups, k)
+            n, impurity = of_each(partial(_measured, measure), sparse)
+            return Summary(n_rows, n, sparse, impurity)
         counts = np.bincount(group * k + y, weight, n_groups * k).reshape(-1, k).astype(float)
-        n = counts.sum(axis=1)
-        return Summary(n_rows, n, counts, np.maximum(measure.impurity(counts.T, n), 0))
+        n, impurity = _measured(measure, counts)
+        return Summary(n_rows, n, counts, impurity)
 
     n = np.bincount(group, weight, n_groups).astype(float)
 
@@ -52,3 +58,8 @@ def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_grou
     variance = mean((offsets - centre[group]) ** 2)
     impurity = measure.impurity(np.array([np.zeros(n_groups), variance]), np.ones(n_groups))
     return Summary(n_rows, n, (origin + centre)[:, None], impurity)
+
+
+def _measured(measure: Criterion, counts: Floats) -> tuple[Floats, Floats]:
+    n = counts.sum(axis=1)
+    return n, np.maximum(measure.impurity(counts.T, n), 0)

@@ -1,5 +1,7 @@
 """The leaves that are being split, and the step from them to their children."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from treestep.base.arrays import Bools, Floats, Ints
@@ -9,6 +11,8 @@ from treestep.trees.arrays.sorting import regroup
 from treestep.trees.arrays.splits import Splits, check_room
 from treestep.trees.settings import Settings
 from treestep.trees.summary import Summary, summarise
+
+Found = tuple[Ints, Splits, Floats]  # as `Frontier.split` takes them
 
 
 class Frontier:
@@ -25,6 +29,17 @@ class Frontier:
         self.n_nodes, self._n_answers = len(nodes), len(nodes.splits.by_level)
         self._nodes, self._ends = nodes, nodes.ends.copy()
         self._steps: list[Branching] = []
+
+    def search(self, best: Callable[[Level], Found]) -> Found:
+        """Ask for the `best` splits of the level, a part at a time."""
+        found = [(first, *best(part)) for first, part in self.level.parts()]
+        if len(found) == 1:
+            return found[0][1:]
+        return (
+            np.concatenate([first + chosen for first, chosen, _, _ in found]),
+            Splits.concat([splits for _, _, splits, _ in found]),
+            np.concatenate([improve for *_, improve in found]),
+        )
 
     def split(self, chosen: Ints, splits: Splits, improve: Floats) -> tuple[Summary, Ints]:
         """Deal the rows of the `chosen` leaves to new children. Gives those, and their depths."""

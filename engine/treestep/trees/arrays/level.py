@@ -1,13 +1,17 @@
 """The nodes that are searched together, and sums over their rows."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from treestep.base.arrays import Bools, Floats, Ints
+from treestep.base.caching import cached_property
+from treestep.base.kinds import Kind
+from treestep.trees.arrays.counts import MOST_CELLS, Counts
 from treestep.trees.arrays.sorting import Block, regroup
 from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
@@ -73,10 +77,6 @@ class Level:
             self.dtype = np.float64
             self.scale = np.ldexp(1.0, 50 - np.frexp(summary.n)[1])
             self.amounts = self._amounts()
-            self.totals = self.tally(rows, self.node, self.size)
-        else:
-            self.totals = Sums(summary.n, summary.n, summary.value.T.astype(self.dtype, order="C"))
-        self.impurities = self.impurity(self.totals)
         self.least_rows = in_rows(settings.min_samples_leaf, len(data.rows))
         self.least_weight = least_weight(data, settings) * self.scale
 
@@ -97,6 +97,34 @@ class Level:
         if level.size > 1 or len(rows) < len(data.y):
             regroup(level.blocks, len(data.y), rows, level.node, level.size, len(rows))
         return level
+
+    def parts(self) -> Iterator[tuple[int, "Level"]]:
+        """Stretches of nodes whose sums fit in little memory, each with its first node."""
+        data, n_rows = self.data, self.summary.n_rows
+        if not isinstance(self.summary.value, Counts):
+            yield 0, self
+            return
+        # A node has sums for itself, for each column's blanks and for each level that it holds.
+        groups = 1 + len(data.features) * any(block.blanks for block in self.blocks)
+        levels = data.widths[data.is_kind[Kind.CATEGORY]]
+        cells = len(data.classes) * (groups + np.minimum(n_rows * len(levels), levels.sum()))
+        firsts = np.flatnonzero(np.diff(cells.cumsum() // MOST_CELLS, prepend=-1)).tolist()
+        for first, end in pairwise([*firsts, self.size]):
+            own = slice(self.ends[first] - n_rows[first], self.ends[end - 1])
+            blocks = [replace(b, rows=b.rows[:, own], ranks=b.ranks[:, own]) for b in self.blocks]
+            summary = self.summary.take(np.arange(first, end))
+            yield first, Level(data, self.settings, summary, self.rows[own], blocks)
+
+    @cached_property
+    def totals(self) -> Sums:
+        if len(self.amounts):
+            return self.tally(self.rows, self.node, self.size)
+        n, counts = self.summary.n, np.asarray(self.summary.value)
+        return Sums(n, n, counts.T.astype(self.dtype, order="C"))
+
+    @cached_property
+    def impurities(self) -> Floats:
+        return self.impurity(self.totals)
 
     def sums_of(self, node: Ints) -> Sums:
         """As a row of a grid."""

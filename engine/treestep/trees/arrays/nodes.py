@@ -9,6 +9,7 @@ import numpy as np
 
 from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.caching import cached_property
+from treestep.trees.arrays.counts import joined, of_each
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.arrays.threads import CACHE_CELLS, chunks, each
 from treestep.trees.criterion import Criterion
@@ -125,7 +126,7 @@ class Nodes:
         summaries = zip(self.summary, *(step.children for step in steps), strict=True)
         return Nodes(
             self.data,
-            Summary._make(map(np.concatenate, summaries)),
+            Summary._make(map(joined, summaries)),
             splits.take(source),
             np.concatenate([self.improve, [0], *(step.improve for step in steps)])[source],
             first,
@@ -165,7 +166,7 @@ class Nodes:
     def predictions(self) -> Floats | Ints:
         """What each node predicts: its mean, or the place of its most common class."""
         value = self.summary.value
-        return value[:, 0] if self.data.regression else self.data.majority(value)
+        return value[:, 0] if self.data.regression else of_each(self.data.majority, value)
 
     @cached_property
     def columns(self) -> list[int]:
