@@ -92,14 +92,10 @@ def _tabs(work: Work) -> None:
 
 def _preview(work: Work) -> None:
     part, said = state.cached("data-preview", work.table, lambda: choices.preview(work.table))
-    # The default rounds to four decimals, and "plain" shows 3800 as 3799.9999999999995.
-    plain = st.column_config.NumberColumn(format="%.15g")
-    st.dataframe(
+    widgets.table(
         part,
         height="content" if len(part) < 15 else 400 if work.recipe else 500,
         row_height=28,
-        placeholder="",
-        column_config=dict.fromkeys(part.select_dtypes("float").columns, plain),
         alt="The table's first rows",
     )
     widgets.text(f"{said} To change a column's kind, open “How this was read”.".strip(), "small")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import pandas as pd
 import streamlit as st
 
 from pages.shared import state
@@ -132,6 +133,13 @@ def tree_view(
     data = state.cached(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))
     data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
     component("shared/tree_view", key=key, data=data, on_picked_change=picked)
+
+
+def table(frame: pd.DataFrame, **options: Any) -> None:
+    """With every digit: the default rounds to four decimals, and "plain" adds some of its own."""
+    exact = st.column_config.NumberColumn(format="%.15g")
+    digits = dict.fromkeys(map(str, frame.select_dtypes("float").columns), exact)
+    st.dataframe(frame, column_config=digits, placeholder="", **options)
 
 
 def picker(html: str, key: str, on_pick: Callable[[int], None]) -> None:

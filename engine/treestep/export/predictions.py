@@ -15,6 +15,7 @@ from treestep.export import spreadsheet
 from treestep.export.branches import prediction_name
 from treestep.tables import Table
 from treestep.tables.columns.assemble import frame_columns
+from treestep.tables.editing import readable
 from treestep.tables.formats.parse import parse
 from treestep.tables.grid import Grid
 from treestep.tables.layout.find import find_layout
@@ -42,7 +43,7 @@ class Predictions:
 
     def preview(self, most: int) -> pd.DataFrame:
         """The first rows as they were read, with the predictions in front."""
-        first = self.frame.head(most)
+        first = readable(self.frame.head(most))
         return pd.concat([self._added(first.columns, most), first], axis=1)
 
     def to_csv(self) -> bytes:

@@ -8,8 +8,9 @@ import pandas as pd
 from treestep.base.errors import TableError
 from treestep.base.wording import clipped, counted, listed, quoted
 from treestep.session.work import Setup, Work
-from treestep.tables import MAX_CLASSES, Kind, Table, kind_of, to_grid
-from treestep.tables.roles import check_target, why_no_target
+from treestep.tables import MAX_CLASSES, Kind, Table, kind_of
+from treestep.tables.editing import readable
+from treestep.tables.targets import check_target, why_no_target
 from treestep.trees.criterion import usual_criterion
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
@@ -135,12 +136,8 @@ def preview(table: Table) -> tuple[pd.DataFrame, str]:
         for shown, whole, unit in zip(part.shape, table.frame.shape, ("row", "column"), strict=True)
         if shown < whole
     ]
-    # As text, a column leaves its unseen levels behind, and there may be a million.
-    words = to_grid(part[[name for name in part if part[name].dtype.kind not in "iuf"]])
-    part = part.copy()
-    part[words.columns] = words
     said = f"The preview shows the first {listed(cut)}; the tree uses all." if cut else ""
-    return part.set_axis(range(1, len(part) + 1)), said
+    return readable(part).set_axis(range(1, len(part) + 1)), said
 
 
 def describe_target(work: Work) -> str:

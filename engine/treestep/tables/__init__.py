@@ -7,8 +7,8 @@ from treestep.tables.editing import from_grid, to_grid
 from treestep.tables.formats.parse import EXTENSIONS
 from treestep.tables.options import ENCODINGS, SEPARATORS, Reading
 from treestep.tables.read import read_table
-from treestep.tables.roles import Task, propose_task
 from treestep.tables.table import Table
+from treestep.tables.targets import Task, propose_task
 
 __all__ = [
     "ENCODINGS",

@@ -31,6 +31,12 @@ def to_grid(frame: pd.DataFrame | Table) -> pd.DataFrame:
     return pd.DataFrame({name: text.to_pylist() for name, text in cells.items()}, dtype="str")
 
 
+def readable(frame: pd.DataFrame) -> pd.DataFrame:
+    """With text for all but numbers. Unused levels stay behind: there may be a million."""
+    words = to_grid(frame[[name for name in frame if frame[name].dtype.kind not in "iuf"]])
+    return pd.DataFrame({name: words.get(name, frame[name]).array for name in frame})
+
+
 def from_grid(
     grid: pd.DataFrame,
     name: str = "table",

@@ -9,7 +9,7 @@ from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind
 from treestep.base.wording import counted, quoted
-from treestep.tables import roles
+from treestep.tables import roles, targets
 from treestep.tables.columns.assemble import (
     frame_columns,
     read_again,
@@ -54,11 +54,11 @@ class Table:
         unsuitable |= {key: "the file says so" for key in declared.ignored if key in columns}
         table = cls(name, frame, columns, reading, options, notes, unnamed_first, unsuitable)
         if target is None and declared.target in columns:
-            target = None if roles.why_no_target(frame[declared.target]) else declared.target
+            target = None if targets.why_no_target(frame[declared.target]) else declared.target
         if target is not None:
             return table.with_target(target)
         choice = frame.drop(columns=table.weight) if table.weight else frame
-        target = roles.propose_target(choice, unsuitable, named=reading.header is not False)
+        target = targets.propose_target(choice, unsuitable, named=reading.header is not False)
         return replace(table, target=target, proposed=True)
 
     @classmethod
@@ -117,7 +117,7 @@ class Table:
     @cached_property
     def passed_over(self) -> str:
         """Why the likely target is not the one proposed, if it is not."""
-        return roles.passed_over(self.frame, self.target) if self.proposed else ""
+        return targets.passed_over(self.frame, self.target) if self.proposed else ""
 
     def reading_of(self, name: str) -> ColumnReading:
         """What turns a new value into one of this column's."""
@@ -125,7 +125,7 @@ class Table:
 
     def with_target(self, column: str) -> "Table":
         check_column(column, self.frame.columns)
-        roles.check_target(column, self.frame[column])
+        targets.check_target(column, self.frame[column])
         return replace(self, target=column, proposed=False)
 
     def with_kinds(
@@ -160,7 +160,7 @@ class Table:
         if (
             not target
             or target not in columns
-            or roles.why_no_target(pd.Series(columns[target].values))
+            or targets.why_no_target(pd.Series(columns[target].values))
         ):
             target = None
         notes, unnamed = self.file_notes, self.unnamed_first
@@ -168,11 +168,11 @@ class Table:
             Table.of(self.name, columns, reading, options, notes, unnamed, target), file=self.file
         )
 
-    def task(self, column: str | None = None) -> roles.Task:
+    def task(self, column: str | None = None) -> targets.Task:
         """The task that suits this column as target, by default the table's own."""
         column = self.target if column is None else column
         check_column(str(column), self.frame.columns)
-        return roles.propose_task(self.frame[column])
+        return targets.propose_task(self.frame[column])
 
     @cached_property
     def summaries(self) -> dict[str, ColumnSummary]:

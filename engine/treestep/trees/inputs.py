@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from treestep.base.errors import TableError
-from treestep.tables import Table, roles
+from treestep.tables import Table, roles, targets
 from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.spelling import find
 
@@ -58,7 +58,7 @@ class Inputs(NamedTuple):
 
     @property
     def suits_regression(self) -> bool:
-        return roles.propose_task(self.frame[self.target]) == "regression"
+        return targets.propose_task(self.frame[self.target]) == "regression"
 
 
 def with_text_names(frame: object) -> pd.DataFrame:

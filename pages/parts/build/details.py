@@ -67,7 +67,7 @@ def _regions(node: Node, question: Question | None) -> None:
 
 def _rows(node: Node, question: Question | None) -> None:
     rows = node.table(question, _MOST_ROWS)
-    st.dataframe(rows, height=_HEIGHT - 25, row_height=26)
+    widgets.table(rows, height=_HEIGHT - 25, row_height=26)
     if len(rows) < node.summary.n_rows:
         widgets.text(
             f"The first {len(rows):,} of {wording.counted(node.summary.n_rows, 'row')}.", "small"

@@ -90,16 +90,6 @@ def _report(result: Predictions) -> None:
 
 def _preview(result: Predictions) -> None:
     most = min(_SHOWN_ROWS, _SHOWN_CELLS // len(result.frame.columns))
-    preview = result.preview(most)
-    # With the grid's usual four decimals, the means of different leaves could look the same.
-    means = {preview.columns[0]: st.column_config.NumberColumn(format="plain")}
-    st.dataframe(
-        preview,
-        column_config=means if result.tree.data.regression else None,
-        hide_index=True,
-        placeholder="",
-        height=450,
-        alt="Predictions",
-    )
+    widgets.table(result.preview(most), hide_index=True, height=450, alt="Predictions")
     if len(result.frame) > most:
         widgets.text(f"The first {most:,} rows. The download has them all.", "small")
