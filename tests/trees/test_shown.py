@@ -66,6 +66,18 @@ def test_the_order_changes_no_tree_held_out_row_fold_or_vote(seed):
     assert outcome(pd.Categorical(words, ORDER[1::-1] + ORDER[2:])) == outcome(words)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_changes_no_step_of_pruning(seed):
+    frame = reference.mixed_table(seed, 90, classes=3)
+    words = np.array(ORDER)[frame.pop("y")]
+
+    def path(y):
+        tree = Tree(frame.assign(y=y), "y", list(frame), criterion="entropy")
+        return tree.grow().pruning_path()
+
+    assert path(pd.Categorical(words, ORDER)).equals(path(words))
+
+
 def regression(y):
     frame = pd.DataFrame({"x": range(len(y)), "y": y})
     return Tree(frame, "y", ["x"], criterion="squared_error").grow()

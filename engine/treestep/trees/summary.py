@@ -39,10 +39,10 @@ def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_grou
         k = len(data.classes)
         if are_sparse(len(data.y), k):
             sparse = Counts.of(group, y, weight, n_groups, k)
-            n, impurity = of_each(partial(_measured, measure), sparse)
+            n, impurity = of_each(partial(_measured, data, measure), sparse)
             return Summary(n_rows, n, sparse, impurity)
         counts = np.bincount(group * k + y, weight, n_groups * k).reshape(-1, k).astype(float)
-        n, impurity = _measured(measure, counts)
+        n, impurity = _measured(data, measure, counts)
         return Summary(n_rows, n, counts, impurity)
 
     n = np.bincount(group, weight, n_groups).astype(float)
@@ -60,6 +60,7 @@ def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_grou
     return Summary(n_rows, n, (origin + centre)[:, None], impurity)
 
 
-def _measured(measure: Criterion, counts: Floats) -> tuple[Floats, Floats]:
+def _measured(data: Dataset, measure: Criterion, counts: Floats) -> tuple[Floats, Floats]:
+    counts = counts.take(data.tie_order, axis=1)  # how classes are shown changes no digit
     n = counts.sum(axis=1)
     return n, np.maximum(measure.impurity(counts.T, n), 0)

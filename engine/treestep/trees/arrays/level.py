@@ -28,7 +28,7 @@ class Sums:
 
     rows: Any
     n: Any  # total weight
-    target: Any  # first axis: the count of each class, or Σy and Σy²
+    target: Any  # first axis: the count of each class, in `tie_order`; or Σy and Σy²
 
     def __add__(self, other: "Sums") -> "Sums":
         return self.map(np.add, other)
@@ -120,7 +120,7 @@ class Level:
         if len(self.amounts):
             return self.tally(self.rows, self.node, self.size)
         n, counts = self.summary.n, np.asarray(self.summary.value)
-        return Sums(n, n, counts.T.astype(self.dtype, order="C"))
+        return Sums(n, n, counts.T[self.data.tie_order].astype(self.dtype, order="C"))
 
     @cached_property
     def impurities(self) -> Floats:
@@ -173,7 +173,7 @@ class Level:
         weight = [self.amounts[0].take(rows)] if self.data.weighted else []
         if self.data.regression:
             return [self.amounts[1:].take(rows, axis=1, mode="wrap"), *weight]
-        classes = np.arange(len(self.data.classes), dtype=np.int8)
+        classes = self.data.tie_order.astype(np.int8)
         is_class = np.equal.outer(classes, self.data.y.take(rows))
         return [is_class * weight[0], *weight] if weight else [is_class.astype(np.int32)]
 
@@ -191,7 +191,7 @@ class Level:
         k = len(self.data.classes)
         cell = self.data.y.take(rows).astype(np.intp) * n_groups + group
         counts = np.bincount(cell, weight, k * n_groups).astype(self.dtype)
-        return Sums(count, n, counts.reshape(k, n_groups))
+        return Sums(count, n, counts.reshape(k, n_groups)[self.data.tie_order])
 
 
 def least_weight(data: Dataset, settings: Settings) -> float:

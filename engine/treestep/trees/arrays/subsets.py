@@ -111,7 +111,7 @@ def _line_up(level: Level, levels: Sums, case: Ints) -> Floats:
     For more classes it is the place of the level's class shares along the direction in which those
     vary most (Coppersmith, Hong and Hosking, 1999). That is a heuristic.
     """
-    target = levels.target if level.data.regression else levels.target[level.data.tie_order]
+    target = levels.target
     shares = target / levels.n
     if len(level.data.classes) <= 2 or not len(case):
         return shares[0]
