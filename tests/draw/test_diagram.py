@@ -1,4 +1,5 @@
 import re
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -65,3 +66,9 @@ def test_no_two_classes_look_alike():
 )
 def test_only_zero_shows_as_zero(x, text):
     assert wording.number(x) == text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files in memory")
+def test_a_picture_is_drawn_without_a_temporary_file(monkeypatch):
+    monkeypatch.delattr("tempfile.TemporaryFile")
+    assert "größe ≤ 3" in diagram.to_svg('digraph { a [label="größe ≤ 3"] }')

@@ -1,12 +1,15 @@
 """The tree as a Graphviz picture: one DOT text serves the app, notebooks and downloads."""
 
 import html
+import os
 import re
+import tempfile
 import textwrap
 import threading
 from collections import deque
 from collections.abc import Callable
 from operator import attrgetter
+from typing import IO
 
 import graphviz
 import pygraphviz
@@ -83,11 +86,20 @@ def to_dot(
 
 
 def render(dot: str, format: str, dpi: int | None = None) -> bytes:
-    with _LAYOUT:
-        graph = pygraphviz.AGraph(string=dot)
+    with _LAYOUT, _scratch_file() as file:
+        file.write(dot.encode())
+        file.seek(0)
+        graph = pygraphviz.AGraph(filename=file)
         if dpi:
             graph.graph_attr["dpi"] = dpi
         return bytes(graph.draw(format=format, prog="dot"))
+
+
+def _scratch_file() -> IO[bytes]:
+    """Graphviz reads DOT only from a file. Linux can keep one in memory."""
+    if hasattr(os, "memfd_create"):
+        return os.fdopen(os.memfd_create("dot"), "w+b")
+    return tempfile.TemporaryFile()
 
 
 def to_svg(dot: str) -> str:
