@@ -17,6 +17,7 @@ GROUPS = {
     "pages": ("clicks", "measure_pages", "s"),
     "class": ("classroom", "measure", "s"),
     "class-memory": ("classroom", "measure_memory", "MB"),
+    "server-memory": ("server_memory", "measure", "MB"),
 }
 
 

@@ -72,6 +72,7 @@ def _save_and_export() -> None:
                     contents()
 
 
+@state.refusals()
 def _split() -> None:
     work = state.current()
     node = work.tree.node(work.selected)
@@ -86,6 +87,7 @@ def _reset() -> None:
     state.commit(state.current().reset(), "Back at the root. Back brings your tree back.")
 
 
+@state.refusals()
 def _forward() -> None:
     """Reveal a hidden ranking, or else redo, or else take the next step."""
     history, work = state.visit().history, state.current()

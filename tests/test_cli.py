@@ -111,16 +111,17 @@ def test_an_unknown_host_is_refused(start, monkeypatch):
         start("--host", "nowhere")
 
 
-@pytest.mark.parametrize(("limit", "megabytes"), [("", None), ("5", 5), ("0.5", 1), ("900", 200)])
-def test_the_size_limit_only_lowers_the_upload_size(start, limit, megabytes):
+@pytest.mark.parametrize(("limit", "megabytes"), [("", 1602), ("5", 1017), ("900", 1602)])
+def test_uploads_may_be_as_large_as_a_saved_file(start, limit, megabytes):
     os.environ["TREESTEP_MAX_MB"] = limit
     assert start().server_maxUploadSize == megabytes
 
 
 @pytest.mark.parametrize("limit", ["lots", "0", "-1", "nan"])
-def test_a_bad_size_limit_is_refused(start, limit):
-    os.environ["TREESTEP_MAX_MB"] = limit
-    with pytest.raises(SystemExit, match="TREESTEP_MAX_MB must be"):
+@pytest.mark.parametrize("variable", ["TREESTEP_MAX_MB", "TREESTEP_MEMORY_MB"])
+def test_a_bad_size_limit_is_refused(start, variable, limit):
+    os.environ[variable] = limit
+    with pytest.raises(SystemExit, match=f"{variable} must be"):
         start()
 
 

@@ -6,7 +6,6 @@ Heavy imports wait inside functions, so that `--help` and refusals are instant.
 import argparse
 import importlib
 import ipaddress
-import math
 import os
 import socket
 import sys
@@ -15,7 +14,9 @@ import time
 import webbrowser
 from pathlib import Path
 
+from treestep.base import memory
 from treestep.base.errors import TreestepError
+from treestep.base.limits import Limits
 from treestep.base.paths import APP_FOLDER
 
 
@@ -93,17 +94,14 @@ def _free_address(host: str, port: int) -> str:
 
 def _streamlit_options(host: str, address: str, port: int) -> list[str]:
     """What the arguments and the environment change in .streamlit/config.toml."""
-    options = [
+    memory.allowed()  # a bad setting is refused now, and not at the first visit
+    return [
         f"--server.address={address}",
         f"--server.port={port}",
         *(f"--server.allowedHosts={name}" for name in _allowed_hosts(host, address)),
         "--logger.hideWelcomeMessage=true",
+        f"--server.maxUploadSize={Limits.current().saved_mb}",
     ]
-    if os.environ.get("TREESTEP_MAX_MB"):
-        from treestep.base.limits import Limits
-
-        options.append(f"--server.maxUploadSize={math.ceil(Limits.current().mb)}")
-    return options
 
 
 def _allowed_hosts(host: str, address: str) -> list[str]:

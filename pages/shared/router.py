@@ -12,7 +12,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import treestep.draw
-from pages.shared import inputs, state, storage, streamlit_private
+from pages.shared import budget, inputs, state, storage, widgets
+from treestep.base.memory import NoRoomError
 
 TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
 _SHEETS = (
@@ -28,10 +29,12 @@ _WORDMARK = (
 )
 
 
+@budget.job()
 def route() -> None:
     st.set_page_config("Treestep", "🌳", layout="wide")
     st.logo(_WORDMARK, size="small")
-    streamlit_private.start_sweeper()
+    state.visit()  # the file given to the command opens whatever the budget
+    budget.start()
     chosen = st.navigation([page(title) for title in TITLES], position="top")
     st.html(_STYLE)
     with st.container(key="storage-before"):  # always there, so that the page keeps its place
@@ -39,7 +42,10 @@ def route() -> None:
         inputs.listen()
         storage.arrive()
     after = st.container(key="storage-after")
-    chosen.run()
+    try:
+        chosen.run()
+    except NoRoomError as error:
+        widgets.text(str(error), "refusal")
     with after:
         storage.leave()
 

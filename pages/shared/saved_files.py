@@ -1,25 +1,28 @@
 """Save the work with the way that it is displayed, and open it so."""
 
+import threading
 from dataclasses import replace
 
-from pages.shared import state, widgets
+from pages.shared import state
 from pages.shared.downloads import download, stem
 from pages.shared.plots import ChosenAxes
-from treestep.base.errors import TreestepError
 from treestep.export import saved
 from treestep.session.work import Display, Work
 
+_SAVING = threading.Lock()
+
 
 def save_button(work: Work, key: str) -> None:
-    try:
-        state.cached("sharing-check", (work.table, work.steps), lambda: saved.check(work))
-    except TreestepError as error:
-        widgets.text(str(error), "refusal")
-        return
+    """Saving is never refused. Saves take turns in the memory that the budget leaves over."""
     visit = state.visit()
     axes = visit.of(ChosenAxes).by_table.get(work.table.name)
     shown = replace(work, display=Display(visit.sklearn_labels, axes))
-    download("Save", f"{stem(work)}.treestep.json", lambda: saved.dump(shown), key=key)
+
+    def save() -> bytes:
+        with _SAVING:
+            return saved.dump(shown)
+
+    download("Save", f"{stem(work)}.treestep.json", save, key=key)
 
 
 def opened(content: bytes) -> Work:

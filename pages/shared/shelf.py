@@ -3,6 +3,7 @@
 Tables and files go once, as texts under random names. All else refers to them by those names.
 """
 
+import re
 import uuid
 from base64 import b64encode
 from contextlib import suppress
@@ -11,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import msgspec
 
@@ -22,13 +23,18 @@ from treestep.base.wording import quoted
 from treestep.export import link, saved
 from treestep.session.history import MOST_ENTRIES, Change, History, Moment, Shelved
 from treestep.session.work import Work
-from treestep.tables import Limits, Table
+from treestep.tables import Table
 
 MOST_KEPT = 64e6  # bytes of a text
 _MOST_PACKED = 3 * MOST_KEPT  # bytes in memory; a larger table is not worth trying
 _MOST_WRITTEN = 200_000  # characters of the past, and of the future, beyond the nearest change
 _TOO_LARGE = "This table is too large for the browser to keep, so a refresh would lose your work."
+_RANDOM = re.compile("[0-9a-f]{32}")
 _PAGES = Path(__file__).parents[1]
+
+# The work that was last shown on each table, by the table's name. A name is random and goes only
+# to the browser that brought the table, so nobody else can ask for it.
+_LATEST: WeakValueDictionary[str, Work] = WeakValueDictionary()
 
 _Moments = Annotated[list[tuple[Shelved, Change]], msgspec.Meta(max_length=MOST_ENTRIES)]
 
@@ -66,20 +72,20 @@ class Shelf(state.Part):
                 self.written[work] = Shelved(name, steps=steps)
         return replace(self.written[work], table=name)
 
-    def table_of(self, shelved: Shelved) -> Table | None:
-        """Its table, if the server has it."""
-        return next((table for table, name in self.names.items() if name == shelved.table), None)
+    def lender(self, shelved: Shelved) -> Work | None:
+        """Work on its table, if the server has any: this visit's, or that before a refresh."""
+        own = (work for work in self.written if self.names.get(work.table) == shelved.table)
+        return _LATEST.get(shelved.table) or next(own, None)
 
-    def read(self, shelved: Shelved, packed: bytes | None, report: Progress) -> Work:
-        """`packed` is the text of its table, where the server lacks that."""
-        table = self.table_of(shelved)
+    def read(self, shelved: Shelved, source: Work | bytes | None, report: Progress) -> Work:
+        """`source` is its `lender`, or else the text of its table."""
+        table = source.table if isinstance(source, Work) else None
         if shelved.link is not None:
             work = link.load(dict(parse_qsl(shelved.link, keep_blank_values=True)), report)
             if table and not table.frame.equals(work.table.frame):
                 return work
         elif shelved.steps is not None:
-            packed = saved.dump_table(table) if table else packed
-            work = saved.load_parts(shelved.steps.encode(errors="replace"), packed or b"", report)
+            work = saved.load_parts(shelved.steps.encode(errors="replace"), source or b"", report)
         else:
             return self.first
         work = replace(work, table=table or work.table)
@@ -90,8 +96,11 @@ class Shelf(state.Part):
     def notes(self) -> Notes:
         visit = state.visit()
         now = visit.history
+        name = self.name_of(now.present.table)
+        if not now.present.recipe and _RANDOM.fullmatch(name):
+            _LATEST[name] = now.present
         past, future = self._moments(now.past), self._moments(now.future)
-        notes = Notes(self.name_of(now.present.table), now.change, past, future, kept.dump(visit))
+        notes = Notes(name, now.change, past, future, kept.dump(visit))
         known, self.files = self.files, {}
         for kind in list(visit.parts):
             for name, value in visit.of(kind).kept().items():
@@ -132,7 +141,7 @@ def packed_table(table: Table) -> bytes:
     if table.frame.memory_usage().sum() <= _MOST_PACKED:
         for with_file in (True, False) if table.file else (False,):  # the table matters more
             packed = saved.dump_table(table, with_file)
-            if len(packed) <= min(MOST_KEPT, Limits.current().bytes):
+            if len(packed) <= MOST_KEPT:
                 return packed
     raise TreestepError(_TOO_LARGE)
 

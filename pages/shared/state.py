@@ -9,12 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from pages.shared import kept
 from pages.shared.kept import Kept
 from treestep.base.errors import TreestepError
+from treestep.base.memory import NoRoomError
 from treestep.base.progress import Progress
 from treestep.explain import narration
 from treestep.session import commentary
@@ -83,9 +85,13 @@ class Visit:
                 self.of(kind).leave()
 
 
+_VISITS: WeakValueDictionary[int, Visit] = WeakValueDictionary()
+
+
 def visit() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state.visit = Visit(History(_opening_work()))
+        st.session_state.visit = new = Visit(History(_opening_work()))
+        _VISITS[id(new)] = new
     found: Visit = st.session_state.visit
     return found
 
@@ -131,7 +137,7 @@ def refusals() -> Iterator[None]:
         say(
             f"This node stays a leaf because {narration.because(current().tree, error.stop)}.", True
         )
-    except TreestepError as error:
+    except (TreestepError, NoRoomError) as error:
         say(str(error), refused=True)
 
 
@@ -202,15 +208,23 @@ def cached(name: str, inputs: Any, compute: Callable[[], T]) -> T:
     tables compare by identity, so they can be inputs at no cost.
     """
     cache = visit().cache
-    if not is_cached(name, inputs):
+    if (last := cache.get(name)) is None or last[0] != inputs:
+        last = None
         cache.pop(name, None)
-        cache[name] = (inputs, compute())
-    result: T = cache[name][1]
+        cache[name] = last = (inputs, compute())
+    result: T = last[1]
     return result
 
 
 def is_cached(name: str, inputs: Any) -> bool:
-    return name in visit().cache and visit().cache[name][0] == inputs
+    return (last := visit().cache.get(name)) is not None and last[0] == inputs
+
+
+def drop_results() -> None:
+    """Empty every visitor's cache, from any thread."""
+    for reference in _VISITS.valuerefs():
+        if found := reference():
+            found.cache.clear()
 
 
 @contextmanager

@@ -47,7 +47,8 @@ function earlierVisit(data) {
   const same = Boolean(work ? work.link || now?.own : again && now?.link === data.query);
   const worth = notes && [notes.past, notes.future, notes.visit, notes.parts]
     .some((some) => Object.keys(some ?? {}).length);
-  return work || worth ? { work, notes, same, request: random() } : null;
+  const session = recall("session"); // the server still holds its table, and can let it go
+  return work || worth || session ? { work, notes, same, session, request: random() } : null;
 }
 
 async function piece(name, place) {
@@ -99,6 +100,7 @@ function keep(data) {
   tab.reading = null;
   const noted = note("now", { link: data.query, own: Boolean(own) })
     && (!own || note("own", { table: own.table, steps: own.steps }));
+  note("session", data.session);
   note("notes", off ? null : data.notes);
   if (!noted) failed(uses);
   for (const use of uses) inTurn(() => store(use).catch(() => failed([use])));

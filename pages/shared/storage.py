@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from pages.shared import kept, shelf, state, widgets
+from pages.shared import budget, kept, shelf, state, streamlit_private, widgets
 from pages.shared.saved_files import save_button
 from pages.shared.shelf import Notes, Shelf
 from treestep.base.errors import TreestepError
@@ -105,6 +105,7 @@ def leave() -> None:
     as_begun = work.recipe == first.recipe if work.recipe else work.table is first.table
     data = {
         "visit": keeping.id,
+        "session": None if work.recipe else streamlit_private.session_id(),
         "run": keeping.runs,
         "linked": keeping.linked,
         "file": bool(os.environ.get("TREESTEP_FILE")),
@@ -165,6 +166,8 @@ def _told() -> None:
         case {"request": str(request)} if request != keeping.request:
             keeping.request = request
             keeping.errands = _handed_back(told)
+            if isinstance(left := told.get("session"), str):
+                budget.drop_session(left)  # only now, as the errands borrow its work
     if isinstance(told, dict) and keeping.errands:
         _receive(keeping.errands[0], told.get("piece"))
 
@@ -185,17 +188,17 @@ def _receive(errand: _Errand, piece: Any) -> None:
 def _handed_back(told: dict[str, Any]) -> list[_Errand]:
     """First the work, then the pages' files, and then all that was noted about them."""
     errands, notes, same = [], Notes(), told.get("same") is True
+    shown = True  # until there is work to open, which may be refused
 
     def opened(work: Work | None) -> None:
-        nonlocal same
+        nonlocal shown
         if work:
             _present(work)
-        else:
-            same = False
+            shown = True
 
     def file(part: str, value: str, name: str, text_name: str) -> _Errand:
         def arrived(text: bytes | None, _: Progress) -> None:
-            if text is None and same:
+            if text is None and same and shown:
                 raise TreestepError(f"This browser no longer keeps {quoted(name)}.")
             with suppress(ValueError):
                 found = notes.parts.setdefault(part, {})[value] = kept.File(
@@ -207,29 +210,33 @@ def _handed_back(told: dict[str, Any]) -> list[_Errand]:
 
     with suppress(TreestepError):
         errands.append(_opening(checked(told.get("work"), Shelved), opened))
+        shown = False
         if not (state.visit().refused and state.current() is _shelf().first):  # a link's refusal
             state.hush()
     with suppress(TreestepError):
         notes = checked(told.get("notes"), Notes)
         errands += [file(*named) for named in notes.files if same]
-        errands.append(_Errand(lambda *_: _shelf().take_back(notes, same)))
+        errands.append(_Errand(lambda *_: _shelf().take_back(notes, same and shown)))
     return errands
 
 
 def _opening(shelved: Shelved, then: Callable[[Work | None], None]) -> _Errand:
     """`then` gets the work, or None if it did not open."""
-    needed = shelved.steps is not None and _shelf().table_of(shelved) is None
+    lender = _shelf().lender(shelved)
+    needed = shelved.steps is not None and lender is None
 
     def do(text: bytes | None, report: Progress) -> None:
         try:
             if needed and text is None:
                 raise TreestepError(_GONE)
-            work = None if state.stopped() else _shelf().read(shelved, text, report)
+            work = None if state.stopped() else _shelf().read(shelved, lender or text, report)
         except TreestepError:
             then(None)
             raise
         then(work)
 
+    if lender and shelved.steps is not None:
+        _keeping().sent.add(shelved.table)  # the browser says so if it has lost it
     return _Errand(do, shelved.table if needed else None)
 
 

@@ -1,21 +1,41 @@
-"""All that the pages need of Streamlit's private names, to give memory back.
+"""All that the pages need of Streamlit's private names, and Starlette's, to look after memory.
 
 tests/test_streamlit_private.py fails when an upgrade moves one.
 """
 
-import ctypes
-import gc
-import sys
-import threading
-import time
-from functools import cache
+from io import BytesIO
 from typing import Any
 
-import pyarrow as pa
+from starlette import requests
+from starlette.datastructures import FormData, UploadFile
+from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-_EVERY = 20  # seconds
+from treestep.base import memory
+
+REFUSED = b"\0no room\0"  # begins what stands in for a refused upload; the reason follows
+
+
+class UploadParser(MultiPartParser):
+    """A browser shows no reason for a failed upload, so one that has no room arrives as a note."""
+
+    spool_max_size = 0  # never to disk
+
+    async def parse(self) -> FormData:
+        try:
+            memory.need(2 * int(self.headers.get("content-length", 0)), "This file", self)
+            return await super().parse()
+        except memory.NoRoomError as error:
+            async for _ in self.stream:
+                pass
+            return FormData(file=UploadFile(BytesIO(REFUSED + str(error).encode())))
+        finally:
+            memory.release(self)
+
+
+def receive_uploads_in_memory() -> None:
+    vars(requests)["MultiPartParser"] = UploadParser
 
 
 def release_upload(file: Any) -> bool:
@@ -30,17 +50,15 @@ def release_upload(file: Any) -> bool:
     return True
 
 
-@cache
-def start_sweeper() -> None:
-    """Streamlit drops expired sessions only when the next visitor leaves, and the app turns off
-    the collection after every click that would then free them.
-    """
-    if runtime.exists() and (sessions := sessions_of(runtime.get_instance())):
-        threading.Thread(target=_sweep, args=(sessions,), name="sweeper", daemon=True).start()
+def session_id() -> str:
+    """It is random, and known only to the server and the session's own browser."""
+    context: Any = get_script_run_ctx()
+    return str(context.session_id)
 
 
-def sessions_of(server: runtime.Runtime) -> Any:
-    return getattr(server, "_session_mgr", None)
+def sessions() -> Any:
+    """The server's sessions, or None without a server."""
+    return getattr(runtime.get_instance(), "_session_mgr", None) if runtime.exists() else None
 
 
 def drop_expired(sessions: Any) -> set[str]:
@@ -50,14 +68,13 @@ def drop_expired(sessions: Any) -> set[str]:
         return {info.session.id for info in sessions.list_sessions()}
 
 
-def _sweep(sessions: Any) -> None:
-    before: set[str] = set()
-    while True:
-        now = drop_expired(sessions)
-        if before - now:
-            gc.collect()
-            pa.default_memory_pool().release_unused()
-            if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-                libc.malloc_trim(0)
-        before = now
-        time.sleep(_EVERY)
+def drop_departed(sessions: Any, only: str | None = None) -> bool:
+    """End the sessions that wait for a browser to reconnect. Returns whether there were any."""
+    with sessions._storage_lock:
+        waiting = [info.session for info in sessions._session_storage.list()]
+        departed = [session for session in waiting if only in (None, session.id)]
+        for session in departed:
+            sessions._session_storage.delete(session.id)
+    for session in departed:
+        session.shutdown()
+    return bool(departed)

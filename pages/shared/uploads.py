@@ -8,7 +8,10 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state, streamlit_private
-from treestep.tables import Limits
+from treestep.base.memory import NoRoomError
+from treestep.base.wording import quoted
+from treestep.export.saved import is_saved
+from treestep.tables import Limits, check_size
 
 
 @dataclass
@@ -16,8 +19,10 @@ class _Uploaders(state.Part):
     used: Counter[str] = field(default_factory=Counter)  # how often, by key
 
 
-def uploader(label: str, key: str, on_file: Callable[[str, bytes], None], **options: Any) -> None:
-    """`on_file` gets the name and the bytes, and may refuse them.
+def uploader(
+    label: str, key: str, on_file: Callable[[str, bytes], None], saved: bool = True, **options: Any
+) -> None:
+    """`on_file` gets the name and the bytes, and may refuse them. A `saved` file may be larger.
 
     A new uploader takes the place of a used one, so the same file can be opened twice.
     """
@@ -30,7 +35,11 @@ def uploader(label: str, key: str, on_file: Callable[[str, bytes], None], **opti
             return
         uploaders.used[key] = used + 1
         with state.refusals():
-            on_file(file.name, file.getvalue())
+            if (content := file.getvalue()).startswith(streamlit_private.REFUSED):
+                reason = content.removeprefix(streamlit_private.REFUSED)[:300]
+                raise NoRoomError(reason.decode(errors="replace"))
+            check_size(len(content), quoted(file.name), is_saved(file.name, content))
+            on_file(file.name, content)
 
-    most = max(int(Limits.current().mb), 1)
+    most = Limits.current().saved_mb if saved else max(int(Limits.current().mb), 1)
     st.file_uploader(label, key=f"{key}-{used}", on_change=arrived, max_upload_size=most, **options)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pages.shared import state, widgets
 from treestep.base.errors import TreestepError
+from treestep.base.memory import NoRoomError
 from treestep.base.progress import Progress
 
 T = TypeVar("T")
@@ -37,6 +38,8 @@ def obstacles(advise: Callable[[], None] | None = None) -> Iterator[None]:
     except _StoppedError:
         widgets.text("Stopped before the end.")
         st.button("Run it again", on_click=state.hush)
+    except NoRoomError as error:
+        widgets.text(str(error), "refusal")
     except TreestepError as error:
         widgets.text(str(error), "refusal")
         if advise:

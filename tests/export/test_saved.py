@@ -139,11 +139,27 @@ def test_a_deep_tree_and_thousands_of_steps_open_again():
     assert_same(saved.load(saved.dump(work)), work)
 
 
-def test_what_could_not_be_opened_is_not_saved(monkeypatch):
-    work = Work.example(Recipe("iris"))
-    monkeypatch.setenv("TREESTEP_MAX_MB", "0.002")
+def test_a_table_at_every_limit_is_saved_and_opens_again(monkeypatch):
+    rng = np.random.default_rng(0)
+    values = rng.choice(rng.normal(size=5000), (20_000, 5))  # Parquet holds each value once
+    file = pd.DataFrame(values, columns=list("abcdy")).to_parquet()
+    for name, limit in ("MB", 0.45), ("ROWS", 20_000), ("CELLS", 100_000):
+        monkeypatch.setenv(f"TREESTEP_MAX_{name}", str(limit))
+    work = Work.start(read_table(file)).do(GrowFully())
+    data = saved.dump(work)
+    assert len(data) > 2 * 0.45 * 2**20
+    assert saved.load(data).tree.n_leaves == work.tree.n_leaves
     with pytest.raises(TreestepError, match="larger than the limit"):
-        saved.check(work)
+        saved.load(data + b" " * 2**23)
+
+
+def test_kept_steps_borrow_the_table_of_other_work():
+    start = saved.load(FILE).reset()
+    grown = start.do(GrowFully())
+    assert saved.load_parts(saved.dump_steps(grown), grown) is grown
+    opened = saved.load_parts(saved.dump_steps(grown), start)
+    assert opened.table is start.table and opened.tree.data is start.tree.data
+    assert_same(opened, grown)
 
 
 @pytest.mark.parametrize("rows", [9, 11])

@@ -1,5 +1,6 @@
 """How large a table may be."""
 
+import math
 import os
 from dataclasses import dataclass, fields
 
@@ -21,27 +22,38 @@ class Limits:
         """The limits in force: TREESTEP_MAX_MB and its like lower them, and never raise them."""
         limits = {}
         for limit in fields(cls):
-            variable = f"TREESTEP_MAX_{limit.name.upper()}"
             default = getattr(cls, limit.name)
-            try:
-                value = float(os.environ.get(variable) or default)
-            except ValueError:
-                value = 0
-            if not value > 0:
-                raise TableError(f"{variable} must be a number above zero.")
-            limits[limit.name] = min(value, default)
+            limits[limit.name] = min(
+                setting(f"TREESTEP_MAX_{limit.name.upper()}", default), default
+            )
         return cls(**limits)
 
     @property
     def bytes(self) -> int:
         return int(self.mb * 2**20)
 
+    @property
+    def saved_mb(self) -> int:
+        """What a table within the limits may take when saved: its text, its cells and a tree."""
+        cells = min(self.cells, self.rows * self.columns)
+        return math.ceil(3 * self.mb + (17 * cells + 100 * self.rows) / 2**20)
 
-def check_size(size: int, what: str = "The file") -> None:
-    """Refuse more bytes than the limit allows."""
-    limits = Limits.current()
-    if size > limits.bytes:
-        raise TableError(f"{what} is larger than the limit of {limits.mb:g} MB.")
+
+def setting(variable: str, default: float) -> float:
+    try:
+        value = float(os.environ.get(variable) or default)
+    except ValueError:
+        value = 0
+    if not value > 0:
+        raise TableError(f"{variable} must be a number above zero.")
+    return value
+
+
+def check_size(size: int, what: str = "The file", saved: bool = False) -> None:
+    """Refuse more bytes than the limit allows, for a table's file or for a `saved` one."""
+    most = Limits.current().saved_mb if saved else Limits.current().mb
+    if size > most * 2**20:
+        raise TableError(f"{what} is larger than the limit of {most:g} MB.")
 
 
 def check_shape(rows: int, columns: int) -> None:

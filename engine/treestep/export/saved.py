@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from treestep.base import memory
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.session import format
@@ -18,12 +19,11 @@ from treestep.session.format_steps import read_structure, write_structure
 from treestep.session.format_table import TableRecord, read_table, write_table
 from treestep.session.steps import Lay
 from treestep.session.work import Display, Work
-from treestep.tables import Limits, Table, check_size
+from treestep.tables import Table, check_size
 from treestep.trees.structure import structure_of
 
 VERSION = 2
 _NAME = "treestep"
-_MOST_GROWTH = 6  # bytes in the file for a byte in memory, as with "false,"
 _MOST_CELLS_VISITED = 1e10
 _LEAST_EFFORT, _MOST_EFFORT = 1_000, 20_000
 
@@ -45,18 +45,15 @@ def is_saved(name: str, content: bytes) -> bool:
 
 
 def dump(work: Work) -> bytes:
-    """The file. What `load` would refuse is refused here, while the work is still at hand."""
     display = format.fields_of(work.display, _Display)
     rest = {"questions": _questions(work), "display": display, "table": write_table(work.table)}
-    data = to_json(_record(work) | rest)
-    check_size(len(data), "The saved file")
-    return data
+    return to_json(_record(work) | rest)
 
 
 def load(data: bytes, progress: Progress | None = None) -> Work:
     with format.opening("The saved file"):
         record = _parse(data)
-        return _work(record, record.get("table"), progress)
+        return _work(record, _table(record.get("table")), progress)
 
 
 def dump_steps(work: Work) -> bytes:
@@ -69,21 +66,15 @@ def dump_table(table: Table, with_file: bool = False) -> bytes:
     return to_json(write_table(table, with_file))
 
 
-def load_parts(steps: bytes, table: bytes, progress: Progress | None = None) -> Work:
+def load_parts(steps: bytes, table: bytes | Work, progress: Progress | None = None) -> Work:
+    """In place of the packed table, other work on it lends all that it can."""
     with format.opening("The work that this browser kept"):
         record = _parse(steps)
-        check_size(len(table), "It")
-        return _work(record, from_json(table), progress)
-
-
-def check(work: Work) -> None:
-    """Raise what `dump` would. Only a file that may come near the limit on size is made."""
-    typed = sum(c.typed.values.nbytes for c in work.table.columns.values() if c.typed)
-    if (
-        _MOST_GROWTH * (work.table.frame.memory_usage(deep=True).sum() + typed)
-        > Limits.current().bytes
-    ):
-        dump(work)
+        if not isinstance(table, Work):
+            return _work(record, _table(_plain(table)), progress)
+        if from_json(dump_steps(table)) == record:
+            return table
+        return _work(record, table.table, progress, table)
 
 
 def _questions(work: Work) -> list[str]:
@@ -106,22 +97,35 @@ def _record(work: Work) -> dict[str, Any]:
     return head | format.fields_of(format.write_work(work), WorkRecord)
 
 
+def _plain(data: bytes) -> Any:
+    check_size(len(data), "It", saved=True)
+    memory.need(2 * len(data) + 70 * data.count(b","), "This saved file")
+    return from_json(data)
+
+
+def _table(plain: Any) -> Table:
+    return read_table(checked(plain, TableRecord))
+
+
 def _parse(data: bytes) -> dict[str, Any]:
-    check_size(len(data), "It")
-    record = from_json(data)
+    record = _plain(data)
     if not isinstance(record, dict) or record.get("format") != _NAME:
         raise TreestepError("It is JSON, but Treestep did not save it.")
     format.check_version(record.get("version"), VERSION)
     return record
 
 
-def _work(plain: dict[str, Any], plain_table: Any, progress: Progress | None) -> Work:
-    record, table = checked(plain, _Saved), read_table(checked(plain_table, TableRecord))
+def _work(
+    plain: dict[str, Any], table: Table, progress: Progress | None, lender: Work | None = None
+) -> Work:
+    record = checked(plain, _Saved)
     # A table that was edited in the file is no example, and must stay out of the address.
     recipe = format.read_recipe(record.recipe) if record.recipe else None
     if recipe and not recipe.table().frame.equals(table.frame):
         recipe = None
-    replayed = partial(format.read_work, record, table, recipe, _most_effort(table), progress)
+    replayed = partial(
+        format.read_work, record, table, recipe, _most_effort(table), progress, lender
+    )
     if record.questions is None:
         return replayed()
     display = Display(**format.fields_of(record.display or _Display(), _Display))

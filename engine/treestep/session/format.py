@@ -133,13 +133,18 @@ def read_work(
     recipe: Recipe | None,
     most: float,
     progress: Progress | None = None,
+    lender: Work | None = None,
 ) -> Work:
-    """Replay a record on its table, unless that would take more than `most` effort."""
+    """Replay a record on its table, unless that would take more than `most` effort.
+
+    A `lender` is other work on that table, whose sorted columns may serve again.
+    """
     setup = read_setup(record.setup)
     check_effort(len(record.steps), most)
     steps = [read_step(line) for line in record.steps]
     check_effort(effort(steps, setup), most)
-    work = replace(Work.start(table, setup), recipe=recipe)
+    root = lender.reset().with_setup(setup) if lender else Work.start(table, setup)
+    work = replace(root, recipe=recipe)
     for done, step in enumerate(steps):
         try:
             work = work.replay([step], _part(progress, done, len(steps)))

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from msgspec import Meta, Struct
 
+from treestep.base import memory
 from treestep.base.errors import TreestepError
 from treestep.base.kinds import holds_durations, kind_of
 from treestep.base.limits import check_size
@@ -130,6 +131,7 @@ def write_table(table: Table, with_file: bool = False) -> TableRecord:
 
 def read_table(record: TableRecord) -> Table:
     check_shape(record.rows, len(record.columns))
+    memory.need_table(record.rows, len(record.columns), record.file.size if record.file else 0)
     given = record.options or _from_version_1(record)
     columns = {column.name: _read_column(column, record.rows) for column in record.columns}
     if len(columns) < len(record.columns):
@@ -251,7 +253,7 @@ def _read_typed(record: TypedCells, rows: int) -> Distinct:
     if codes.dtype.kind != "i" or not 0 <= codes.min() <= codes.max() < len(record.texts):
         raise ValueError(record.type)
     lengths = np.array([len(text) for text in record.texts])
-    check_size(int(lengths.take(codes).sum()), "Unpacked, a column")
+    check_size(int(lengths.take(codes).sum()), "Unpacked, a column", saved=True)
     return Distinct(pa.array(record.texts, pa.string()), codes)
 
 

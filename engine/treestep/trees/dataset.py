@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from treestep.base import memory
 from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
@@ -55,6 +56,7 @@ class Dataset:
         wanted = set(names)
         columns = [frame[name] for name in frame.columns if name in wanted]
         described = tuple(Feature.of(column, readings.get(str(column.name))) for column in columns)
+        memory.need(len(frame) * (16 * len(columns) + 100), "A tree on this table")
         values = np.empty((len(columns), len(frame)))
         for row, feature, column in zip(values, described, columns, strict=True):
             row[:] = feature.encode(column)

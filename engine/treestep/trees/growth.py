@@ -25,7 +25,7 @@ def grow(
     leaves = open_leaves(nodes, settings)
     if not len(leaves):
         return nodes
-    frontier = Frontier(nodes, settings, leaves)  # the leaves whose turn it is
+    frontier = Frontier(nodes, settings, leaves, levels=levels)  # the leaves whose turn it is
     for done in count(1):
         children, depth = frontier.split(*frontier.search(best_splits))
         still_open = is_open(nodes.data, settings, children, depth)

@@ -62,10 +62,14 @@ def _code(tree: Tree) -> None:
             label_visibility="collapsed",
         )
         name, write = _CODE[label]
-        download(name, name, lambda: write(tree))
+        download(name, name, lambda: write(tree), needs=2000 * tree.n_leaves)
         if label == "scikit-learn":
             download(
-                _TABLE, _TABLE, lambda: scikit.to_parquet(tree), help="The table that it reads."
+                _TABLE,
+                _TABLE,
+                lambda: scikit.to_parquet(tree),
+                needs=3 * tree.data.values.nbytes,
+                help="The table that it reads.",
             )
     if label == "scikit-learn" and (
         said := state.cached("caveat", tree, lambda: scikit.caveat(tree))

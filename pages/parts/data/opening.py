@@ -11,10 +11,12 @@ from pages.shared import state, uploads, widgets
 from treestep import examples
 from treestep.examples import EXAMPLES
 from treestep.session.work import Recipe, Work
+from treestep.tables import Limits
 
 
 def uploader() -> None:
-    label = "Upload a table: CSV, Excel, ODS, ARFF, Parquet or a saved tree"
+    most = f"{Limits.current().mb:g} MB"
+    label = f"Upload a table of up to {most}: CSV, Excel, ODS, ARFF, Parquet or a saved tree"
     uploads.uploader(label, "data-upload", actions.queued(actions.open_file))
 
 

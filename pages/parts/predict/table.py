@@ -21,7 +21,7 @@ _SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
 def show(work: Work) -> None:
     left, right = st.container(key="predict-table").columns([2, 3])
     with left:
-        uploads.uploader("Upload a table of new rows", "new rows", _arrived)
+        uploads.uploader("Upload a table of new rows", "new rows", _arrived, saved=False)
         if (given := own().rows) is None:
             asked = wording.listed([wording.quoted(name) for name in work.tree.used_features])
             needs = f" The tree needs {asked}." * bool(asked)
@@ -82,7 +82,10 @@ def _report(result: Predictions) -> None:
     if result.score:
         widgets.text(result.score, "heading")
     download(
-        "Download with predictions", f"{PurePath(table.name).stem}_predicted.csv", result.to_csv
+        "Download with predictions",
+        f"{PurePath(table.name).stem}_predicted.csv",
+        result.to_csv,
+        needs=80 * result.frame.size,
     )
     for remark in result.remarks:
         widgets.text(remark)

@@ -26,7 +26,6 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-_MEMORY = 3 * 2**30
 _SAMPLE = 200  # the rows whose number formats are looked at
 _ISO_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _ASIDE = re.compile(r"note|read ?me|about|info|meta|dictionary|codebook|legend|description", re.I)
@@ -242,9 +241,12 @@ def _read(
         and sheet.width <= most["columns"]
         and sheet.height * sheet.width <= most["cells"]
     ):
-        looks = _Looks()
-        with contextlib.suppress(Exception):  # calamine reads more, such as xlsb and damaged styles
+        try:
             looks = {"xlsx": _xlsx_looks, "xls": _xls_looks, "ods": _ods_looks}[kind](data, sheet)
+        except MemoryError:
+            raise
+        except Exception:  # calamine reads more, such as xlsb and damaged styles
+            looks = _Looks()
         rows = _as_shown(sheet, looks, decimal)
         # One long text, stored once, may fill every cell.
         answer["size"] = sum(len(cell) for row in rows for cell in row)
@@ -260,7 +262,7 @@ if __name__ == "__main__":
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError, OSError):  # a lower limit is in force already
-            resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
+            resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[2]),) * 2)
     try:
         result = _read(sys.stdin.buffer.read(), *json.loads(sys.argv[1]))
     except PasswordError:

@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
+from treestep.base import memory
 from treestep.base.errors import TableError
 from treestep.base.limits import check_raw_shape
 from treestep.base.wording import counted, quoted
@@ -46,8 +47,11 @@ def is_arff(text: bytes) -> bool:
 
 
 def read_arff(data: bytes, notes: list[str]) -> tuple[pd.DataFrame, Declared]:
+    memory.need(3 * len(data) + 60 * (n_lines := data.count(b"\n")), "This table")
     lines = enumerate(data.decode().split("\n"), 1)
     attributes = _attributes(lines)
+    # Each cell is first a Python string.
+    memory.need_table(n_lines, len(attributes), len(data) + 60 * n_lines * len(attributes))
     rows, numbers = [], []
     for number, line in lines:
         if tokens := _tokens(line, number):

@@ -16,8 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from treestep.base import memory
 from treestep.base.errors import TableError
-from treestep.base.limits import check_raw_shape
+from treestep.base.limits import Limits, check_raw_shape
 from treestep.base.wording import numbered
 from treestep.tables.formats.dialect import Dialect
 from treestep.tables.grid import Grid
@@ -25,6 +26,7 @@ from treestep.tables.options import WIDE_GAP
 
 _SMALLEST_BLOCK = 2**13
 _LARGEST_BLOCK = 2**23
+_SAMPLE = 2**20
 _CONTROL = bytes([*range(9), *range(14, 27), *range(28, 32)])
 
 
@@ -51,6 +53,9 @@ def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
     mended: list[int] = []
     line, rows, width, size, patience = 1, 0, 0, _SMALLEST_BLOCK, 1
     check_raw_shape(0, dialect.width)
+    # The first lines tell how many there are, since counting them all takes a while.
+    lines = len(data) * data.count(b"\n", 0, _SAMPLE) // max(min(len(data), _SAMPLE), 1)
+    memory.need_table(min(lines, int(Limits.rows)), dialect.width, 2 * len(data))
 
     while (start := stream.tell()) < len(data):
         end = data.find(b"\n", start + size) + 1 or len(data)
@@ -68,6 +73,8 @@ def split_text(data: bytes, dialect: Dialect, notes: list[str]) -> Grid:
         blocks.append(block)
         rows, width = rows + len(block), max(width, len(block.columns))
         check_raw_shape(rows, width)
+    if rows * width > 1.1 * lines * dialect.width:
+        memory.need_table(rows, width)
     if mended:
         notes.append(f"A stray quote on {numbered('line', mended)} was not taken to join cells.")
     return replace(Grid.stacked(blocks), spaced=dialect.separator in (" ", WIDE_GAP))

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from treestep.base import memory
 from treestep.base.errors import TableError
 from treestep.base.limits import check_shape, check_size
 from treestep.base.wording import listed, quoted
@@ -22,8 +23,8 @@ def read_parquet(data: bytes, notes: list[str]) -> pd.DataFrame:
                 if str(column["numpy_type"]).endswith("[pyarrow]"):
                     column["numpy_type"] = "object"
             table = table.replace_schema_metadata({"pandas": json.dumps(saved)})
-        frame = table.to_pandas(date_as_object=False)
-    except TableError:
+        frame = table.to_pandas(date_as_object=False, self_destruct=True, use_threads=False)
+    except (TableError, MemoryError):
         raise
     except Exception:  # pyarrow and pandas raise nearly anything on damaged metadata
         raise TableError("The Parquet file is damaged and cannot be read.") from None
@@ -59,9 +60,13 @@ def _parquet_table(data: bytes, notes: list[str]) -> pa.Table:
     file = ParquetFile(pa.BufferReader(data))
     facts, schema = file.metadata, file.schema_arrow
     groups = [facts.row_group(number) for number in range(facts.num_row_groups)]
-    check_shape(sum(group.num_rows for group in groups), len(schema))
-    size = sum(group.total_byte_size for group in groups)
-    check_size(size, "Unpacked, the file")
+    check_shape(rows := sum(group.num_rows for group in groups), len(schema))
+
+    def check(size: int) -> None:
+        check_size(size, "Unpacked, the file")
+        memory.need_table(rows, len(schema), 2 * size)
+
+    check(sum(group.total_byte_size for group in groups))
     flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
     if nested := [quoted(name) for name in schema.names if name not in flat]:
         notes.append(f"Left out {listed(nested)}: a cell there holds several values.")
@@ -71,8 +76,7 @@ def _parquet_table(data: bytes, notes: list[str]) -> pa.Table:
     fixed = sum(
         column.length for column in file.schema if column.physical_type == "FIXED_LEN_BYTE_ARRAY"
     )
-    size = fixed * facts.num_rows
-    check_size(size, "Unpacked, the file")
+    check(size := fixed * facts.num_rows)
     # In nanoseconds, a date past 2262 would wrap around.
     table = ParquetFile(
         pa.BufferReader(data), read_dictionary=texts, coerce_int96_timestamp_unit="us"
@@ -82,7 +86,7 @@ def _parquet_table(data: bytes, notes: list[str]) -> pa.Table:
         if pa.types.is_dictionary(table[name].type) and not pa.types.is_dictionary(declared):
             for chunk in table[name].chunks:
                 size += pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
-            check_size(size, "Unpacked, the file")
+            check(size)
             stored = table[name].cast(table[name].type.value_type)
             table = table.set_column(position, name, stored.cast(declared))
     table.validate(full=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from treestep.base import memory
 from treestep.base.arrays import Bools, Floats, Ints
 from treestep.trees.arrays.level import Level
 from treestep.trees.arrays.nodes import Branching, Nodes
@@ -19,10 +20,18 @@ class Frontier:
     """Call `split` and `move_to` in turn, and then `grown`.
 
     `level` holds the leaves whose turn it is; `ids` and `depth` are theirs. Without `sort` they can
-    be given questions, but not searched.
+    be given questions, but not searched. Room is claimed for `levels` more, or for all if None.
     """
 
-    def __init__(self, nodes: Nodes, settings: Settings, leaves: Ints, sort: bool = True) -> None:
+    def __init__(
+        self,
+        nodes: Nodes,
+        settings: Settings,
+        leaves: Ints,
+        sort: bool = True,
+        levels: int | None = 1,
+    ) -> None:
+        memory.need(_peak(nodes, settings, leaves, levels, sort), "Growing this tree")
         start = Level.sorted if sort else Level
         self.level = start(nodes.data, settings, nodes.summary.take(leaves), nodes.rows_in(leaves))
         self.ids, self.depth = leaves, nodes.depth[leaves]
@@ -95,3 +104,11 @@ class Frontier:
 
     def grown(self) -> Nodes:
         return self._nodes.branched(self._steps, self._ends) if self._steps else self._nodes
+
+
+def _peak(nodes: Nodes, settings: Settings, leaves: Ints, levels: int | None, sort: bool) -> float:
+    """Bytes. A full tree has at most two nodes a row, and far fewer with two classes."""
+    data, rows = nodes.data, int(nodes.summary.n_rows[leaves].sum())
+    depth = min(levels or 40, settings.max_depth or 40)
+    new = min(rows * (0.7 if len(data.classes) == 2 else 2), len(leaves) * 2.0 ** (depth + 1))
+    return rows * (8 * len(data.features) * sort + 120) + 250 * new + 150 * len(nodes)

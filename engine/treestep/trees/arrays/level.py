@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from treestep.base import memory
 from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.caching import cached_property
 from treestep.base.kinds import Kind
@@ -93,6 +94,8 @@ class Level:
         blocks = data.presorted.blocks
         if column is not None:
             blocks = [block.only(column) for block in blocks if column in block.columns]
+        lanes = sum(len(block.columns) for block in blocks)
+        memory.need(len(rows) * (8 * lanes + 60), "Searching this table")
         level = cls(data, settings, summary, rows, blocks)
         if level.size > 1 or len(rows) < len(data.y):
             regroup(level.blocks, len(data.y), rows, level.node, level.size, len(rows))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treestep.base import memory
 from treestep.base.arrays import Floats, Ints
 from treestep.base.caching import cached_property
 from treestep.trees.arrays.threads import CACHE_CELLS, THREAD_CELLS, THREADS, chunks, each
@@ -62,6 +63,7 @@ class Presorted:
 
     @cached_property
     def blocks(self) -> list[Block]:
+        memory.need(self.values.nbytes + 100 * self.values.shape[1], "Sorting this table")
         large = self.values.size >= THREAD_CELLS
         blanks = [bool(np.isnan(x).any()) for x in self.values]
         alike = defaultdict(list)
