@@ -23,7 +23,9 @@ def show() -> None:
     work = state.current()
     _toolbar()
     with st.container(key="build-said", horizontal=True):
-        widgets.message("" if work.steps else commentary.introduce(work))
+        widgets.message(
+            commentary.dropped(work) or ("" if work.steps else commentary.introduce(work))
+        )
         widgets.text(narration.status(work.tree), "heading")
     left, right = st.container(key="build-panes").columns(2)
     with left:

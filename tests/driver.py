@@ -185,7 +185,7 @@ _SETTLE = """async ({timeout, quiet, RERUN, STARTED, FINISHED, CUT_SHORT}) => {
         && !window.treestepTurns?.held.length
         && document.querySelector(
             '[data-test-connection-state="CONNECTED"][data-test-script-state="notRunning"]')
-        && !document.querySelector(`[data-stale="true"], [data-testid="stSkeleton"],
+        && !document.querySelector(`.ts-reopening, [data-stale="true"], [data-testid="stSkeleton"],
             [data-testid="stAppSkeleton"], [data-testid="stFileChipIconSpinner"]`);
     const start = performance.now();
     let busy = start;

@@ -14,7 +14,8 @@ from treestep.draw.stages import depth_stages, pruning_stages
 from treestep.explain import narration
 from treestep.export import link, replay, saved, scikit
 from treestep.session import boundaries
-from treestep.session.commentary import narrate, narrate_change
+from treestep.session.commentary import dropped, narrate, narrate_change
+from treestep.session.sources import Source
 from treestep.session.steps import Collapse, GrowFully, GrowLevel, Lay, Split
 from treestep.session.work import Display, Recipe, Work
 from treestep.tables import Table
@@ -156,3 +157,13 @@ def test_a_question_of_many_branches_is_saved():
     opened = saved.load(saved.dump(work))
     assert structure_of(opened.tree) == structure_of(work.tree)
     assert (opened.tree.train_score, type(opened.steps[0])) == (1, Split)
+
+
+def test_another_order_of_levels_does_not_move_rows_under_a_split_unsaid():
+    source = Source("t", b"size,y\nsmall,a\nmedium,b\nlarge,b\nhuge,a\n")
+    work = source.start().do(Split("", Question("size", "small")))
+    for lowest, steps in (["small", "huge"], 1), (["huge"], 0):
+        table = source.with_order("size", lowest, ["small", "medium", "large", "huge"]).read()
+        after = work.with_setup(work.setup, table)
+        assert len(after.steps) == steps
+        assert ("“size ≤ small”" in dropped(after)) == (not steps)

@@ -13,6 +13,7 @@ export default function ({ data }) {
     if (!way || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
+    if (window.treestepStorage?.wanted) return; // the page is hidden, and holds another tree
     document.querySelector(`.st-key-${way > 0 ? data.forward : data.back} button`)?.click();
   };
   document.addEventListener("keydown", press, true);

@@ -156,7 +156,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     tab.visit = data.visit;
   }
   if (tab.asking?.request === data.request) tab.asking = null;
-  // Until the server has the earlier work, what it shows must not take that work's place.
+  // Until the server has the earlier work, what it shows must not be seen, or take that work's place.
+  document.body.classList.toggle("ts-reopening", tab.wanted);
   if (tab.wanted) inTurn(() => tab.data === data && handBack(data));
   else keep(data);
   tab.offer();

@@ -151,3 +151,23 @@ def test_the_browser_asks_before_a_refresh_loses_an_open_cell(editor):
     asked.value.dismiss()
     press(editor, "Use this table")
     expect(editor.get_by_text("3 classes")).to_be_visible()
+
+
+def test_build_names_a_split_that_an_edit_dropped(editor):
+    go_to(editor, "Build")
+    press(editor, "Split this node")
+    go_to(editor, "Data")
+    open_tab(editor, "Type or edit")
+    press(editor, "Add a column")
+    editor.get_by_label("Name of column 1").fill("")
+    press(editor, "Build the tree")
+    expect(said(editor)).to_contain_text("Dropped the split by “age ≤ 2.5”")
+
+
+def test_no_other_tree_shows_while_the_work_is_reopened(editor):
+    go_to(editor, "Build")
+    editor.add_init_script("IDBObjectStore.prototype.get = () => ({})")  # it never answers
+    editor.reload()
+    expect(editor.locator("g.node")).to_be_attached()
+    expect(editor.locator("g.node")).to_be_hidden()
+    expect(editor.get_by_role("button", name="Split this node")).to_have_count(0)

@@ -44,9 +44,8 @@ def narrate(before: Work, step: Step, after: Work) -> str:
     if not added:
         return f"Nothing grew. {why_leaves(new)}"
     if not isinstance(step, GrowLevel):
-        return (
-            f"Made {counted(added, 'more split')}, down to depth {new.depth:,}. {why_leaves(new)}"
-        )
+        made = counted(added, "more split" if old.depth else "split")
+        return f"Made {made}, down to depth {new.depth:,}. {why_leaves(new)}"
     parents = list(islice(new_splits(old, new), 3))
     if added == 1:
         return tell_split(parents[0], old.node(parents[0].path))
@@ -85,11 +84,16 @@ def fate(before: Work, after: Work, back: str = "Undo") -> str:
     lost = len(before.steps) - len(after.steps)
     kept = f"{len(after.steps):,} of " * bool(lost)
     said = f" Replayed {kept}your {counted(len(before.steps), 'step')}."
-    if after.dropped:
-        first, *more = after.dropped
-        others = f", and {len(more):,} more" * bool(more)
-        said += f" Dropped {_what(first)}, as {_why(after.tree, first)}{others}."
-    return f"{said} {back} brings back the old tree."
+    return " ".join(filter(None, [said, dropped(after), f"{back} restores the old tree."]))
+
+
+def dropped(work: Work) -> str:
+    """The steps by hand that the last change cost, for as long as it is the last."""
+    if not work.dropped:
+        return ""
+    first, *more = work.dropped
+    others = f", and {len(more):,} more" * bool(more)
+    return f"Dropped {_what(first)}, as {_why(work.tree, first)}{others}."
 
 
 def _what(dropped: Dropped) -> str:
@@ -102,7 +106,11 @@ def _what(dropped: Dropped) -> str:
 def _why(tree: Tree, dropped: Dropped) -> str:
     if isinstance(dropped.reason, StoppedError):
         return f"its node stays a leaf: {because(tree, dropped.reason.stop)}"
-    return "it cannot be asked now" if dropped.reason else "the questions above it have changed"
+    return (
+        "it is not the same question now"
+        if dropped.reason
+        else "the questions above it have changed"
+    )
 
 
 def _n_splits(tree: Tree) -> int:

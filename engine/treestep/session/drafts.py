@@ -130,7 +130,7 @@ class Draft:
                 )
         if setup.target != self.renamed.get(work.setup.target):
             said.append(f"The target is now {quoted(setup.target)}.")
-        return after, " ".join(said) + commentary.fate(work, after)
+        return after, " ".join(said) + commentary.fate(work, after, "Going back")
 
     @property
     def _kept(self) -> dict[int, str]:

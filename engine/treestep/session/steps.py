@@ -20,6 +20,7 @@ class Split:
     path: str
     question: Question | None = None  # None for the node's best
     above: Above = field(default=(), compare=False, repr=False)
+    asked: Question | None = field(default=None, compare=False, repr=False)  # in full, at its node
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def take(tree: Tree, step: Step, progress: Progress | None = None) -> tuple[Tree
     """The tree after the step, and the step with the questions above its node."""
     match step:
         case Split(path, question):
-            return tree.split(path, question), replace(step, above=_above(tree.node(path)))
+            node = tree.split(path, question).node(path)
+            asked = node.question if question else None
+            return node.tree, replace(step, above=_above(node), asked=asked)
         case Collapse(path):
             return tree.collapse(path), replace(step, above=_above(tree.node(path)))
         case GrowLevel():
@@ -83,10 +86,12 @@ def carry_over(
         if (path := _path_under(tree, step.above)) is None:
             return tree, [], [Dropped(step, None)]
         try:
-            tree, taken = take(tree, replace(step, path=path))
+            after, taken = take(tree, replace(step, path=path))
         except TreestepError as reason:
             return tree, [], [Dropped(step, reason)]
-        return tree, [taken], []
+        if isinstance(step, Split) and _levels_moved(step.asked, after.node(path).question):
+            return tree, [], [Dropped(step, TreestepError("Its levels are in another order."))]
+        return after, [taken], []
     return take(tree, step, progress)[0], [step], []
 
 
@@ -128,4 +133,10 @@ def _same(old: Question, new: Question) -> bool:
     tests = [
         (q.feature, q.at_most, q.branches, q.at_most is None and {*q.among}) for q in (old, new)
     ]
-    return tests[0] == tests[1] and {old.blanks, new.blanks} != {"yes", "no"}
+    moved = {old.blanks, new.blanks} == {"yes", "no"} or _levels_moved(old, new)
+    return tests[0] == tests[1] and not moved
+
+
+def _levels_moved(old: Question | None, new: Question | None) -> bool:
+    """As they do under `x ≤ level` when the levels get another order."""
+    return bool(old and new and ({*old.among} & {*new.others} or {*old.others} & {*new.among}))

@@ -18,7 +18,7 @@ from treestep.draw.stages import DEEPEST, Stage
 from treestep.draw.thumbnails import thumbnails_html
 from treestep.explain import narration
 from treestep.session import commentary
-from treestep.session.boundaries import ALL, LECTURE_DEPTH, View
+from treestep.session.boundaries import ALL, BUILT, LECTURE_DEPTH, View
 from treestep.trees.tree import Tree
 
 _OPENING_DEPTH = 2
@@ -27,7 +27,9 @@ _LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
 
 def _regions(view: View) -> None:
     stages = by_depth(view)
-    _plane_and_tree("max_depth", "regions", view, stages, _opening(stages), _depth_note(stages))
+    _plane_and_tree(
+        "max_depth", "regions", view, stages, _opening(view, stages), _depth_note(stages)
+    )
 
 
 def _side_by_side(view: View) -> None:
@@ -84,7 +86,7 @@ def _prune(view: View) -> None:
 
 
 def _errors(view: View) -> None:
-    stages, start = by_depth(view), _opening(by_depth(view))
+    stages, start = by_depth(view), _opening(view, by_depth(view))
     if not view.tree.data.regression:
         _slider("max_depth", "errors", view, stages, start, _error_panel)
         return
@@ -109,7 +111,9 @@ TABS: dict[str, Callable[[View], None]] = {
 }
 
 
-def _opening(stages: Sequence[Stage]) -> int:
+def _opening(view: View, stages: Sequence[Stage]) -> int:
+    if view.scope == BUILT:
+        return len(stages) - 1
     return min(state.current().setup.settings.max_depth or _OPENING_DEPTH, len(stages)) - 1
 
 
