@@ -1,6 +1,8 @@
 """Widgets that several pages use. Users' text never reaches Markdown through them."""
 
+import dataclasses
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from html import escape
@@ -51,42 +53,71 @@ def message(otherwise: str = "") -> None:
     st.html(f'<p class="ts-text ts-said {style}" role="{role}">{said}</p>')
 
 
+@dataclasses.dataclass
+class _Shown(state.Part):
+    """Until a browser has a widget's new value, it reports the old one with every input.
+
+    That would count as a change by the visitor. So a widget that the app changes gets a new key.
+    """
+
+    changes: Counter[str] = dataclasses.field(default_factory=Counter)  # by the app
+    reported: set[str] = dataclasses.field(default_factory=set)  # by the visitor, since last drawn
+
+    def key(self, name: str) -> str:
+        return name + f" {self.changes[name]}" * bool(self.changes[name])
+
+    def key_for(self, name: str, value: Any) -> str:
+        if st.session_state.get(self.key(name), value) != value and name not in self.reported:
+            self.changes[name] += 1
+        self.reported.discard(name)
+        return self.key(name)
+
+
 def bound(
-    widget: Callable[..., Any], label: str, value: Any, set: Callable[[Any], None], **options: Any
-) -> None:
-    """A widget that shows `value` and hands a change to `set`. So it follows Back and links."""
-    key = options.pop("key", label)
-    st.session_state[key] = value
+    widget: Callable[..., Any],
+    label: Any,
+    value: Any,
+    set: Callable[[Any], None],
+    resend: bool = True,
+    **options: Any,
+) -> Any:
+    """A widget that shows `value` and hands a change to `set`. So it follows Back and links.
+
+    With `resend`, every run sends the value, which holds even where the widget's options change.
+    """
+    shown, name = state.visit().of(_Shown), options.pop("key", label)
+    key = shown.key_for(name, value)
+    if resend or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
 
     def changed() -> None:
+        shown.reported.add(name)
         with state.refusals():
             set(st.session_state[key])
 
-    widget(label, key=key, on_change=changed, **options)
+    return widget(label, key=key, on_change=changed, **options)
 
 
 def field(widget: Callable[..., Any], label: Any, owner: object, name: str, **options: Any) -> Any:
     """A widget for the field `name` of a page's state. `on_change` runs once that is set."""
-    key, value = _key(name), getattr(owner, name)
-    then = options.pop("on_change", None)
+    value, then = getattr(owner, name), options.pop("on_change", None)
     offered = list(options.get("options", [value]))
     if value not in offered and not isinstance(value, list):  # a browser handed it back
         setattr(owner, name, value := offered[0])
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
 
-    def changed() -> None:
-        setattr(owner, name, st.session_state[key])
+    def set(new: Any) -> None:
+        setattr(owner, name, new)
         if then:
             then()
 
-    return widget(label, key=key, on_change=changed, **options)
+    return bound(widget, label, value, set, resend=False, key=_key(name), **options)
 
 
 def tabs(labels: Iterable[str], owner: object, name: str = "tab", **options: Any) -> Any:
     """Tabs for a field of a page's state. They come on screen with the first one open."""
     labels = list(labels)
-    if _key(name) not in st.session_state or getattr(owner, name) not in labels:
+    on_screen = state.visit().of(_Shown).key(_key(name)) in st.session_state
+    if not on_screen or getattr(owner, name) not in labels:
         setattr(owner, name, labels[0])
     return field(st.tabs, labels, owner, name, **options)
 

@@ -44,6 +44,11 @@ def with_pets(page, server):
     return page
 
 
+def close_once_kept(page):
+    page.evaluate("window.treestepStorage.queue")
+    page.close()
+
+
 def test_a_new_tab_offers_the_table_and_each_tab_keeps_its_tree(page, server):
     with_pets(page, server)
     newer = visit(page.context.new_page(), server)
@@ -53,13 +58,13 @@ def test_a_new_tab_offers_the_table_and_each_tab_keeps_its_tree(page, server):
     expect(newer.get_by_role("region", name="Kept work")).to_be_hidden()
     for _ in range(2):
         press(newer, "Split this node")
-    newer.close()
+    close_once_kept(newer)
     with page.expect_popup() as opened:  # like a duplicated tab, it starts with the same notes
         page.evaluate("window.open(location.href)")
     expect(said(opened.value)).to_contain_text("Opened “pets.csv”")
     settle(opened.value)
     press(opened.value, "Split this node")
-    opened.value.close()
+    close_once_kept(opened.value)
     press(page, "Reset")
     press(page, "Save and export", exact=False)
     for steps in "0 steps", "2 steps", "3 steps":
@@ -219,3 +224,14 @@ def test_a_refusal_ends_the_progress_bar(page, server):
     press(page, "Remove a telling point")
     expect(page.get_by_role("alert")).to_contain_text("no one alone moves")
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_a_value_that_is_handed_back_is_not_undone_by_the_one_it_replaces(page, server):
+    press(visit(page, f"{server}/predict"), "Grow fully")
+    field = page.get_by_label("flipper length", exact=True)
+    for value in "220", "221", "222", "223":
+        field.fill(value)
+        page.keyboard.press("Tab")
+        settle(page)
+        refresh(page)
+        expect(field).to_have_value(value)
