@@ -185,7 +185,8 @@ _SETTLE = """async ({timeout, quiet, RERUN, STARTED, FINISHED, CUT_SHORT}) => {
         && !window.treestepTurns?.held.length
         && document.querySelector(
             '[data-test-connection-state="CONNECTED"][data-test-script-state="notRunning"]')
-        && !document.querySelector(`.ts-reopening, [data-stale="true"], [data-testid="stSkeleton"],
+        && !document.querySelector(`body:not(.ts-keeping) .st-key-storage-after, .ts-reopening,
+            [data-stale="true"], [data-testid="stSkeleton"],
             [data-testid="stAppSkeleton"], [data-testid="stFileChipIconSpinner"]`);
     const start = performance.now();
     let busy = start;

@@ -118,9 +118,11 @@ def _welcome(address: str, port: int, open_browser: bool) -> None:
     address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     while not _listening(address, port):
         time.sleep(0.02)
-    from streamlit.web.server.server_util import get_url
+    from streamlit import get_option
 
-    url = get_url(f"[{address}]" if ":" in address else address)
+    scheme = "https" if get_option("server.sslCertFile") else "http"
+    host, path = f"[{address}]" if ":" in address else address, get_option("server.baseUrlPath")
+    url = f"{scheme}://{host}:{port}/{path.strip('/')}".removesuffix("/")
     print(f"Treestep is at {url} (Ctrl+C stops it)", flush=True)
     if open_browser:
         # In a thread of its own, as some browsers do not return until they are closed.

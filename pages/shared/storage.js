@@ -157,6 +157,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
   if (tab.asking?.request === data.request) tab.asking = null;
   // Until the server has the earlier work, what it shows must not be seen, or take that work's place.
+  document.body.classList.add("ts-keeping");
   document.body.classList.toggle("ts-reopening", tab.wanted);
   if (tab.wanted) inTurn(() => tab.data === data && handBack(data));
   else keep(data);

@@ -91,9 +91,10 @@ def bound(
         st.session_state[key] = value
 
     def changed() -> None:
-        shown.reported.add(name)
-        with state.refusals():
-            set(st.session_state[key])
+        if key == shown.key(name):
+            shown.reported.add(name)
+            with state.refusals():
+                set(st.session_state[key])
 
     return widget(label, key=key, on_change=changed, **options)
 

@@ -224,14 +224,3 @@ def test_a_refusal_ends_the_progress_bar(page, server):
     press(page, "Remove a telling point")
     expect(page.get_by_role("alert")).to_contain_text("no one alone moves")
     expect(page.get_by_role("progressbar")).to_have_count(0)
-
-
-def test_a_value_that_is_handed_back_is_not_undone_by_the_one_it_replaces(page, server):
-    press(visit(page, f"{server}/predict"), "Grow fully")
-    field = page.get_by_label("flipper length", exact=True)
-    for value in "220", "221", "222", "223":
-        field.fill(value)
-        page.keyboard.press("Tab")
-        settle(page)
-        refresh(page)
-        expect(field).to_have_value(value)

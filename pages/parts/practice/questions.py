@@ -2,6 +2,7 @@
 
 from functools import partial
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -51,7 +52,7 @@ def _controls(practice: PracticeState) -> None:
         choice("From", "source", [*INVENTED, OWN_NODE], 250)
         if practice.source == OWN_NODE:
             _node_choice()
-        limits = {"min_value": 1, "max_value": LAST, "width": 160}
+        limits: dict[str, Any] = {"min_value": 1, "max_value": LAST, "width": 160}
         widgets.bound(st.number_input, "Question", practice.number, practice.go_to, **limits)
         widgets.present_toggle()
 
