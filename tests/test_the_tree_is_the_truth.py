@@ -137,7 +137,7 @@ def test_a_saved_file_opens_as_its_questions_whatever_its_steps_give(by_hand):
     for steps in record["steps"], ["full"], ["split:LLLL"], ["later:kind"]:
         opened = saved.load(json.dumps(record | {"steps": steps}).encode())
         assert (questions(opened.tree), opened.display) == (questions(work.tree), work.display)
-    for damaged in record["questions"][:-1], ["ask:wings:le:2", "", ""], ["nonsense"]:
+    for damaged in record["questions"][:-1], ["ask:wings:le:2", "leaf", "leaf"], ["nonsense"]:
         with pytest.raises(TreestepError, match="not opened"):
             saved.load(json.dumps(record | {"questions": damaged}).encode())
 

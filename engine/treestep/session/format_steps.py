@@ -1,6 +1,6 @@
 """A step as one line of text, such as `level` or `split:LR:bill length:le:42.35`.
 
-A whole tree is a line for each node: its question, or nothing for a leaf.
+A whole tree is a line for each node: its question, or `leaf`.
 """
 
 import re
@@ -45,7 +45,7 @@ def write_step(step: Step) -> str:
 
 
 def write_structure(structure: Structure) -> list[str]:
-    return [join([_verb("ask", q), *_write_test(q)], ":") if q else "" for q in structure]
+    return [join([_verb("ask", q), *_write_test(q)], ":") if q else "leaf" for q in structure]
 
 
 def _verb(word: str, question: Question) -> str:
@@ -78,7 +78,7 @@ def read_structure(lines: Iterable[str]) -> Structure:
             verb, feature, *test = split(line, ":")
             return _read_question(feature, test, _blanks("ask", verb))
 
-    return tuple(asked(line) if line else None for line in lines)
+    return tuple(None if line == "leaf" else asked(line) for line in lines)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""Files and links that the first release made open as the trees that they were.
+"""Files and links of every version of the format open as the trees that they were.
 
-fixtures/version1/trees.json has what that release showed for each file and link: every node's path,
-its question or prediction, and its rows.
+In each version's fixtures, trees.json has what Treestep showed then for each file and link: every
+node's path, its question or prediction, and its rows.
 """
 
 import json
@@ -13,8 +13,12 @@ import pytest
 from treestep import read_table
 from treestep.export import link, saved
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "version1"
-TREES = json.loads((FIXTURES / "trees.json").read_bytes())
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+TREES = {
+    name if "=" in name else f"{path.parent.name}/{name}": tree
+    for path in sorted(FIXTURES.glob("version*/trees.json"))
+    for name, tree in json.loads(path.read_bytes()).items()
+}
 
 
 def opened(name):
@@ -38,8 +42,9 @@ def test_it_opens_and_saves_again_as_the_same_tree(name):
     assert facts(work) == facts(saved.load(saved.dump(work))) == TREES[name]
 
 
-def test_its_columns_are_still_read_as_they_were():
+@pytest.mark.parametrize("version", [1, 2])
+def test_its_columns_are_still_read_as_they_were(version):
     new = b"mass;share;day;code;sex\n1.200 kg;7%;01.02.2024;-9;Male\n"
-    row = read_table(new, like=opened("units.treestep.json").table).frame.iloc[0]
+    row = read_table(new, like=opened(f"version{version}/units.treestep.json").table).frame.iloc[0]
     assert (row["mass"], row["share"], row["day"].month, row["sex"]) == (1200, 7, 2, "male")
     assert row.isna().tolist() == [False, False, False, True, False]
