@@ -146,3 +146,13 @@ def test_pages_refuse_in_a_sentence_and_keep_the_work(leave, work, monkeypatch):
     leave(1000)
     screen.all("button", "Grow one level")[0].click().run()
     assert screen.visit.history.present.tree.depth == 2
+
+
+def test_a_column_of_different_texts_claims_more_than_one_of_repeats(leave):
+    def text(different):
+        return ("w,y\n" + "".join(f"{'w' * 90}{n % different},a\n" for n in range(30_000))).encode()
+
+    leave(15)
+    assert len(read_table(text(5)).frame) == 30_000
+    with pytest.raises(NoRoomError):
+        read_table(text(30_000))

@@ -17,6 +17,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import msgspec
 
 from pages.shared import kept, state
+from treestep.base import memory
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.base.wording import quoted
@@ -28,6 +29,7 @@ from treestep.tables import Table
 MOST_KEPT = 64e6  # bytes of a text
 _MOST_PACKED = 3 * MOST_KEPT  # bytes in memory; a larger table is not worth trying
 _MOST_WRITTEN = 200_000  # characters of the past, and of the future, beyond the nearest change
+_NO_ROOM = "The server is too full to hand this table to your browser, so a refresh would lose it."
 _TOO_LARGE = "This table is too large for the browser to keep, so a refresh would lose your work."
 _RANDOM = re.compile("[0-9a-f]{32}")
 _PAGES = Path(__file__).parents[1]
@@ -138,7 +140,11 @@ class Shelf(state.Part):
 
 
 def packed_table(table: Table) -> bytes:
-    if table.frame.memory_usage().sum() <= _MOST_PACKED:
+    if (size := table.frame.memory_usage().sum()) <= _MOST_PACKED:
+        try:
+            memory.need(3 * size, "Keeping this table")
+        except memory.NoRoomError:
+            raise TreestepError(_NO_ROOM) from None
         for with_file in (True, False) if table.file else (False,):  # the table matters more
             packed = saved.dump_table(table, with_file)
             if len(packed) <= MOST_KEPT:
