@@ -136,7 +136,7 @@ def test_work_outlives_the_server_and_a_new_file_wins_in_a_new_tab(page, tmp_pat
     ("damage", "message"),
     [
         ("own.steps = own.steps.replace(/version.:/, '$&9')", "A newer Treestep"),
-        ("Date.now = () => new Date().getTime() + 25 * 3600e3", "no longer keeps"),
+        ("own.table = '0'.repeat(32)", "no longer keeps"),
     ],
 )
 def test_kept_work_that_cannot_open_is_explained(page, server, damage, message):
@@ -147,6 +147,15 @@ def test_kept_work_that_cannot_open_is_explained(page, server, damage, message):
     )
     refresh(page)
     expect(said(page)).to_contain_text(message)
+
+
+def test_a_table_that_is_unused_for_a_day_is_deleted(page, server):
+    build_by_hand(page, server)
+    page.evaluate("window.treestepStorage.queue")
+    for hours, tables in (23, 1), (25, 0):
+        later = page.context.new_page()
+        later.add_init_script(f"Date.now = () => new Date().getTime() + {hours} * 3600e3")
+        assert len(visit(later, server).evaluate("window.treestepStorage.list()")) == tables
 
 
 def test_a_browser_that_cannot_keep_offers_save(page, server, tmp_path):
