@@ -272,6 +272,7 @@ def test_units_that_do_not_are_refused(taught, given, named):
 def test_a_bare_number_on_another_scale_is_refused(unit, bare):
     table, tree = trained((f"70{unit}", "a"), (f"90{unit}", "b"))
     assert_one_answer(tree, {"x": [75]}, ["a"])
+    assert tree.follow({"x": 0}).turns[0].value == "0"
     assert len(tree.predict(pd.DataFrame({"x": [f"{bare}{unit}"]}))) == 1
     for route in (
         lambda: read(f"x\tz\n{bare}\t1\n", like=table),

@@ -119,7 +119,7 @@ class ColumnReading:
             sizes = np.abs(values[rows])
             off = ((sizes < self.bare[0]) | (sizes > self.bare[1])).all()
             if off and all(map(spelling.is_bare, column.iloc[rows].unique())):
-                return Read(np.full(len(values), np.nan), rows)
+                return Read(np.where(values == 0, 0, np.nan), rows)
         return Read(values, unread)
 
     def _read(self, column: pd.Series, stored: bool) -> Read:
