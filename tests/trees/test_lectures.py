@@ -41,6 +41,20 @@ def test_heart_root_is_ranked_as_rpart_ranks_it(heart):
     assert "rpart's improve = 297 × 0.13697 = 40.68" in heart.explain()
 
 
+@pytest.mark.parametrize(
+    ("target", "criterion", "printed"),
+    [  # by rpart on the same table, with split = "information" and with method = "anova"
+        ("species", "entropy", [95.47712524, 95.47712524, 57.93663997, 29.43719717]),
+        ("sepal length", "squared_error", [0.61346237, 0.58031680, 0.51468524, 0.07284853]),
+    ],
+)
+def test_improve_is_rparts_in_the_ranking_and_in_the_arithmetic(target, criterion, printed):
+    tree = Tree(load_example("iris"), target, criterion=criterion)
+    assert tree.candidates().improve.tolist() == approx(printed)
+    line = next(line for line in tree.explain().splitlines() if "improve" in line)
+    assert float(line.split(" = ")[-1]) == approx(printed[0], abs=5e-3)
+
+
 def test_chest_pain_arithmetic(heart):
     text = heart.explain("", Question("chest pain", among=("yes",)))
     assert "Gini = 1 − (39/144)² − (105/144)² = 0.395" in text

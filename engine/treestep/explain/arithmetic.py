@@ -1,6 +1,5 @@
 """A split's score worked out as on a blackboard."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -53,15 +52,16 @@ def gain_line(trial: Candidate) -> Line:
 
 def improve_line(tree: Tree, trial: Candidate) -> Line:
     """R's rpart reports rows × gain: in nats for entropy, as a share of the node for regression."""
-    values, working, factor = [trial.gain], f"{count(trial.known.n)} × {{}}", trial.known.n
-    if tree.settings.measure.in_bits:
-        working, factor = f"{working} × ln 2", factor * math.log(2)
-    elif tree.data.regression and trial.node.impurity:
-        values.append(trial.node.impurity)
-        working, factor = f"{working} / ({count(trial.node.n)} × {{}})", factor / trial.node.n
+    measure, node = tree.settings.measure, trial.node
+    values, working = [trial.gain], f"{count(trial.known.n)} × {{}}"
+    if measure.in_bits:
+        working += " × ln 2"
+    elif measure.numeric and node.impurity:
+        values.append(node.impurity)
+        working += f" / ({count(node.n)} × {{}})"
 
-    def improve(gain: float, impurity: float = 1) -> float:
-        return factor * gain / impurity
+    def improve(gain: float, impurity: float = 0) -> float:
+        return measure.rpart_improve(trial.known.n * gain, node.n * impurity)
 
     decimals = 2 if improve(*values) >= 1 else 3
     working = working.format(*_rounded(values, improve, 4, decimals))

@@ -5,6 +5,7 @@ A measure takes the count of each class and the group's size `n`: 3 yes and 1 no
 one call measures the children of every candidate.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -57,6 +58,13 @@ class Criterion:
     @property
     def title(self) -> str:
         return self.name[:1].upper() + self.name[1:]
+
+    def rpart_improve(self, removed: float, whole: float) -> float:
+        """Rows × gain as R's rpart prints it: in nats, not bits, and for a numeric target as a
+        share of the `whole`, which is the node's rows × its impurity."""
+        if self.numeric:
+            return removed / whole if whole else 0.0
+        return removed * math.log(2) if self.in_bits else removed
 
 
 GINI = Criterion(

@@ -128,7 +128,8 @@ class Tree:
         rows = []
         for c in self.node(path).ranking(every):
             scored = c.question.feature, str(c.question), c.weighted_impurity, c.gain
-            rows.append((*scored, *c.sizes, c.improve, c.tied, c.forbidden_by))
+            improve = self.settings.measure.rpart_improve(c.improve, c.node.n * c.node.impurity)
+            rows.append((*scored, *c.sizes, improve, c.tied, c.forbidden_by))
         frame = pd.DataFrame(rows, columns=_CANDIDATE_COLUMNS.split())
         return frame if self.data.weighted else frame.astype({"n_left": int, "n_right": int})
 
