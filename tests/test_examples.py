@@ -14,6 +14,7 @@ GENERATED = [key for key, example in EXAMPLES.items() if example.generated]
 
 # Share links depend on these. If one fails, undo the change and add a table under a new key.
 DIGESTS = {
+    "penguins_complete": "2e36eae48049fdde",
     "penguins": "f9eb2f2c00bac4dd",
     "iris": "71e68355a872ef11",
     "heart": "42be9561da4b948b",
@@ -211,5 +212,5 @@ def test_bad_settings_are_refused_by_name(name, value):
 
 @pytest.mark.parametrize("key", ["", "README", "../data/iris", None, []])
 def test_an_unknown_key_is_refused(key):
-    with pytest.raises(TreestepError, match="Choose from penguins, iris"):
+    with pytest.raises(TreestepError, match="Choose from .*penguins, iris"):
         load_example(key)

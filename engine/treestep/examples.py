@@ -41,8 +41,15 @@ def _generated(title: str, about: str, size: int, noise: float) -> Example:
 
 
 EXAMPLES: dict[str, Example] = {
-    "penguins": Example(
+    "penguins_complete": Example(
         "Penguins",
+        "333 penguins of three species, with lengths in millimetres and mass in grams. "
+        "Measured by Kristen Gorman at Palmer Station, Antarctica.",
+        target="species",
+        axes=("flipper length", "bill length"),
+    ),
+    "penguins": Example(
+        "Penguins with blanks",
         "344 penguins of three species, with lengths in millimetres and mass in grams. "
         "Measured by Kristen Gorman at Palmer Station, Antarctica.",
         target="species",
@@ -147,7 +154,7 @@ def load_example(
         raise TreestepError(f"There is no such example. Choose from {', '.join(EXAMPLES)}.")
     example = EXAMPLES[key]
     if example.size is None or example.noise is None:
-        return _patients() if key == "heart" else _stored(key)
+        return _DERIVED[key]() if key in _DERIVED else _stored(key)
     size = example.size if size is None else size
     noise = example.noise if noise is None else noise
     _check("size", size, Integral, MIN_SIZE, MAX_SIZE)
@@ -177,6 +184,12 @@ def _patients() -> pd.DataFrame:
     rows = np.repeat(counts.index, counts.pop("patients"))
     return counts.loc[np.random.RandomState(0).permutation(rows)].reset_index(drop=True)
 
+
+def _complete_penguins() -> pd.DataFrame:
+    return _stored("penguins").dropna(ignore_index=True)
+
+
+_DERIVED = {"heart": _patients, "penguins_complete": _complete_penguins}
 
 # A shape turns two uniform numbers a row, u and v, into x1, x2 and "is it a triangle?".
 Points = tuple[np.ndarray, np.ndarray, np.ndarray]
