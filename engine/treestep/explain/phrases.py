@@ -1,14 +1,17 @@
 """How a tree's scores and predictions are written, the same on every page and in every picture."""
 
+import re
 from bisect import bisect_left, bisect_right
 from decimal import Decimal
 
-from treestep.base.wording import number, percent
+from treestep.base.wording import isolated, number, percent
 from treestep.trees.criterion import TIE
 from treestep.trees.node import Node
 from treestep.trees.summary import Summary
 from treestep.trees.survey import end_means, root_impurity
 from treestep.trees.tree import Tree
+
+_ANSWER = re.compile(r"yes|no|true|false|ja|nein|oui|non|s[ií]|.|[\W\d]+", re.IGNORECASE)
 
 
 def score(tree: Tree, value: float) -> str:
@@ -22,6 +25,13 @@ def prediction(node: Node) -> str:
     """A class's label, or a mean."""
     data = node.tree.data
     return mean(node.tree, node.summary) if data.regression else data.labels[node.predicted]
+
+
+def leaf_title(node: Node) -> str:
+    """Its prediction, with the target's name where it could pass for an answer or a count."""
+    data = node.tree.data
+    unclear = data.regression or any(map(_ANSWER.fullmatch, data.labels))
+    return f"{isolated(data.target)}: {isolated(prediction(node))}" if unclear else prediction(node)
 
 
 def is_tied(node: Node) -> bool:

@@ -27,7 +27,7 @@ from treestep.tables.options import Declared
 from treestep.trees.criterion import usual_criterion
 from treestep.trees.settings import Settings
 from treestep.trees.structure import structure_of
-from treestep.trees.survey import deepest_on, open_leaves
+from treestep.trees.survey import best_leaf, deepest_on, open_leaves
 from treestep.trees.tree import Tree
 
 
@@ -125,7 +125,7 @@ class Work:
         self.tree.node(path)
         return replace(self, selected=path)
 
-    def do(self, step: Step, progress: Progress | None = None) -> "Work":
+    def do(self, step: Step, progress: Progress | None = None, best_first: bool = False) -> "Work":
         """Take a step and select the leaf that comes next. A step that adds nothing is not kept."""
         done = self._after(step, progress)
         if done.tree.n_leaves == self.tree.n_leaves and not isinstance(step, Split | Lay):
@@ -134,8 +134,15 @@ class Work:
             return done.select("")
         if isinstance(step, Collapse):
             return done.select(step.path)
-        under = step.path if isinstance(step, Split) else ""
-        return done.select(done._next_leaf(under))
+        return done.onward(step.path if isinstance(step, Split) else "", best_first)
+
+    def onward(self, under: str = "", best_first: bool = False) -> "Work":
+        """Select the leaf that gains most, or the first from `under` on that can still be split."""
+        if best_first:
+            return self.select(leaf.path if (leaf := best_leaf(self.tree)) else under)
+        leaves = list(islice(open_leaves(self.tree), 200))
+        leaves.sort(key=lambda leaf: (leaf.path < under, leaf.path))
+        return self.select(next((leaf.path for leaf in leaves[:4] if leaf.stop is None), under))
 
     def replay(self, steps: Iterable[Step], progress: Progress | None = None) -> "Work":
         """Take all these steps, or raise at the first that cannot be taken."""
@@ -193,9 +200,3 @@ class Work:
         tree, step = take(self.tree, step, progress)
         selected = deepest_on(tree, self.selected).path
         return replace(self, tree=tree, steps=(*self.steps, step), selected=selected, dropped=())
-
-    def _next_leaf(self, under: str) -> str:
-        """The first leaf from `under` on that can still be split, as the first lecture goes."""
-        leaves = list(islice(open_leaves(self.tree), 200))
-        leaves.sort(key=lambda leaf: (leaf.path < under, leaf.path))
-        return next((leaf.path for leaf in leaves[:4] if leaf.stop is None), under)

@@ -80,8 +80,8 @@ def ranking(level: Level, closed: Stop | None, every: bool, limit: int | None) -
 
     `closed` is the reason against every split of the node, if there is one.
     """
-    listing, merit = Listing(level, every), partial(_merit, level)
-    cuts = listing.top(merit, limit) if every else listing.leaders_by_column(merit)
+    listing, scored = Listing(level, every), partial(merit, level)
+    cuts = listing.top(scored, limit) if every else listing.leaders_by_column(scored)
     if not len(cuts.node):
         return []
     listed = np.arange(len(cuts.node)) if every else winners(cuts, cuts.column)
@@ -90,13 +90,13 @@ def ranking(level: Level, closed: Stop | None, every: bool, limit: int | None) -
     cuts = cuts.pick(listed[order[:limit]])
 
     splits, swapped = listing.questions(cuts)
-    children, after, improve = _outcome(level, cuts)
+    children, after, improve = outcome(level, cuts)
     sizes = np.concatenate([child.n for child in children]) / level.scale
     sizes = np.where(swapped, sizes[::-1], sizes).T.tolist()
-    stops = _objections(level, cuts.node, children, improve)
+    stops = objections(level, cuts.node, children, improve)
 
     data, node = level.data, level.summary.one(0)
-    count_rows, tie = partial(_parts, data, level.settings, level.rows, node), _tie(level)
+    count_rows, tie = partial(_parts, data, level.settings, level.rows, node), tie_at(level)
     facts = sizes, after.tolist(), improve.tolist(), stops, rank.tolist(), tied.tolist()
     return [
         Candidate(
@@ -121,11 +121,11 @@ def ranking(level: Level, closed: Stop | None, every: bool, limit: int | None) -
 def scan(level: Level) -> Scan:
     """At a level of one node and one column. Multiple choice has no thresholds."""
     block = level.blocks[0]
-    if block.unordered or not len((cuts := Listing(level).top(partial(_merit, level))).node):
+    if block.unordered or not len((cuts := Listing(level).top(partial(merit, level))).node):
         return Scan(np.empty(0), np.empty(0), np.empty(0, dtype=bool))
     threshold = Thresholds(level, block).between(cuts)
     real = threshold > -np.inf
-    return Scan(threshold[real], _outcome(level, cuts)[1][real], cuts.gain[real] > -1)
+    return Scan(threshold[real], outcome(level, cuts)[1][real], cuts.gain[real] > -1)
 
 
 def trial(level: Level, closed: Stop | None, question: Question) -> Candidate:
@@ -133,17 +133,23 @@ def trial(level: Level, closed: Stop | None, question: Question) -> Candidate:
     splits, _, (stop,) = judge(level, [question])
     if stop is Stop.NO_CANDIDATES:
         raise unanswerable(question)
-    data, node, tie = level.data, level.summary.one(0), _tie(level)
-    known, children, _ = parts = _parts(data, level.settings, level.rows, node, splits, 0)
-    # The search's sums keep 15 digits of the node's impurity, and a child's may be far smaller.
-    # What is to be checked by hand takes its digits from the children as they are shown.
-    sizes = tuple(child.n for child in children)
+    data, node = level.data, level.summary.one(0)
+    parts = _parts(data, level.settings, level.rows, node, splits, 0)
+    return by_hand(splits.question(data, 0), node, parts, tie_at(level), closed or stop)
+
+
+def by_hand(
+    question: Question, node: Summary, parts: Parts, tie: float, stop: Stop | None
+) -> Candidate:
+    """The search's sums keep 15 digits of the node's impurity, and a child's may be far smaller.
+
+    What is to be checked by hand takes its digits from the children as they are shown.
+    """
+    known, children, _ = parts
+    sizes = tuple([child.n for child in children])
     after = weighted_impurity(sizes, [child.impurity for child in children])
     gain = known.impurity - after if known.impurity - after > tie else 0.0
-    complete, improve = splits.question(data, 0), known.n * gain
-    return Candidate(
-        complete, node, sizes, after, gain, improve, tie, closed or stop, lambda: parts
-    )
+    return Candidate(question, node, sizes, after, gain, known.n * gain, tie, stop, lambda: parts)
 
 
 def judge(level: Level, questions: list[Question]) -> tuple[Splits, Floats, list[Stop | None]]:
@@ -159,7 +165,7 @@ def judge(level: Level, questions: list[Question]) -> tuple[Splits, Floats, list
         node, gain = cuts.node, cuts.gain[0]
         blanks_to[node] = np.ravel(cuts.blanks_to)
         improve[node] = level.improve(node, _unless_negligible(gain))
-        stops[node] = _objections(level, node, cuts.settled(level.sums_of(node)), improve[node])
+        stops[node] = objections(level, node, cuts.settled(level.sums_of(node)), improve[node])
         stops[node[gain == -np.inf]] = Stop.NO_CANDIDATES
     return given.splits(blanks_to), improve, stops.tolist()
 
@@ -171,7 +177,7 @@ def unanswerable(question: Question) -> TreestepError:
     return TreestepError(f"“{question}” splits nothing: every row here gives the same answer.")
 
 
-def _merit(level: Level, cuts: Cuts) -> Cuts:
+def merit(level: Level, cuts: Cuts) -> Cuts:
     """As `score`, but those with too small a child are listed too, after the others."""
     within = score(level, cuts)
     if not level.settings.limits_leaves:
@@ -189,15 +195,15 @@ def _ranks(gain: Floats, precedence: Ints) -> tuple[Ints, Ints]:
     return by_gain[np.lexsort((precedence[by_gain], rank))], rank
 
 
-def _outcome(level: Level, cuts: Cuts) -> tuple[list[Sums], Floats, Floats]:
-    """Of picks by `_merit`: their children, their weighted impurity and their rows × gain."""
+def outcome(level: Level, cuts: Cuts) -> tuple[list[Sums], Floats, Floats]:
+    """Of picks by `merit`: their children, their weighted impurity and their rows × gain."""
     children = cuts.settled(level.sums_of(cuts.node))
     after = weighted_impurity([c.n for c in children], [level.impurity(c) for c in children])[0]
     gain = _unless_negligible(np.where(cuts.gain > -1, cuts.gain, cuts.gain + _BEHIND))
     return children, _unless_negligible(after) * level.unit, level.improve(cuts.node, gain)
 
 
-def _objections(
+def objections(
     level: Level, node: Ints, children: list[Sums], improve: Floats
 ) -> list[Stop | None]:
     """For each candidate, the first rule that it breaks."""
@@ -230,7 +236,7 @@ def _parts(
     return known, tuple(map(children.one, range(n_branches))), n_blank
 
 
-def _tie(level: Level) -> float:
+def tie_at(level: Level) -> float:
     return TIE * float(level.unit[0])
 
 

@@ -16,6 +16,7 @@ from treestep.trees.growth import stops
 from treestep.trees.question import Question
 from treestep.trees.settings import Stop
 from treestep.trees.summary import Summary
+from treestep.trees.trials import trials
 
 if TYPE_CHECKING:  # a tree hands out nodes, and each knows its tree
     from treestep.trees.tree import Tree
@@ -151,6 +152,11 @@ class Node:
     def trial(self, question: Question) -> Candidate:
         """Try any question here. If it does not say where blanks go, the settings decide."""
         return candidate.trial(Level(*self._alone), self._closed(question.n_branches), question)
+
+    def trials(self, feature: str, most: int) -> list[Candidate]:
+        """As `trial`, for each threshold of a column, or for `most` that include the best."""
+        level = Level.sorted(*self._alone, self.tree.data.column(feature))
+        return trials(level, self._closed(), most)
 
     def under(self, **options: Any) -> "Node":
         """This node, in the same tree with other settings."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treestep.base.arrays import Floats, Ints
+from treestep.base.arrays import Bools, Floats, Ints
 from treestep.trees.arrays.counts import Counts, are_sparse, of_each
 from treestep.trees.criterion import Criterion
 from treestep.trees.dataset import Dataset
@@ -58,6 +58,22 @@ def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_grou
     variance = mean((offsets - centre[group]) ** 2)
     impurity = measure.impurity(np.array([np.zeros(n_groups), variance]), np.ones(n_groups))
     return Summary(n_rows, n, (origin + centre)[:, None], impurity)
+
+
+def united(data: Dataset, measure: Criterion, groups: Summary, members: Bools) -> Summary:
+    """Summarise unions of groups. `members` has a row for each union, and a column a group."""
+    n_rows, value = members @ groups.n_rows, np.asarray(groups.value)
+    if not data.regression:
+        counts = members @ value
+        n, impurity = _measured(data, measure, counts)
+        return Summary(n_rows, n, counts, impurity)
+    weight = members * groups.n
+    n = weight.sum(axis=1)
+    origin = value[members.argmax(axis=1)]  # one of the union's own means, as above
+    offsets = (value[:, 0] - origin) * members
+    centre = (weight * offsets).sum(axis=1, keepdims=True) / n[:, None]
+    within, between = groups.impurity, (offsets - centre) ** 2
+    return Summary(n_rows, n, origin + centre, (weight * (within + between)).sum(axis=1) / n)
 
 
 def _measured(data: Dataset, measure: Criterion, counts: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """What other layers need of a tree's arrays, and the library's users do not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,14 @@ def leaves_by_depth(tree: Tree) -> list[int]:
 def open_leaves(tree: Tree) -> Iterator[Node]:
     """Those that no rule closes before their candidates are scored, the newest first."""
     return (Node(tree, int(i)) for i in growth.open_leaves(tree._nodes, tree.settings)[::-1])
+
+
+def best_leaf(tree: Tree) -> Node | None:
+    """The one whose split removes most impurity from the tree. Of equals, the oldest."""
+    nodes, grown = tree._nodes, tree.grow_level()._nodes
+    removed = np.where(nodes.is_split, 0, grown.improve[: len(nodes)])
+    most = removed.max()
+    return Node(tree, int((removed >= most * (1 - 1e-9)).argmax())) if most else None
 
 
 def mixed_leaves(tree: Tree) -> list[Node]:
@@ -92,6 +100,19 @@ def reaches(node: Node, rows: Ints) -> Bools:
     """Which of these rows of the table, held out or not, come to the node."""
     nodes = node.tree._nodes
     return nodes.below(node.id)[nodes.all_ends[rows]]
+
+
+def last_reached(tree: Tree, rows: Ints, among: Sequence[Node]) -> Ints:
+    """For each training row, the place in `among` of the last node on its way, or −1.
+
+    They are one branch of the tree, or its top, with parents before their children.
+    """
+    nodes, ids = tree._nodes, [node.id for node in among]
+    place = np.full(len(nodes), -1)
+    place[ids] = np.arange(len(ids))
+    opened = np.zeros(len(nodes), dtype=bool)
+    opened[nodes.parent[ids[1:]]] = opened[[node.id for node in among[0].ancestors]] = True
+    return place[nodes.stand_ins(opened)[nodes.ends[rows]]]
 
 
 def routed(tree: Tree, frame: pd.DataFrame) -> Routed:
