@@ -133,7 +133,7 @@ def tree_picture(
 ) -> dict[str, Any]:
     """What tree_view.js shows. Nodes are labelled as the visitor chose, unless `sklearn` says."""
     sklearn = state.visit().sklearn_labels if sklearn is None else sklearn
-    dot = diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn)
+    dot = diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn, legend=False)
     shown = diagram.shown_nodes(tree, selected or "", diagram.MOST_NODES)
     return {
         "svg": diagram.to_svg(dot),

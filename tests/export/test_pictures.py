@@ -1,3 +1,4 @@
+import os
 import struct
 import subprocess
 import sys
@@ -7,7 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treestep import Tree, TreestepError
+from treestep import Question, Tree, TreestepError
+from treestep.examples import load_example
 from treestep.export import pictures
 
 
@@ -35,6 +37,63 @@ def test_labels_stay_text_and_can_be_scikit_learns():
     tree = Tree(pd.DataFrame({"<b>": [1, 2], "y": ["R&D", "c\\"]}), "y").grow()
     assert all(text in words(tree.to_svg()) for text in ("<b> ≤ 1.5", "R&D", "c\\"))
     assert "samples = 2" in words(tree.to_svg(sklearn=True))
+
+
+def lines(svg):
+    return [t.text.strip() for t in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("sklearn", [False, True])
+def test_long_labels_are_whole(sklearn):
+    def long(name):
+        return " ".join(f"{name}{i}" for i in range(40))
+
+    levels, classes = [long("a"), long("b"), long("c")], [long("p"), long("q"), long("r")]
+    frame = pd.DataFrame({long("x"): levels, long("y"): classes})
+    root = Tree(frame, long("y"), [long("x")])
+    branches = Question(long("x"), branches=tuple((level,) for level in levels))
+    for tree in root.grow(), root.split("", branches):
+        shown = " ".join(lines(tree.to_svg(sklearn=sklearn)))
+        assert all(text in shown for text in (long("x"), long("y"), *levels[:2], *classes))
+        assert "…" not in shown
+
+
+def test_the_legend_names_the_target_and_a_leaf_is_not_a_bare_answer():
+    tree = Tree(load_example("heart"), "heart disease").split()
+    for svg in tree.to_svg(), tree._repr_svg_():
+        assert lines(svg)[:5] == ["Predicts heart disease", "●", "no", "▲", "yes"]
+        assert {"heart disease: no", "heart disease: yes"} <= set(lines(svg))
+    assert "Predicts heart disease" in tree.to_dot()
+    assert lines(tree.to_svg(sklearn=True))[:2] == ["Predicts heart disease", "value = [no, yes]"]
+    legend = ["Predicts the mean of y", "A bar shows the mean, from 0 to 3"]
+    assert lines(balanced(4).to_svg())[:2] == legend
+
+
+_INK = """
+import io, sys
+import numpy as np
+from PIL import Image
+from treestep.draw import diagram
+
+for letter in sys.argv[1]:
+    label = f'<<b>{letter}</b> {letter}>'
+    png = diagram.render(f'graph {{ fontname="{diagram.FONT}" label={label} }}', "png", 300)
+    print((np.array(Image.open(io.BytesIO(png)).convert("L")) < 128).sum())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have fonts")
+def test_a_png_has_letters_on_a_machine_without_fonts(tmp_path):
+    """A missing letter is a box around its code, so all take about the same ink."""
+    config = tmp_path / "fonts.conf"
+    config.write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
+    light_and_heavy = ".W" + "ιΨ" + "гЖ" + "יש" + "اش" + "·■"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", _INK, light_and_heavy],
+        env=os.environ | {"FONTCONFIG_FILE": str(config)},
+    )
+    ink = np.array(printed.split(), dtype=int)
+    assert (ink[1::2] > 2 * ink[::2]).all()
 
 
 @pytest.mark.parametrize("make", [chain, balanced])

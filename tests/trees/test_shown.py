@@ -87,7 +87,7 @@ def test_small_means_beside_large_ones_keep_their_digits():
     tree = regression([0.005, 0.02, 0.3, 62, 6654])
     means = ["0.005", "0.02", "0.3", "62", "6,654"]
     assert re.findall(r"y = (\S+)", tree.to_rules()) == means
-    assert all(f"<b>{mean}</b>" in tree.to_dot() for mean in means)
+    assert all(f"<b>y: {mean}</b>" in tree.to_dot() for mean in means)
     assert "y = 0.005." in str(tree.follow({"x": 0}))
     assert "value = 0.0002<" in regression([0.0002, 0.0004, 5]).to_dot(sklearn=True)
 

@@ -1,6 +1,8 @@
-"""The tree as a Graphviz picture: one DOT text serves the app, notebooks and downloads."""
+"""The tree as a Graphviz picture: one DOT text serves notebooks, replays and downloads."""
 
+import ctypes
 import html
+import math
 import os
 import re
 import tempfile
@@ -8,7 +10,9 @@ import textwrap
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 from operator import attrgetter
+from pathlib import Path
 from typing import IO
 
 import graphviz
@@ -18,15 +22,19 @@ from treestep.base import wording
 from treestep.draw import palette
 from treestep.explain import phrases
 from treestep.explain.phrases import finer_mean
+from treestep.tables.columns import spelling
 from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.tree import Tree
 
 MOST_NODES = 63  # drawn on a page; a larger tree is folded around the selected node
 INK, PAPER = "#1a1a1a", "#ffffff"  # a page's style sheet swaps these for its theme's
+LONGEST_LABEL = 2000  # characters; only text that is no name is longer
+FONT = "Arial,DejaVu Sans,sans-serif"
 _ID = attrgetter("id")
 _BAR = 76  # points
 _COUNTABLE = 8  # rows that are drawn as one marker each
+_LEGEND = 90  # characters in a line of the legend
 _LAYOUT = threading.Lock()  # Graphviz keeps global state
 
 
@@ -37,6 +45,7 @@ def to_dot(
     trail: bool = False,
     most_nodes: int | None = MOST_NODES,
     sklearn: bool = False,
+    legend: bool = True,
 ) -> str:
     """`trail` also marks the way to the `selected` node; `sklearn` labels nodes as that does.
 
@@ -50,9 +59,11 @@ def to_dot(
         node_attr={"shape": "box", "margin": "0.07,0.04", "fillcolor": PAPER},
         edge_attr={"arrowhead": "none", "fontsize": "13"},
     )
-    for part in "node", "edge":
-        dot.attr(part, fontname="Arial", fontcolor=INK, color=palette.MUTED)
+    for part in "graph", "node", "edge":
+        dot.attr(part, fontname=FONT, fontcolor=INK, color=palette.MUTED)
     dot.attr(splines="line")
+    if legend:
+        dot.attr(label=f"<{_table(_legend(tree, sklearn))}>", labelloc="t", labeljust="l")
     share, total, ids = _target_share(tree), tree.node().summary.n, {node.id for node in shown}
     edges: dict[int, tuple[str, str]] = {}  # by the child: the parent, and the label
     for node in shown:
@@ -65,10 +76,9 @@ def to_dot(
             lines.insert(0, _text(f"⋯ {wording.counted(node.depth, 'level')} above", 13))
         if not ids.issuperset(children):
             lines.append(_text(f"+ {wording.count(node.n_nodes - 1)} below", 13))
-        rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
         dot.node(
             str(i),
-            f'<<table border="0" cellspacing="0" cellpadding="1">{rows}</table>>',
+            f"<{_table(lines)}>",
             id=f"node-{i}",
             style="filled,rounded" if node.is_leaf else "filled",
             **({"color": palette.ACCENT, "penwidth": "3"} if i in marked else {}),
@@ -87,12 +97,23 @@ def to_dot(
 
 def render(dot: str, format: str, dpi: int | None = None) -> bytes:
     with _LAYOUT, _scratch_file() as file:
+        _add_fonts()
         file.write(dot.encode())
         file.seek(0)
         graph = pygraphviz.AGraph(filename=file)
         if dpi:
             graph.graph_attr["dpi"] = dpi
         return bytes(graph.draw(format=format, prog="dot"))
+
+
+@cache
+def _add_fonts() -> None:
+    """A Linux server may have none, and Graphviz would measure and draw every letter as a box."""
+    # A library's handle also finds the names of those that it loaded, here its own fontconfig.
+    graphviz_library = ctypes.CDLL(pygraphviz._graphviz.__file__)
+    if add := getattr(graphviz_library, "FcConfigAppFontAddFile", None):
+        for font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
+            add(None, os.fsencode(font))
 
 
 def _scratch_file() -> IO[bytes]:
@@ -140,8 +161,32 @@ def _edge_labels(node: Node, sklearn: bool) -> list[str]:
     if not (question := node.question):
         return []
     if question.branches:
-        return [f"<{_text(f' {wording.clipped(answer, 24)} ', 13)}>" for answer in question.answers]
+        lines = ((_text(f" {line} ", 13) for line in _wrapped(a)) for a in question.answers)
+        return [f"<{'<br/>'.join(label)}>" for label in lines]
     return [f" {word} " for word in (("True", "False") if sklearn else question.answers)]
+
+
+def _legend(tree: Tree, sklearn: bool) -> list[str]:
+    """The target, over its classes or the ends of its bars."""
+    data = tree.data
+    title = f"Predicts {'the mean of ' * data.regression}{wording.isolated(data.target)}"
+    lines = [_text(line, bold=True) for line in _wrapped(title, _LEGEND)]
+    if sklearn:  # it has no colours, but lists the counts in this order
+        order = f"value = [{', '.join(map(wording.isolated, data.labels))}]"
+        return lines + [_text(line, 13) for line in _wrapped(order, _LEGEND) if data.labels]
+    if data.regression:
+        low, high = map(spelling.label, data.target_range)
+        return [*lines, _text(f"A bar shows the mean, from {low} to {high}", 13)]
+    room = 0
+    for place, label in enumerate(data.labels):
+        if len(label) > room:
+            lines.append("")
+            room = _LEGEND
+        first, *rest = (_text(f" {line}    ", 13) for line in _wrapped(label, _LEGEND))
+        lines[-1] += _markers(place, 1) + first
+        lines += rest
+        room -= len(label) + 7
+    return lines
 
 
 def _target_share(tree: Tree) -> Callable[[float], float]:
@@ -160,9 +205,9 @@ def _lines(node: Node, share: Callable[[float], float]) -> list[str]:
     if node.question:
         title = _question(node.question)
     elif regression:
-        title = [_text(phrases.prediction(node), bold=True)]
+        title = [_text(line, bold=True) for line in _wrapped(phrases.leaf_title(node))]
     else:
-        first, *rest = _wrapped(phrases.prediction(node))
+        first, *rest = _wrapped(phrases.leaf_title(node))
         title = [_markers(node.predicted, 1) + _text(f" {first}", bold=True)]
         title += [_text(line, bold=True) for line in rest]
     size, impurity = _size(node).split(" · ")
@@ -207,10 +252,16 @@ def _sklearn_lines(node: Node) -> list[str]:
 
 
 def _wrapped(text: str, width: int = 18) -> list[str]:
-    """At most five lines. A long number or date stays whole."""
-    if text.startswith("≤") and len(text) <= 42:
-        return [wording.clipped(text, 42)]
-    return textwrap.wrap(wording.clipped(text, 5 * width - 10), width)[:5] or [" "]
+    """A long text gets wider lines as well as more. A number, date or word stays whole."""
+    text = wording.clipped(text, LONGEST_LABEL)
+    whole = len(text) if text.startswith("≤") else max(map(len, text.split()), default=0)
+    width = max(width, min(whole, 42), math.isqrt(4 * len(text)))
+    return textwrap.wrap(text, width, break_on_hyphens=False) or [" "]
+
+
+def _table(lines: list[str]) -> str:
+    rows = "".join(f'<tr><td align="left">{line}</td></tr>' for line in lines)
+    return f'<table border="0" cellspacing="0" cellpadding="1">{rows}</table>'
 
 
 def _text(text: str, size: int = 14, bold: bool = False) -> str:

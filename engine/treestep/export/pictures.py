@@ -26,7 +26,7 @@ def to_png(tree: Tree, selected: str | None = None, sklearn: bool = False) -> by
     most = MOST_NODES["PNG"]
     while True:
         dot = diagram.to_dot(tree, selected, most_nodes=most, sklearn=sklearn)
-        if (dpi := _finest_dpi(dot)) >= _LEGIBLE:
+        if (dpi := _finest_dpi(dot)) >= _LEGIBLE or not most:
             return diagram.render(dot, "png", dpi)
         most //= 2
 

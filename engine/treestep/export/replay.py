@@ -92,7 +92,7 @@ def _section(tree: Tree, said: str, changed: list[Node]) -> str:
     shown = diagram.shown_nodes(tree, changed[0].path, diagram.MOST_NODES)
     ids = {node.id for node in shown}
     nodes = [node for node in changed if node.id in ids][:_MOST_NODES]
-    svg = diagram.to_svg(diagram.to_dot(tree, nodes[0].path))
+    svg = diagram.to_svg(diagram.to_dot(tree, nodes[0].path, legend=False))
     # Every step has a node 0, and ids must be unique in a page.
     svg = re.sub(
         r'<g id="[^"]*"', "<g", re.sub(r'<g id="node&#45;(\d+)"', r'<g data-node="\1"', svg)
