@@ -53,3 +53,17 @@ def test_the_trees_are_the_same(options, monkeypatch):
     monkeypatch.setattr(level, "MOST_CELLS", 2000)
     assert isinstance(Tree(frame, "y")._nodes.summary.value, counts.Counts)
     assert facts(frame, **options) == expected
+
+
+def test_splits_that_tie_for_the_last_leaves_go_as_they_do_with_arrays(monkeypatch):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(8, size=(200, 4)), columns=list("abcy"))
+    frame = frame.astype({"c": "category", "y": "category"})
+
+    def trees():
+        return [structure_of(Tree(frame, "y", max_leaf_nodes=n).grow()) for n in range(90, 130, 3)]
+
+    expected = trees()
+    monkeypatch.setattr(counts, "MOST_CELLS", 0)
+    monkeypatch.setattr(level, "MOST_CELLS", 100)
+    assert trees() == expected

@@ -111,6 +111,10 @@ class Level:
         groups = 1 + len(data.features) * any(block.blanks for block in self.blocks)
         levels = data.widths[data.is_kind[Kind.CATEGORY]]
         cells = len(data.classes) * (groups + np.minimum(n_rows * len(levels), levels.sum()))
+        if self.settings.max_leaf_nodes:  # its ties go by the order in which one search finds them
+            memory.need(32 * cells.sum(), "Growing this tree")
+            yield 0, self
+            return
         firsts = np.flatnonzero(np.diff(cells.cumsum() // MOST_CELLS, prepend=-1)).tolist()
         for first, end in pairwise([*firsts, self.size]):
             own = slice(self.ends[first] - n_rows[first], self.ends[end - 1])
