@@ -115,3 +115,8 @@ def test_steps_that_came_with_a_link_are_redone_as_they_were_first_done(penguins
     assert root.unstep() is root
     assert root.back().present.table.name == "Iris"
     assert root.forward().present.selected == "R"
+
+
+def test_a_split_by_hand_is_renamed_in_full(penguins):
+    (step,) = penguins.do(Split("", ISLAND)).renamed({"island": "home"}).steps
+    assert step.question.feature == step.asked.feature == "home"

@@ -104,7 +104,7 @@ def renamed(step: Step, names: Mapping[str, str]) -> Step:
     if isinstance(step, Lay):
         return Lay(tuple(question and asked(question) for question in step.structure))
     if isinstance(step, Split) and step.question:
-        step = replace(step, question=asked(step.question))
+        step = replace(step, question=asked(step.question), asked=step.asked and asked(step.asked))
     if isinstance(step, Split | Collapse):
         return replace(step, above=tuple((asked(q), answer) for q, answer in step.above))
     return step
