@@ -212,5 +212,5 @@ def test_bad_settings_are_refused_by_name(name, value):
 
 @pytest.mark.parametrize("key", ["", "README", "../data/iris", None, []])
 def test_an_unknown_key_is_refused(key):
-    with pytest.raises(TreestepError, match="Choose from .*penguins, iris"):
+    with pytest.raises(TreestepError, match=r"Choose from .*penguins, iris"):
         load_example(key)
