@@ -140,15 +140,21 @@ def test_a_tap_or_a_double_tap_edits_one_point(new_page, server):
         expect(page.get_by_text(f"After removing {words}")).to_be_visible()
 
 
-def test_the_link_is_copied_on_plain_http(page, server):
-    page.add_init_script("delete Navigator.prototype.clipboard")
-    visit(page, server)
-    press(page, "Split this node")
-    press(page, "Save and export")
-    press(page, "Copy to clipboard")
-    page.goto("data:text/html,<input>")
-    page.get_by_role("textbox").press("ControlOrMeta+v")
-    assert page.get_by_role("textbox").input_value().startswith(f"{server}/?v=")
+def test_the_link_is_copied_on_plain_http(browser, fresh_server):
+    name = "classroom.test"  # only this browser knows it, as a name for 127.0.0.1
+    server = fresh_server(env={"STREAMLIT_SERVER_ALLOWED_HOSTS": name}).replace("127.0.0.1", name)
+    flags = [
+        flag.replace("MAP *", f"MAP {name} 127.0.0.1, MAP *") for flag in driver.CHROMIUM_FLAGS
+    ]
+    with browser.browser_type.launch(executable_path=driver.find_chromium(), args=flags) as pupil:
+        page = visit(pupil.new_page(viewport=driver.VIEWPORT), server)
+        assert not page.evaluate("isSecureContext || 'clipboard' in Navigator.prototype")
+        press(page, "Split this node")
+        press(page, "Save and export")
+        press(page, "Copy to clipboard")
+        page.goto("data:text/html,<input>")
+        page.get_by_role("textbox").press("ControlOrMeta+v")
+        assert page.get_by_role("textbox").input_value().startswith(f"{server}/?v=")
 
 
 @pytest.mark.parametrize(("tab", "name"), [("Save and share", "Save"), ("Export", "DOT")])
