@@ -1,6 +1,8 @@
 """The server's budget refuses what would not fit, before it begins, and loses nothing."""
 
+import gc
 import io
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -10,10 +12,12 @@ import pandas as pd
 import pytest
 
 from screens import Screen
-from treestep import read_table
+from treestep import Tree, read_table
 from treestep.base import memory
 from treestep.base.memory import MB, Budget, NoRoomError
 from treestep.export import saved
+from treestep.export.predictions import Predictions, accept
+from treestep.session.sources import Source
 from treestep.session.steps import GrowFully, GrowLevel
 from treestep.session.work import Recipe, Work
 
@@ -29,6 +33,14 @@ def leave(monkeypatch):
         monkeypatch.setattr(memory, "budget", budget)
 
     return only
+
+
+@pytest.fixture
+def traced():
+    """The bytes that Python and NumPy have taken since, which do not vary as resident ones do."""
+    tracemalloc.start()
+    yield lambda: tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
 
 
 @pytest.fixture(scope="module")
@@ -148,11 +160,73 @@ def test_pages_refuse_in_a_sentence_and_keep_the_work(leave, work, monkeypatch):
     assert screen.visit.history.present.tree.depth == 2
 
 
-def test_a_column_of_different_texts_claims_more_than_one_of_repeats(leave):
-    def text(different):
-        return ("w,y\n" + "".join(f"{'w' * 90}{n % different},a\n" for n in range(30_000))).encode()
+def words(different, rows=60_000):
+    return pd.DataFrame({"w": [f"{'w' * 40}{n % different}" for n in range(rows)], "y": "a"})
 
-    leave(15)
-    assert len(read_table(text(5)).frame) == 30_000
+
+@pytest.mark.parametrize(
+    "write", [lambda f: f.to_csv(index=False).encode(), pd.DataFrame.to_parquet]
+)
+def test_different_texts_claim_their_room_on_top_of_the_tables(leave, monkeypatch, write):
+    monkeypatch.setattr(memory, "need_table", lambda *_: memory.need(10 * MB, "The table"))
+    leave(11)
+    assert len(read_table(write(words(5))).frame) == 60_000
     with pytest.raises(NoRoomError):
-        read_table(text(30_000))
+        read_table(write(words(60_000)))
+    leave(20)  # the threads that read for a visitor do not compete with that visitor
+    assert len(read_table(write(words(60_000))).frame) == 60_000
+
+
+def test_different_texts_claim_their_room_as_a_feature(leave):
+    table = read_table(words(60_000).to_parquet())
+    leave(10)
+    with pytest.raises(NoRoomError, match="This table"):
+        Tree(table, "y", ["w"])
+
+
+def test_a_refusal_can_name_a_size_that_numpy_computed(leave):
+    leave(10)
+    assert not granted(np.int64(11))
+
+
+def test_tables_are_accepted_only_while_all_can_still_be_grown(leave, traced):
+    file, works = FRAME.to_parquet(), []
+    leave(80, used=traced)
+    with pytest.raises(NoRoomError, match="Work on this table"):
+        for _ in range(50):
+            works.append(Source("a", file).start())
+    assert len(works) > 3
+    for work in works:
+        assert work.do(GrowFully()).tree.n_leaves > 100
+    del works[1:], work
+    gc.collect()
+    assert Source("a", file).start()
+
+
+def test_a_table_to_predict_is_accepted_only_with_room_for_its_download(leave, work, traced):
+    source, accepted = Source("a", FRAME.to_csv().encode(), like=work.table), []
+    leave(80, used=traced)
+    with pytest.raises(NoRoomError):
+        for _ in range(50):
+            rows, room = accept(source, work.tree)
+            accepted.append(Predictions(work.tree, rows, work.table))
+    with pytest.raises(NoRoomError):  # nor can a later table take that room
+        for _ in range(50):
+            accepted.append(Source("b", FRAME.head(20_000).to_parquet()).start())
+    memory.need(room, "The download")
+    assert accepted[0].to_csv().count(b"\n") == len(FRAME) + 1
+
+
+def test_a_large_table_and_its_tree_hold_their_floats_once():
+    frame = pd.DataFrame(np.random.default_rng(0).random((200_000, 3)), columns=list("abc"))
+    frame = frame.assign(whole=np.arange(len(frame)) % 9, y=frame.a > 0.5)
+    frame.loc[5, "b"] = np.nan
+    first = Source("a", frame.to_parquet()).start()
+    again = first.with_setup(first.setup, Source.of(first.table).read())
+    for work in first, again, saved.load(saved.dump(first)):
+        table, data = work.table, work.tree.data
+        for floats in table.frame["b"], table.columns["b"].values, data.frame["b"]:
+            assert np.shares_memory(floats, data.values)
+        pd.testing.assert_frame_equal(table.frame, frame)
+    repeated = frame.set_axis(frame["whole"].to_numpy())
+    pd.testing.assert_frame_equal(Tree(repeated, "y").data.frame, repeated)

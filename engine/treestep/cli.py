@@ -32,6 +32,7 @@ def main(argv: list[str] | None = None) -> None:
 
 
 def _serve(file: Path | None, host: str, port: int, open_browser: bool) -> None:
+    memory.use_one_heap()
     address = _free_address(host, port)
     options = _streamlit_options(host, address, port)
     if file is not None:

@@ -1,8 +1,6 @@
 """The server's side of the memory budget: what it gives up, and when."""
 
-import ctypes
 import gc
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -13,17 +11,20 @@ import pyarrow as pa
 
 from pages.shared import state, streamlit_private
 from treestep.base import memory
+from treestep.trees.survey import promise_room
 
 _EVERY = 20  # seconds
-_WORTH_RETURNING = 50 * memory.MB
 
 
 @cache
 def start() -> None:
     """Once for a server. Without one, as under AppTest, nothing is limited."""
     if streamlit_private.sessions():
+        if memory.use_one_heap():  # Arrow's own pool has one for each thread
+            pa.set_memory_pool(pa.system_memory_pool())
         spares = _return_freed, _drop_departed, _drop_results
         memory.budget = memory.Budget(memory.allowed(), spares)
+        promise_room(state.current().tree, new=False)  # for the file given to the command
         streamlit_private.receive_uploads_in_memory()
         threading.Thread(target=_sweep, name="sweeper", daemon=True).start()
 
@@ -34,7 +35,7 @@ def job() -> Iterator[None]:
     try:
         yield
     finally:
-        if memory.release() > _WORTH_RETURNING:
+        if memory.release() > memory.LARGE:
             _return_freed()
 
 
@@ -76,5 +77,4 @@ def _collect() -> None:
 def _return_freed() -> None:
     """Arrow and glibc each keep what was freed, for themselves alone."""
     pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.malloc_trim(0)
+    memory.trim()

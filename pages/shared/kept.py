@@ -6,7 +6,7 @@ What comes back from the browser may be anything, so a field's type states all t
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -24,6 +24,7 @@ class File:
 
     name: str
     content: bytes
+    made: Any = field(default=None, compare=False)  # of it, and lent with it after a refresh
 
 
 def one_of(texts: Iterable[str]) -> msgspec.Meta:

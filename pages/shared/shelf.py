@@ -29,7 +29,6 @@ from treestep.tables import Table
 MOST_KEPT = 64e6  # bytes of a text
 _MOST_PACKED = 3 * MOST_KEPT  # bytes in memory; a larger table is not worth trying
 _MOST_WRITTEN = 200_000  # characters of the past, and of the future, beyond the nearest change
-_NO_ROOM = "The server is too full to hand this table to your browser, so a refresh would lose it."
 _TOO_LARGE = "This table is too large for the browser to keep, so a refresh would lose your work."
 _RANDOM = re.compile("[0-9a-f]{32}")
 _PAGES = Path(__file__).parents[1]
@@ -37,6 +36,7 @@ _PAGES = Path(__file__).parents[1]
 # The work that was last shown on each table, by the table's name. A name is random and goes only
 # to the browser that brought the table, so nobody else can ask for it.
 _LATEST: WeakValueDictionary[str, Work] = WeakValueDictionary()
+_FILES: WeakValueDictionary[str, kept.File] = WeakValueDictionary()  # the same for a page's file
 
 _Moments = Annotated[list[tuple[Shelved, Change]], msgspec.Meta(max_length=MOST_ENTRIES)]
 
@@ -107,8 +107,10 @@ class Shelf(state.Part):
         for kind in list(visit.parts):
             for name, value in visit.of(kind).kept().items():
                 if isinstance(value, kept.File):
-                    self.files[value] = known.get(value) or uuid.uuid4().hex
-                    notes.files.append((kind.__name__, name, value.name, self.files[value]))
+                    self.files[value] = text = known.get(value) or uuid.uuid4().hex
+                    notes.files.append((kind.__name__, name, value.name, text))
+                    if _RANDOM.fullmatch(text):
+                        _FILES[text] = value
                 else:
                     notes.parts.setdefault(kind.__name__, {})[name] = value
         return notes
@@ -139,12 +141,15 @@ class Shelf(state.Part):
         return written[::-1]
 
 
+def lent_file(name: str) -> kept.File | None:
+    """The file whose text has this name, if the server still has it."""
+    return _FILES.get(name)
+
+
 def packed_table(table: Table) -> bytes:
     if (size := table.frame.memory_usage().sum()) <= _MOST_PACKED:
-        try:
-            memory.need(3 * size, "Keeping this table")
-        except memory.NoRoomError:
-            raise TreestepError(_NO_ROOM) from None
+        levels = sum(len(getattr(dtype, "categories", ())) for dtype in table.frame.dtypes)
+        memory.need(3 * size + 60 * levels + 2 * len(table.file or b""), "Keeping this table")
         for with_file in (True, False) if table.file else (False,):  # the table matters more
             packed = saved.dump_table(table, with_file)
             if len(packed) <= MOST_KEPT:
@@ -157,6 +162,7 @@ def packed_file(file: kept.File) -> bytes:
         raise TreestepError(
             f"{quoted(file.name)} is too large for the browser to keep, so a refresh would lose it."
         )
+    memory.need(2 * len(file.content), "Keeping this file")
     return b64encode(file.content)
 
 

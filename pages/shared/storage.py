@@ -19,6 +19,7 @@ import streamlit as st
 from pages.shared import budget, kept, shelf, state, streamlit_private, widgets
 from pages.shared.saved_files import save_button
 from pages.shared.shelf import Notes, Shelf
+from treestep.base import memory
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.base.wording import clipped, counted, quoted
@@ -30,8 +31,10 @@ from treestep.tables import Table
 
 _FAILED = "This browser cannot keep your table and tree, so a refresh would lose them."
 _FILE_FAILED = "This browser cannot keep {}, so a refresh would lose it."
+_NO_ROOM = "The server is too full to hand this table to your browser, so a refresh would lose it."
 _OUTGROWN = "This tree has too many steps for a link, so the address no longer holds it."
 _GONE = "This browser no longer keeps the table that was open here. Open it again under Data."
+_COPIES = 5  # that are made of a text on its way to the browser
 
 
 @dataclass
@@ -75,8 +78,9 @@ def arrive() -> None:
     visit.awaited = None
     while errands and errands[0].text is None:
         errand = errands[0]
-        text = "".join(errand.pieces).encode(errors="replace") if errand.pieces else None
         with state.refusals(), state.progress("Replaying the steps") as report:
+            memory.need(3 * sum(map(len, errand.pieces)), "What this browser kept")
+            text = "".join(errand.pieces).encode(errors="replace") if errand.pieces else None
             errand.do(text, report)
         errands.pop(0)
 
@@ -105,7 +109,7 @@ def leave() -> None:
     as_begun = work.recipe == first.recipe if work.recipe else work.table is first.table
     data = {
         "visit": keeping.id,
-        "session": None if work.recipe else streamlit_private.session_id(),
+        "session": streamlit_private.session_id() if _shelf().files or not work.recipe else None,
         "run": keeping.runs,
         "linked": keeping.linked,
         "file": bool(os.environ.get("TREESTEP_FILE")),
@@ -145,8 +149,12 @@ def _use(name: str, about: str, pack: Callable[[], bytes]) -> dict[str, str]:
     keeping, use = _keeping(), {"table": name, "about": about}
     if name not in keeping.sent and name not in keeping.unkept:
         try:
-            use["text"] = pack().decode()
+            text = pack().decode()
+            memory.need(_COPIES * len(text), "Keeping this table")
+            use["text"] = text
             keeping.sent.add(name)
+        except memory.NoRoomError:
+            keeping.unkept[name] = _NO_ROOM
         except TreestepError as error:
             keeping.unkept[name] = str(error)
     if name in keeping.unkept:
@@ -197,16 +205,19 @@ def _handed_back(told: dict[str, Any]) -> list[_Errand]:
             shown = True
 
     def file(part: str, value: str, name: str, text_name: str) -> _Errand:
+        lent = shelf.lent_file(text_name)
+
         def arrived(text: bytes | None, _: Progress) -> None:
-            if text is None and same and shown:
+            if text is None and not lent and same and shown:
                 raise TreestepError(f"This browser no longer keeps {quoted(name)}.")
             with suppress(ValueError):
-                found = notes.parts.setdefault(part, {})[value] = kept.File(
-                    name, b64decode(text or b"")
-                )
+                found = lent or kept.File(name, b64decode(text or b""))
+                notes.parts.setdefault(part, {})[value] = found
                 _shelf().files[found] = text_name
 
-        return _Errand(arrived, text_name)
+        if lent:
+            _keeping().sent.add(text_name)
+        return _Errand(arrived, None if lent else text_name)
 
     with suppress(TreestepError):
         errands.append(_opening(checked(told.get("work"), Shelved), opened))

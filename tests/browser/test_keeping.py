@@ -1,9 +1,14 @@
-"""What outlasts a refresh, a second tab or a restart, and a talk that is given twice."""
+"""What outlasts a refresh, a second tab, a restart or a full server, and a talk given twice."""
 
 import json
+import platform
 import re
 from itertools import product
 
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
 from playwright.sync_api import expect
 
 import driver
@@ -224,3 +229,48 @@ def test_a_refusal_ends_the_progress_bar(page, server):
     press(page, "Remove a telling point")
     expect(page.get_by_role("alert")).to_contain_text("no one alone moves")
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def zeros(rows):
+    return pd.DataFrame(np.zeros((rows, 5)), columns=list("abcde")).to_parquet()
+
+
+def test_a_refusal_is_a_sentence_and_the_work_stays(page, fresh_server):
+    go_to(with_pets(page, fresh_server(env={"TREESTEP_MEMORY_MB": "1"})), "Data")
+    for name, content, what in (
+        ("a.parquet", zeros(100_000), "table"),
+        ("a.csv", "1,2\n" * 10**6, "file"),
+    ):
+        upload(page, name, content)
+        expect(page.get_by_text(f"This {what} needs about")).to_be_visible()
+    go_to(page, "Build")
+    leaves(page, 2)
+
+
+def test_a_refresh_takes_its_tables_from_the_old_session(page, new_page, fresh_server):
+    go_to(with_pets(page, url := fresh_server()), "Predict")
+    switch(page, "A table")
+    upload(page, "new.csv", "size;age\n1;2\n12;3\n")
+    predicted = page.get_by_text("Predicted 2 rows of “new.csv”")
+    expect(predicted).to_be_visible()
+    page.add_init_script("IDBObjectStore.prototype.get = null")  # only the server has them now
+    for _ in range(2):
+        refresh(page)
+        expect(predicted).to_be_visible()
+    assert not re.search("pets.csv|new.csv", visit(new_page(), url).content())
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Other systems have other heaps.")
+def test_memory_comes_back_after_a_visitor_with_many_texts(page, new_page, fresh_server):
+    url = fresh_server(env={"TREESTEP_MEMORY_MB": "700"})
+    go_to(with_pets(page, url), "Data")
+    before = psutil.Process(url.pid).memory_info().rss
+    other = visit(new_page(), f"{url}/data")
+    rows = (f"{'w' * 30}{n},{n % 7},{'ab'[n % 2]}\n" for n in range(300_000))
+    upload(other, "words.csv", "w,x,y\n" + "".join(rows))
+    expect(said(other)).to_contain_text("Opened")
+    settle(other, quiet=0.5)
+    other.close()
+    upload(page, "a.parquet", zeros(2_000_000))  # a refusal first ends the sessions that were left
+    expect(page.get_by_text("This table needs about")).to_be_visible()
+    assert psutil.Process(url.pid).memory_info().rss - before < 40e6

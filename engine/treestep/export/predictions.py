@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from treestep.base import memory
 from treestep.base.arrays import Bools, Floats
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
@@ -13,6 +14,7 @@ from treestep.base.wording import counted, listed, quoted
 from treestep.explain import phrases
 from treestep.export import spreadsheet
 from treestep.export.branches import prediction_name
+from treestep.session.sources import Source
 from treestep.tables import Table
 from treestep.tables.columns.assemble import frame_columns
 from treestep.tables.editing import readable
@@ -29,6 +31,17 @@ from treestep.trees.tree import Tree
 MOST_SHARES = 20_000_000  # rows × classes; past this, the download has the class alone
 
 
+def accept(source: Source, tree: Tree) -> tuple[Table, float]:
+    """Rows to predict and the bytes that their download will need, if there is room for both."""
+    memory.release()
+    rows = source.read()
+    n, parsing = len(rows.frame), memory.release()  # the download parses the file again
+    added = n + min(n * len(tree.classes), MOST_SHARES)
+    room = parsing + 2 * len(rows.file or b"") + 30 * added
+    memory.promise(rows, memory.Promise(8 * n * len(tree.features), room), new=True)
+    return rows, room
+
+
 class Predictions:
     """`rows` were read from the bytes in `rows.file`, like the `training` table."""
 
@@ -39,6 +52,7 @@ class Predictions:
             raise TableError(
                 f"The tree asks about {listed(absent)}, which this table lacks. It has {has}."
             )
+        memory.need(len(self.frame) * (16 * len(tree.used_features) + 100), "Predicting")
         self._routed = routed(tree, self.frame)
 
     def preview(self, most: int) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Tables as CSV that a spreadsheet opens without running any of it."""
 
+from io import BytesIO
+
 import pandas as pd
 
 _LIKE_A_FORMULA = r"[\t\r]|\s*[=+\-@＝＋－＠]"
@@ -9,11 +11,16 @@ _HARMLESS = r"-+|[+-][$€£]?[0-9.,]*[0-9]\.?([eE][+-]?[0-9]+)? ?[%€]?"  # a 
 def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """Text that begins like a formula gets an apostrophe in front, in the header too."""
     columns = {place: _guarded(column) for place, (_, column) in enumerate(frame.items())}
-    header = _guarded(pd.Series([str(name) for name in frame.columns])).tolist()
-    text = pd.DataFrame(columns).to_csv(
-        index=False, header=header, sep=separator, decimal=decimal, lineterminator="\r\n"
+    pd.DataFrame(columns, copy=False).to_csv(
+        file := BytesIO(),
+        index=False,
+        header=_guarded(pd.Series([str(name) for name in frame.columns])).tolist(),
+        sep=separator,
+        decimal=decimal,
+        lineterminator="\r\n",
+        encoding="utf-8-sig",  # without the mark, Excel garbles accents
     )
-    return text.encode("utf-8-sig")  # without the mark, Excel garbles accents
+    return file.getvalue()
 
 
 def _guarded(column: pd.Series) -> pd.Series:

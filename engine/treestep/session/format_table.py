@@ -224,7 +224,8 @@ def _read_column(record: ColumnRecord, rows: int) -> Column:
     try:
         values: Any = _read_array(record, rows)
         if record.levels is not None:
-            values = pd.Categorical.from_codes(values, pd.Index(record.levels), record.ranked)
+            with memory.for_levels(len(record.levels), sum(len(str(x)) for x in record.levels)):
+                values = pd.Categorical.from_codes(values, pd.Index(record.levels), record.ranked)
         typed = _read_typed(record.typed, rows) if record.typed else None
     except TreestepError:
         raise

@@ -27,7 +27,7 @@ from treestep.tables.options import Declared
 from treestep.trees.criterion import usual_criterion
 from treestep.trees.settings import Settings
 from treestep.trees.structure import structure_of
-from treestep.trees.survey import best_leaf, deepest_on, open_leaves
+from treestep.trees.survey import best_leaf, deepest_on, open_leaves, promise_room
 from treestep.trees.tree import Tree
 
 
@@ -109,7 +109,9 @@ class Work:
     @classmethod
     def start(cls, table: Table, setup: Setup | None = None) -> "Work":
         setup = setup or Setup.proposed(table)
-        return cls(table, None, setup, setup.root(table))
+        tree = setup.root(table)
+        promise_room(tree, new=True)
+        return cls(table.sharing(tree.data.frame), None, setup, tree)
 
     @classmethod
     def example(cls, recipe: Recipe, setup: Setup | None = None) -> "Work":
@@ -160,11 +162,14 @@ class Work:
         """The same steps on another setup, or on a changed table, less those that no longer fit."""
         only_settings = replace(setup, settings=self.setup.settings) == self.setup
         same_task = setup.settings.regression == self.setup.settings.regression
+        same_rows = table is None or table.frame is self.table.frame
         if table is None and only_settings and same_task:
             tree = self.tree.restart(**asdict(setup.settings))
         else:
             tree = setup.root(table or self.table)
-        same_rows = table is None or table.frame is self.table.frame
+            promise_room(tree, new=not same_rows)
+            if table and not same_rows:
+                table = table.sharing(tree.data.frame)
         steps: list[Step] = []
         dropped: list[Dropped] = []
         for step in self.steps:

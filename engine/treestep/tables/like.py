@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from treestep.base import memory
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind
 from treestep.base.wording import listed, numbered, quoted
@@ -160,7 +161,8 @@ def _column_like(
         ):
             lacking = listed(unseen)
             notes.append(f"{quoted(name)} has levels that the training table lacks: {lacking}.")
-        values = _levels_like(values, like.frame[name])
+        with memory.for_levels(2 * len(values.categories)):
+            values = _levels_like(values, like.frame[name])
     elif reading.duration or not bare:
         values = as_held(values, reading)
     return Column(values, reading, tuple(notes), declared=True, unread=unread.tolist())

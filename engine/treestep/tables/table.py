@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
 from treestep.base.caching import cached_property
@@ -167,6 +168,17 @@ class Table:
         return replace(
             Table.of(self.name, columns, reading, options, notes, unnamed, target), file=self.file
         )
+
+    def sharing(self, frame: pd.DataFrame) -> "Table":
+        """The same table, on the floats of an equal frame, so that memory holds them once."""
+        moved = {
+            name: replace(column, values=values)
+            for name, column in self.columns.items()
+            if column.values.dtype == float
+            and not np.may_share_memory(column.values, values := frame[name].to_numpy())
+        }
+        columns = {**self.columns, **moved}
+        return replace(self, columns=columns, frame=frame_of(columns)) if moved else self
 
     def task(self, column: str | None = None) -> targets.Task:
         """The task that suits this column as target, by default the table's own."""

@@ -58,9 +58,15 @@ class Dataset:
         described = tuple(Feature.of(column, readings.get(str(column.name))) for column in columns)
         memory.need(len(frame) * (16 * len(columns) + 100), "A tree on this table")
         values = np.empty((len(columns), len(frame)))
+        copies = {}
         for row, feature, column in zip(values, described, columns, strict=True):
             row[:] = feature.encode(column)
+            if column.dtype == row.dtype and not feature.codes:
+                copies[feature.name] = row
             _refuse(np.isinf(row), column, "is not a finite number")
+        # The frame gives up its own copy, if that is worth holding all of `values` for.
+        if values.nbytes > memory.SLIGHT and 2 * len(copies) >= len(values):
+            frame = pd.DataFrame(dict(frame.items()) | copies, frame.index, copy=False)
         presorted = Presorted(values, [feature.kind is Kind.CATEGORY for feature in described])
         missing = int((~known).sum())
         return cls(

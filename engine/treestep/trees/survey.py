@@ -5,18 +5,27 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from treestep.base import memory
 from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.kinds import Kind
 from treestep.trees import growth
+from treestep.trees.arrays.frontier import peak
 from treestep.trees.node import Node
 from treestep.trees.question import ALL_SETS_UP_TO
 from treestep.trees.routing import Routed
+from treestep.trees.settings import Settings
 from treestep.trees.tree import Tree
 
 
 def deepest_on(tree: Tree, path: str) -> Node:
     """As much of a path as the tree has."""
     return Node(tree, tree._nodes.follow(path)[0])
+
+
+def promise_room(root: Tree, new: bool) -> None:
+    """To sort its table and grow it fully. A `new` table is refused if there is none."""
+    passing = peak(root._nodes, Settings(), np.zeros(1, int), levels=None, sort=True)
+    memory.promise(root.data.presorted, memory.Promise(root.data.values.nbytes, passing), new)
 
 
 def leaves_by_depth(tree: Tree) -> list[int]:

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from pages.parts.predict.own import own
+from pages.parts.predict.own import Read, own
 from pages.shared import reading, state, uploads, widgets
 from pages.shared.downloads import download
 from treestep.base import wording
 from treestep.base.errors import TableError
-from treestep.export.predictions import Predictions
+from treestep.export.predictions import Predictions, accept
 from treestep.session.sources import Source
 from treestep.session.work import Work
 from treestep.tables import Table
@@ -31,13 +31,13 @@ def show(work: Work) -> None:
             return
     source = replace(given, like=work.table)
     with left, st.spinner("Predicting…"):
-        rows = state.cached("new rows", (given, work.table), lambda: _read(source))
+        *_, rows, room = _read(given, work)
         result = state.cached("predictions", (work.tree, rows), lambda: _predict(work, rows))
     with left:
         if isinstance(result, TableError):
             widgets.text(f"{wording.quoted(source.name)} has no predictions. {result}", "refusal")
         else:
-            _report(result)
+            _report(result, room)
         if isinstance(rows, Table):
             reading.doubts(source, rows, _use)
             reading.notes(rows.reading_notes)
@@ -56,14 +56,17 @@ def _arrived(name: str, content: bytes) -> None:
 
 def _use(source: Source) -> None:
     state.hush()
-    own().rows = replace(source, like=None)
+    own().rows, own().read = replace(source, like=None), None
 
 
-def _read(source: Source) -> Table | TableError:
-    try:
-        return source.read()
-    except TableError as error:
-        return error.with_traceback(None)
+def _read(given: Source, work: Work) -> Read:
+    mine, inputs = own(), (given, work.table, len(work.tree.classes))
+    if mine.read is None:
+        try:
+            mine.read = Read(*inputs, *accept(replace(given, like=work.table), work.tree))
+        except TableError as error:
+            mine.read = Read(*inputs, error.with_traceback(None))
+    return mine.read
 
 
 def _predict(work: Work, rows: Table | TableError) -> Predictions | TableError:
@@ -73,7 +76,7 @@ def _predict(work: Work, rows: Table | TableError) -> Predictions | TableError:
         return error.with_traceback(None)
 
 
-def _report(result: Predictions) -> None:
+def _report(result: Predictions, room: float) -> None:
     table = result.rows
     predicted = wording.counted(len(table.frame), "row")
     several = len(table.reading.sheets or ()) > 1
@@ -85,7 +88,7 @@ def _report(result: Predictions) -> None:
         "Download with predictions",
         f"{PurePath(table.name).stem}_predicted.csv",
         result.to_csv,
-        needs=80 * result.frame.size,
+        needs=room,
     )
     for remark in result.remarks:
         widgets.text(remark)

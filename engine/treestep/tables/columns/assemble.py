@@ -1,6 +1,7 @@
 """Name and type all the columns of a table, letting those that decide guide those that cannot."""
 
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from treestep.base import memory
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind, kind_of
 from treestep.base.limits import check_shape
@@ -90,7 +92,8 @@ def read_columns(cells: Mapping[str, Cells], rules: Mapping[str, Rules]) -> dict
     if len(next(iter(cells.values()), ())) < _THREADS_FROM:
         columns = {name: read(name) for name in cells}
     else:
-        with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        caller = threading.current_thread()
+        with ThreadPoolExecutor(min(pa.cpu_count(), 4), "read", memory.work_for, (caller,)) as pool:
             columns = dict(zip(cells, pool.map(read, cells), strict=True))
     shown = Habits.of(column.reading for column in columns.values() if not column.doubt)
     for name, column in columns.items():

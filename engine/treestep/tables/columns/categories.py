@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from treestep.base import memory
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind
 from treestep.base.wording import listed, quoted
@@ -58,7 +59,9 @@ def read_levels(name: str, text: Distinct, rules: Rules, notes: list[str]) -> Co
         missing_given=rules.missing,
         missing_seen=frozenset(text.where(blank)) - {""},
     )
-    values = pd.Categorical.from_codes(codes.take(text.codes), categories, ranked, validate=False)
+    with memory.for_levels(len(found), found.nbytes):
+        dtype = pd.CategoricalDtype(categories, ranked)
+    values = pd.Categorical.from_codes(codes.take(text.codes), dtype=dtype, validate=False)
     return Column(values, reading, (), text.only(blank | text.among(frozenset(merged))), doubt)
 
 

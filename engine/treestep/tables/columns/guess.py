@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treestep.base import memory
 from treestep.base.kinds import Kind
 from treestep.base.wording import counted, listed, numbered, quoted
 from treestep.tables.columns import levels
@@ -45,8 +44,6 @@ def read_column(name: str, cells: pa.ChunkedArray, rules: Rules) -> Column:
         )
         typed = Distinct.of(cells) if padded else None
         return Column(narrowed(plain.values), reading, tuple(notes), typed, doubt)
-    if len(cells) > _MOST_KEPT and len(cells[:1000].unique()) > 500:
-        memory.need(8 * cells.nbytes, "This table")  # different texts take far more than repeats
     text = Distinct.of(cells)
     blank = text.among(IN_VALUES if rules.missing is None else rules.missing | {""})
     column = None

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from treestep.base import memory
 from treestep.base.caching import cached_property
 from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.base.wording import listed, quoted
@@ -52,8 +53,10 @@ class ColumnReading:
         if written and written.has_levels == kind.has_levels:
             parts = {part.name: getattr(written, part.name) for part in fields(written)}
         if kind.has_levels:
-            levels = column.cat.categories if kind is Kind.RANKED else distinct(column)
-            parts["levels"] = tuple(dict.fromkeys(map(label, levels)))
+            known = getattr(column.dtype, "categories", pd.RangeIndex(0))
+            with memory.for_levels(len(known), known.nbytes):
+                levels = known if kind is Kind.RANKED else distinct(column)
+                parts["levels"] = tuple(dict.fromkeys(map(label, levels)))
         if kind is Kind.NUMBER and written:
             parts["bare"] = _bare_sizes(column, written)
         parts |= {"name": str(column.name), "kind": kind, "duration": holds_durations(column)}
@@ -125,7 +128,9 @@ class ColumnReading:
     def _read(self, column: pd.Series, stored: bool) -> Read:
         none = np.empty(0, dtype=np.intp)
         if self.has_levels:
-            return Read(self._levels(column), none)
+            codes, cells = factorized(column)
+            with memory.for_levels(len(self.levels) + 2 * len(cells), cells.nbytes):
+                return Read(self._levels(codes, cells), none)
         if (typed := self._typed(column)) is not None:
             return Read(self._without_codes(typed), none)
         codes, cells = factorized(column)
@@ -172,8 +177,7 @@ class ColumnReading:
         make, arguments = self.rule
         return make(**{name: value for name, value in arguments.items() if name != "bare"})
 
-    def _levels(self, column: pd.Series) -> pd.Categorical:
-        codes, cells = factorized(column)
+    def _levels(self, codes: np.ndarray, cells: pd.Index) -> pd.Categorical:
         places: dict[str | None, int] = {None: -1} | {x: i for i, x in enumerate(self.levels)}
         levels = [cell if cell in places else self._read_level(cell) for cell in map(label, cells)]
         found = [places.setdefault(level, len(places) - 1) for level in levels]

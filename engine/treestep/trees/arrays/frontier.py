@@ -31,7 +31,7 @@ class Frontier:
         sort: bool = True,
         levels: int | None = 1,
     ) -> None:
-        memory.need(_peak(nodes, settings, leaves, levels, sort), "Growing this tree")
+        memory.need(peak(nodes, settings, leaves, levels, sort), "Growing this tree")
         start = Level.sorted if sort else Level
         self.level = start(nodes.data, settings, nodes.summary.take(leaves), nodes.rows_in(leaves))
         self.ids, self.depth = leaves, nodes.depth[leaves]
@@ -106,7 +106,7 @@ class Frontier:
         return self._nodes.branched(self._steps, self._ends) if self._steps else self._nodes
 
 
-def _peak(nodes: Nodes, settings: Settings, leaves: Ints, levels: int | None, sort: bool) -> float:
+def peak(nodes: Nodes, settings: Settings, leaves: Ints, levels: int | None, sort: bool) -> float:
     """Bytes. A full tree has at most two nodes a row, and far fewer with two classes."""
     data, rows = nodes.data, int(nodes.summary.n_rows[leaves].sum())
     depth = min(levels or 40, settings.max_depth or 40)

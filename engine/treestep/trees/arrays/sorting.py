@@ -76,7 +76,9 @@ class Presorted:
             cells = len(columns) * self.values.shape[1]
             parts = THREADS * -(-max(cells // BLOCK_CELLS, len(columns) // 32, 1) // THREADS)
             groups += np.array_split(np.array(columns), min(parts, len(columns)) if large else 1)
-        return each(self._sort, groups, self.values.size)
+        blocks = each(self._sort, groups, self.values.size)
+        memory.settle(self)
+        return blocks
 
     def _sort(self, columns: Ints) -> Block:
         length = self.values.shape[1]
