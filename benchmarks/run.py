@@ -5,11 +5,12 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for driver.py
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for driver.py and peers.py
 
 GROUPS = {
     "growth": ("growth", "measure", "s"),
     "million": ("growth", "measure_large", "s"),
+    "courses": ("courses", "measure", "s"),
     "growth-memory": ("growth", "measure_memory", "MB"),
     "reading": ("reading", "measure", "s"),
     "reading-memory": ("reading", "measure_memory", "MB"),

@@ -20,6 +20,8 @@ def impurity(rows, criterion):
     shares = [count / n for count in counts.values()]
     if criterion == "gini":
         return sum(p * (1 - p) for p in shares)
+    if criterion == "misclassification":
+        return 1 - max(shares)
     return -sum(p * math.log2(p) for p in shares)
 
 
@@ -53,6 +55,32 @@ def splits(frame, feature, criterion="gini", missing="best_side", min_samples_le
             before = sum(sizes) * impurity(sides[0] + sides[1], criterion)
             found.append((before - after, after / sum(sizes)))
     return found
+
+
+def fans(frame, feature, criterion, missing, weight=None):
+    """(rows scored × gain, sizes) of every way to ask for a branch for each level.
+
+    Blanks may join any level that has rows, or be asked about themselves.
+    """
+    weights = frame[weight] if weight else [1] * len(frame)
+    groups, blank = {}, []
+    for x, row in zip(frame[feature], zip(frame["y"], weights, strict=True), strict=True):
+        (blank if pd.isna(x) else groups.setdefault(x, [])).append(row)
+    ways = [[*groups.values()]] * (len(groups) > 1)
+    if blank and missing != "skip":
+        ways = [[g + blank * (x == to) for x, g in groups.items()] for to in groups if ways]
+        ways += [[blank, [row for g in groups.values() for row in g]]] * bool(groups)
+
+    def cost(rows):
+        return sum(w for _, w in rows) * impurity(rows, criterion)
+
+    return [
+        (
+            cost([row for g in way for row in g]) - sum(map(cost, way)),
+            [sum(w for _, w in g) for g in way],
+        )
+        for way in ways
+    ]
 
 
 def mixed_table(seed, n=None, classes=None):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from treestep.base.errors import TreestepError
-from treestep.explain import arithmetic
+from treestep.explain import arithmetic, estimates, narration
 from treestep.explain.route import Route, Row, follow
 from treestep.tables import Table
 from treestep.trees import tree as core
@@ -29,7 +29,14 @@ class Tree(core.Tree):
         question = question or node.question or next((c.question for c in node.ranking()), None)
         if question is None:
             return str(arithmetic.impurity_line(self, node.summary))
-        return arithmetic.as_text(self, node.trial(question))
+        trial = node.trial(question)
+        wins = self.settings.has_final and not trial.forbidden_by
+        rival = narration.passed_over(node) if wins else ""
+        return "\n".join(filter(None, [arithmetic.as_text(self, trial), rival]))
+
+    def explain_pruning(self, path: str = "") -> str:
+        """C4.5's estimates for each split from `path` down. `grow(prune=False)` has them all."""
+        return estimates.as_text(self, path)
 
     def follow(self, row: Row) -> Route:
         """One row's way down the tree: each question, its answer, and where the row ends."""
@@ -134,3 +141,18 @@ def depth_curve(
     Folds are shuffled with `seed` and stratified by class. `options` are those of `Tree`.
     """
     return Tree(frame, target, seed=seed, **options).cross_validate(depths, folds, seed).frame
+
+
+def pruning_curve(
+    frame: pd.DataFrame | Table,
+    target: str | None = None,
+    folds: Folds = 10,
+    seed: int = 0,
+    cost: str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Training and cross-validated score of each size to which cost-complexity prunes the tree.
+
+    The `cost` is "impurity", by default, or "errors". The rest is as for `depth_curve`.
+    """
+    return Tree(frame, target, seed=seed, **options).cross_validate_pruning(folds, seed, cost).frame

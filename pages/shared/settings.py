@@ -53,7 +53,10 @@ def _settings() -> None:
     setup = state.current().setup
     left, right = st.columns(2)
     criteria = {
-        key: c.title for key, c in CRITERIA.items() if c.numeric == setup.settings.regression
+        key: c.title
+        for key, c in CRITERIA.items()
+        if c.numeric == setup.settings.regression
+        if key == setup.settings.criterion or key not in ("gain_ratio", "misclassification")
     }
     if len(criteria) > 1:
         _setting(left.radio, "Impurity", "criterion", options=criteria, format_func=criteria.get)

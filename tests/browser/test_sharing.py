@@ -101,7 +101,7 @@ def test_a_refresh_keeps_an_upload_that_nobody_else_sees(new_page, server):
 
 def test_a_link_wins_and_the_upload_stays_until_it_is_forgotten(page, server):
     tree = build_by_hand(page, server)
-    visit(page, f"{server}/?v=3&example=iris")
+    visit(page, f"{server}/?v=4&example=iris")
     expect(page).to_have_url(f"{server}/")
     expect(said(page)).to_contain_text("A newer Treestep")
     assert nodes(page) == tree

@@ -195,7 +195,7 @@ def test_work_outgrows_a_link():
         (FILE.replace(b'"float64"', b'"object"'), "type"),
         (FILE.replace(b'"rows":10', b'"rows":3000000'), "more rows than the limit"),
         (FILE.replace(b"clinic", rb"\ud800"), "not JSON"),
-        (edited(version=3, table=None), "A newer Treestep"),
+        (edited(version=4, table=None), "A newer Treestep"),
         (edited(version=True), "version"),
         (edited(node="LLLLLLL"), "no node"),
         (edited(steps=["split:L"]), "Step 1 cannot be taken"),
@@ -212,7 +212,7 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("v=3&example=new", "A newer Treestep"),
+        ("v=4&example=new", "A newer Treestep"),
         ("v=1", "example"),
         ("example=../secret", "no such example"),
         ("example=moons&size=1000000000", "size must be"),

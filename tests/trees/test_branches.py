@@ -79,7 +79,7 @@ def test_a_budget_counts_every_new_leaf(tennis):
     ("path", "branches", "cause"),
     [
         ("", [("sunny",), ("rain",)], "every level here needs a branch"),
-        ("(1)", OUTLOOK.branches, "every branch a row"),
+        ("(1)", OUTLOOK.branches, "two branches need rows"),
         ("", [("sunny",), ("sunny", "rain"), ("overcast",)], "only one branch"),
         ("", [("sunny", "rain", "overcast")], "two or more sets"),
         ("", ["sunny", "rain", "overcast"], "two or more sets"),

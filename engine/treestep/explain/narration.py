@@ -4,17 +4,18 @@ from collections import Counter
 
 import numpy as np
 
-from treestep.base.wording import apart, clipped, counted, listed, quoted
-from treestep.explain.arithmetic import keeps_prediction
+from treestep.base.wording import apart, clipped, count, counted, listed, number, quoted
+from treestep.explain.arithmetic import held_back, keeps_prediction
 from treestep.explain.phrases import is_tied, prediction, score
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.question import ALL_SETS_UP_TO
 from treestep.trees.settings import Stop, in_rows
-from treestep.trees.survey import heuristic_features, mixed_leaves
+from treestep.trees.survey import has_empty_leaf, heuristic_features, mixed_leaves
 from treestep.trees.tree import Tree
 
 _EXAMINED = 12  # leaves whose reason is looked up for one sentence
+_TIED = "It is tied; growth gives a tie to the earlier column, then the lower threshold."
 
 
 def because(tree: Tree, stop: Stop) -> str:
@@ -26,6 +27,7 @@ def because(tree: Tree, stop: Stop) -> str:
         value = f"{value}, a share that comes to {in_rows(value, len(tree.data.rows)):,}"
     skipping = ", as blanks are skipped" if tree.settings.missing == "skip" else ""
     return {
+        Stop.EMPTY: "no training row reaches it",
         Stop.PURE: f"every row in it {alike}",
         Stop.NO_CANDIDATES: f"no feature tells its rows apart{skipping}",
         Stop.NO_GAIN: f"no split lowers its {impurity}",
@@ -40,6 +42,14 @@ def because(tree: Tree, stop: Stop) -> str:
         ),
         Stop.MAX_LEAF_NODES: f"other splits use up max_leaf_nodes = {value}",
         Stop.CCP_ALPHA: f"pruning at ccp_alpha = {value} removes the branch below it",
+        Stop.MIN_CASES: (
+            "no split that would help leaves enough rows in two branches, under min_cases = "
+            f"{count(tree.settings.min_cases)}"
+        ),
+        Stop.THRESHOLD_PENALTY: "no threshold gains more than the penalty for choosing it",
+        Stop.CONFIDENCE: f"pruning at confidence = {value} removed the branch below it",
+        Stop.BELOW_AVERAGE: "the gain is below the candidates' average",
+        Stop.OUTGAINED: "another question on the column gains more",
     }[stop]
 
 
@@ -53,6 +63,7 @@ def verdict(node: Node) -> str:
     elif node.stop is Stop.PURE and np.ptp(tree.data.y[node.rows]):
         reason = "its values differ by too little for their squares to be measured"
     text = f"This is a leaf because {reason}. It predicts {prediction(node)}"
+    text += ", as its parent does" * (node.stop is Stop.EMPTY)
     if is_tied(node):
         text += ": the classes are tied, and a tie goes to the first in sorted order"
     if node.stop is Stop.NO_GAIN:
@@ -70,6 +81,31 @@ def caveat(node: Node) -> str:
     )
 
 
+def passed_over(node: Node) -> str:
+    """Why the best candidate at a node is not the one with the highest gain ratio, if it is not."""
+    ranking = node.ranking()
+    if not node.tree.settings.measure.by_ratio or not ranking or ranking[0].forbidden_by:
+        return ""
+    rival = max(ranking, key=lambda candidate: candidate.gain_ratio)
+    if rival.gain_ratio <= ranking[0].gain_ratio + rival.tie or not rival.forbidden_by:
+        return ""
+    its, own = apart(rival.gain_ratio, ranking[0].gain_ratio)
+    return (
+        f"“{clipped(str(rival.question), 80)}” has a higher gain ratio, {its} against {own}, but "
+        f"{held_back(node.tree, rival) or because(node.tree, rival.forbidden_by)}."
+    )
+
+
+def how_it_chooses(tree: Tree) -> str:
+    """Words that can follow "each leaf is split by its"."""
+    settings = tree.settings
+    if settings.measure.by_ratio:
+        return "best gain ratio"
+    if settings.missing == "skip" or settings.has_final:
+        return "best question"
+    return f"lowest weighted {settings.measure.name}"
+
+
 def whereabouts(node: Node) -> str:
     """A heading for the candidates at a node."""
     return f"Candidates at {f'depth {node.depth:,}' if node.depth else 'the root'}"
@@ -82,6 +118,8 @@ def appraise(node: Node, trial: Candidate) -> str:
     text = f"“{clipped(str(trial.question), 80)}” has weighted {tree.settings.measure.name} "
     if best is None:
         text += f"{own}."
+    elif tree.settings.has_final:
+        text += f"{own}. {_in_final(tree, trial, best)}"
     elif _same_rows(trial, best):
         text += f"{own}; the best here has {its}."
     else:
@@ -117,6 +155,12 @@ def tell_split(node: Node, before: Node) -> str:
     change = f"{node.tree.settings.measure.name} falls from {start} to {own}"
     if trial.known.n_rows < trial.node.n_rows:
         change += f" among the {counted(trial.known.n, 'row')} with a value"
+    if best and node.tree.settings.has_final:
+        if trial.question != best.question or best.forbidden_by:
+            return f"{text}, by hand: {change}. {_in_final(node.tree, trial, best)}"
+        name, merit = _merit(node.tree, trial)
+        text += f", the best candidate: {change}, and its {name} is {number(merit)}."
+        return " ".join(filter(None, [text, _TIED * best.tied, passed_over(before)]))
     tie = 2 * trial.tie * trial.node.n
     if best is None or trial.improve > best.improve + tie:  # a question that growth does not try
         return f"{text}, by hand: {change}."
@@ -126,7 +170,7 @@ def tell_split(node: Node, before: Node) -> str:
         return f"{text}, by hand: {change}. {comparison}"
     text += f", the best candidate: {change}."
     if best.tied:
-        text += " It is tied; growth gives a tie to the earlier column, then the lower threshold."
+        text += f" {_TIED}"
     if keeps_prediction(node.tree, trial):
         text += " Purity rose although the prediction did not change."
     return text
@@ -140,6 +184,22 @@ def _best(node: Node) -> Candidate | None:
 def _same_rows(trial: Candidate, best: Candidate) -> bool:
     """Weighted impurities can be compared only if no rows were skipped."""
     return trial.question.blanks != "stay" and best.question.blanks != "stay"
+
+
+def _merit(tree: Tree, trial: Candidate) -> tuple[str, float]:
+    """What decides a final."""
+    if tree.settings.measure.by_ratio:
+        return "gain ratio", trial.gain_ratio
+    return "net gain", trial.net_gain
+
+
+def _in_final(tree: Tree, trial: Candidate, best: Candidate) -> str:
+    (name, merit), reason = _merit(tree, trial), held_back(tree, trial)
+    own, its = apart(merit, _merit(tree, best)[1])
+    text = f"Its {name} is {own}"
+    if trial.question != best.question and not best.forbidden_by:
+        text += f", against {its} for the best candidate, “{clipped(str(best.question), 80)}”"
+    return f"{text}. Growth passes it over: {reason}." if reason else f"{text}."
 
 
 def _by_improve(trial: Candidate, best: Candidate) -> str:
@@ -156,7 +216,7 @@ def why_leaves(tree: Tree) -> str:
         return verdict(tree.node()).replace("This is", "The root is", 1)
     leaves, mixed = f"{tree.n_leaves:,} leaves", mixed_leaves(tree)
     if not mixed:
-        return f"All {leaves} are pure."
+        return f"All {leaves} are pure{' or without rows' * has_empty_leaf(tree)}."
     text = f"{len(mixed):,} of the {leaves} {'is' if len(mixed) == 1 else 'are'} mixed"
     reasons = Counter(leaf.stop for leaf in mixed[:_EXAMINED])
     stop = reasons.most_common(1)[0][0]

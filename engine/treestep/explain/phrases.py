@@ -36,7 +36,7 @@ def leaf_title(node: Node) -> str:
 
 def is_tied(node: Node) -> bool:
     """Whether its most common class is one of several."""
-    counts = node.summary.value
+    counts = node.speaker.summary.value
     return not node.tree.data.regression and sum(n >= max(counts) * (1 - TIE) for n in counts) > 1
 
 

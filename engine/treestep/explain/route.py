@@ -48,7 +48,7 @@ class Route:
     @property
     def shares(self) -> list[tuple[int, float]]:
         """The place and the share of each class at the end, largest first. A mean has none."""
-        summary = self.end.summary
+        summary = self.end.speaker.summary
         counts = [] if self.end.tree.data.regression else summary.value
         present = [(place, n / summary.n) for place, n in enumerate(counts) if n]
         return sorted(present, key=lambda pair: -pair[1])
@@ -56,8 +56,13 @@ class Route:
     @property
     def grounds(self) -> str:
         """The training rows behind the prediction."""
-        summary, place = self.end.summary, "leaf" if self.end.is_leaf else "node"
-        rows = f"{wording.counted(summary.n, 'training row')} in this {place}"
+        summary, place = (
+            self.end.speaker.summary,
+            "in this leaf" if self.end.is_leaf else "in this node",
+        )
+        if not self.end.summary.n_rows:
+            place = "in the node above, as none came this way"
+        rows = f"{wording.counted(summary.n, 'training row')} {place}"
         if self.end.tree.data.regression:
             return f"The mean of the {rows}."
         most = summary.value[self.end.predicted]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
+from msgspec import structs
 from msgspec.structs import asdict
 
 from treestep.base.errors import TreestepError
@@ -15,12 +16,15 @@ from treestep.session.format_steps import join, split
 from treestep.session.steps import Lay, Split, Step
 from treestep.session.work import Recipe, Work
 from treestep.tables import Table
+from treestep.trees.criterion import CRITERIA, usual_criterion
+from treestep.trees.settings import with_algorithm
 
 R = TypeVar("R", RecipeRecord, SetupRecord)
 
-VERSION = 2
-KEYS = ("v", *RecipeRecord.__struct_fields__, *SetupRecord.__struct_fields__, "steps", "node")
-_TEXTS = ("example", "target", "weight", "criterion", "missing")
+VERSION = 3
+_MEMBERS = *RecipeRecord.__struct_fields__, *SetupRecord.__struct_fields__
+KEYS = ("v", *_MEMBERS, "algorithm", "steps", "node")
+_TEXTS = ("example", "target", "weight", "criterion", "missing", "ccp_cost")
 LONGEST = 4_000  # characters: common proxies refuse an address of twice this
 _MOST_CELLS_VISITED = 2e8  # a link opens unasked, so it gets only seconds
 
@@ -36,7 +40,7 @@ def dump(work: Work) -> str:
     # As text, because a limit of 1 is a row and a limit of 1.0 is all the rows.
     changed = {name: _write(x) for name, x in given.items() if _write(x) != _write(usual[name])}
     # Only a whole tree or a question of many branches needs version 2.
-    version = 1 + any(map(_is_new, work.steps))
+    version = 3 if format.needs_version_3(work) else 1 + any(map(_is_new, work.steps))
     query = {"v": str(version), "example": work.recipe.key} | changed
     if work.steps:
         query["steps"] = ",".join(record.steps)
@@ -66,7 +70,7 @@ def load(query: Mapping[str, str], progress: Progress | None = None) -> Work:
         recipe = format.read_recipe(_given(query, format.write_recipe(Recipe(""))))
         table = recipe.table()
         steps = query["steps"].split(",") if query.get("steps") else []
-        setup = _given(query, _usual_setup(recipe, table))
+        setup = _given(query, _with_algorithm(query, _usual_setup(recipe, table)))
         record = WorkRecord(setup, steps, query.get("node", ""))
         work = format.read_work(record, table, recipe, _most_effort(table), progress)
         return replace(work, table=table.with_target(work.setup.target))
@@ -81,6 +85,15 @@ def _usual_setup(recipe: Recipe, table: Table) -> SetupRecord:
     return format.write_setup(recipe.setup(table))
 
 
+def _with_algorithm(query: Mapping[str, str], usual: SetupRecord) -> SetupRecord:
+    """A shorthand for links that are typed."""
+    if "algorithm" not in query:
+        return usual
+    options = with_algorithm({name: query.get(name) for name in ("algorithm", "criterion")})
+    carts = usual_criterion(CRITERIA[usual.criterion].numeric).key
+    return structs.replace(usual, **options | {"criterion": options["criterion"] or carts})
+
+
 def _most_effort(table: Table) -> float:
     return _MOST_CELLS_VISITED / table.frame.size
 
@@ -92,6 +105,8 @@ def _text(query: Mapping[str, str]) -> str:
 def _write(value: Any) -> str:
     if isinstance(value, list):
         return join(value, ",")
+    if isinstance(value, bool | dict):
+        return format.to_json(value).decode()
     return "" if value is None else str(value)
 
 
@@ -103,7 +118,7 @@ def _given(query: Mapping[str, str], usual: R) -> R:
 def _read(name: str, text: str) -> Any:
     if name == "features":
         return split(text, ",") if text else []
-    if not text or name in _TEXTS:
+    if not text or name in _TEXTS or (name, text) == ("class_weight", "balanced"):
         return text or None
     try:
         return format.from_json(text)

@@ -1,4 +1,4 @@
-"""The tree as plain rules, one for each place where a training row can end."""
+"""The tree as plain rules, one for each place where a row can end."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -72,13 +72,17 @@ def _ends(tree: Tree) -> Iterator[tuple[Node, dict[str, str]]]:
             yield node, words | {name: _Range(only_blanks=True).worded(name)}
         for branch, child in reversed(list(enumerate(node.children))):
             left = ranges.get(name, _Range()).narrowed(question, branch)
+            if left.levels == () and not child.summary.n_rows:
+                continue  # a question above has sent this level another way
             waiting.append((child, ranges | {name: left}, words | {name: left.worded(name)}))
 
 
 def _rule(node: Node, words: dict[str, str]) -> str:
     data, summary = node.tree.data, node.summary
     rows = wording.counted(summary.n, "training row")
-    if not data.regression:
+    if not summary.n_rows:
+        rows = "no training rows: as the node above"
+    elif not data.regression:
         rows = f"{wording.count(summary.value[node.predicted])} of {rows}"
     if not node.is_leaf:
         rows += " at the node where it stays"

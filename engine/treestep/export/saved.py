@@ -22,7 +22,7 @@ from treestep.session.work import Display, Work
 from treestep.tables import Table, check_size
 from treestep.trees.structure import structure_of
 
-VERSION = 2
+VERSION = 3
 _NAME = "treestep"
 _MOST_CELLS_VISITED = 1e10
 _LEAST_EFFORT, _MOST_EFFORT = 1_000, 20_000
@@ -91,7 +91,7 @@ def _record(work: Work) -> dict[str, Any]:
         work = replace(work, steps=(Lay(structure_of(work.tree)),))
     head = {
         "format": _NAME,
-        "version": VERSION,
+        "version": 3 if format.needs_version_3(work) else 2,
         "recipe": work.recipe and format.write_recipe(work.recipe),
     }
     return head | format.fields_of(format.write_work(work), WorkRecord)

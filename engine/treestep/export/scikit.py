@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,22 @@ from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.export.readers import listing, literal, readers
 from treestep.tables.columns.spelling import label
-from treestep.trees.criterion import usual_criterion
+from treestep.trees.criterion import ENTROPY, Criterion, usual_criterion
 from treestep.trees.settings import Settings
 from treestep.trees.structure import structure_of
 from treestep.trees.tree import Tree
 
 _FLOAT32_MAX = 3e38
 _ANY_GAIN = 1e-12
+_SHARED = (  # the settings that it takes as they are
+    "max_depth",
+    "min_samples_split",
+    "min_samples_leaf",
+    "min_weight_fraction_leaf",
+    "min_impurity_decrease",
+    "max_leaf_nodes",
+    "ccp_alpha",
+)
 
 
 def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
@@ -27,7 +37,7 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
         raise TreestepError("scikit-learn needs at least one feature, and this tree has none.")
     settings = settings_for(tree)
     estimator = "DecisionTreeRegressor" if tree.data.regression else "DecisionTreeClassifier"
-    weighted = ", sample_weight=weight[train]" * tree.data.weighted
+    weighted = ", sample_weight=weight[train]" * tree.data.weighing(None).weighted
     imports, reading = readers(tree.data.features, tree.data.frame.columns)
     lines = [
         "# scikit-learn's tree may differ from Treestep's:",
@@ -57,7 +67,7 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
         "",
         f"model = {estimator}(",
         *(
-            f"    {name}={literal(value)},"
+            f"    {name}={value},"
             for name, value in _options(tree, settings or tree.settings).items()
         ),
         ")",
@@ -124,10 +134,17 @@ def _differences(tree: Tree) -> Iterator[str]:
         "Zero gain. It goes on splitting where nothing is gained, unless min_impurity_decrease "
         "is above 0, as it is here."
     )
-    if not (measure := tree.settings.measure).in_sklearn:
-        usual = usual_criterion(data.regression)
-        yield f"Criterion. It has no {measure.name}, and uses {usual.name}."
-    if Kind.CATEGORY in kinds:
+    settings, measure = tree.settings, tree.settings.measure
+    if not measure.in_sklearn:
+        lacking = measure.title.lower() if measure.by_ratio else measure.name
+        yield f"Criterion. It has no {lacking}, and uses {_nearest(measure).name}."
+    if settings.min_cases or settings.penalises or settings.confidence:
+        yield "C4.5. It has none of min_cases, threshold_penalty and pruning by confidence."
+    if settings.prices_errors:
+        yield "Pruning. Its cost is impurity, not errors, so the script does not prune."
+    if settings.multiway and any(kind.has_levels for kind in kinds):
+        yield "Branches. Its questions have two; this tree's have one for each level."
+    elif Kind.CATEGORY in kinds:
         yield (
             "Categories. Each level becomes a 0/1 column, so it asks about one level at a time; "
             "Treestep tries sets of levels."
@@ -175,8 +192,7 @@ def _target(tree: Tree) -> Iterator[str]:
             as_numbers = ".map(pd.Timedelta).dt.total_seconds()"
         yield f"y = {target}{as_numbers}"
     else:
-        as_it_is = values.dtype.kind in "biu" or data.labels == data.classes
-        yield f"y = {target}" + ".astype(object).map(str)" * (not as_it_is)
+        yield f"y = {target}" + ".astype(object).map(str)" * (not _keeps_classes(tree))
     weight = "1" if data.weight_column is None else f"column(frame, {literal(data.weight_column)})"
     if tree.data.held.any():
         rows = np.flatnonzero(tree.data.held)
@@ -191,21 +207,42 @@ def _target(tree: Tree) -> Iterator[str]:
         yield f"train = {target}.notna() & (weight > 0)"
 
 
-def _options(tree: Tree, settings: Settings) -> dict[str, object]:
-    defaults = asdict(Settings())
-    options = {name: value for name, value in asdict(settings).items() if value != defaults[name]}
-    options.pop("missing", None)
-    options.pop("criterion", None)
+def _options(tree: Tree, settings: Settings) -> dict[str, str]:
+    own, defaults = asdict(settings), asdict(Settings())
+    options = {name: own[name] for name in _SHARED if own[name] != defaults[name]}
+    if settings.prices_errors:
+        options.pop("ccp_alpha", None)
     if settings.max_depth == 0 or _is_all(settings.min_samples_leaf):  # it accepts neither
         options = {"min_samples_split": len(tree.data.y) + 1}
     scale = tree.node().summary.impurity if settings.regression else 1
     least = settings.min_impurity_decrease or float(f"{_ANY_GAIN * (scale or 1):.0e}")
     fixed = {"min_impurity_decrease": least, "random_state": 0}
-    measure = (
-        settings.measure if settings.measure.in_sklearn else usual_criterion(settings.regression)
-    )
-    named: dict[str, object] = {"criterion": measure.key}
-    return named | options | fixed
+    named: dict[str, object] = {"criterion": _nearest(settings.measure).key}
+    written = {name: literal(value) for name, value in (named | options | fixed).items()}
+    return written | ({"class_weight": _class_weight(tree)} if settings.class_weight else {})
+
+
+def _class_weight(tree: Tree) -> str:
+    """scikit-learn's "balanced" counts lines of the table, so with weights each is spelt out."""
+    data = tree.data
+    if tree.settings.class_weight == "balanced" and not data.weighing(None).weighted:
+        return literal("balanced")
+    names = data.classes if _keeps_classes(tree) else map(str, data.classes)
+    trained = np.bincount(data.y, data.weight, len(data.classes)) > 0
+    weights = compress(zip(names, data.class_factors.tolist(), strict=True), trained)
+    return f"{{{', '.join(f'{literal(name)}: {literal(weight)}' for name, weight in weights)}}}"
+
+
+def _keeps_classes(tree: Tree) -> bool:
+    """Whether scikit-learn takes the target as it is, and not as text."""
+    data = tree.data
+    return data.frame[data.target].dtype.kind in "biu" or data.labels == data.classes
+
+
+def _nearest(measure: Criterion) -> Criterion:
+    if measure.in_sklearn:
+        return measure
+    return ENTROPY if measure.by_ratio else usual_criterion(measure.numeric)
 
 
 def _is_all(limit: float) -> bool:

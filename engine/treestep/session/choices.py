@@ -9,9 +9,12 @@ from treestep.base.errors import TableError
 from treestep.base.wording import clipped, counted, listed, quoted
 from treestep.session.work import Setup, Work
 from treestep.tables import MAX_CLASSES, Kind, Table, kind_of
+from treestep.tables.columns.cells import distinct
+from treestep.tables.columns.spelling import label
 from treestep.tables.editing import readable
 from treestep.tables.targets import check_target, why_no_target
 from treestep.trees.criterion import usual_criterion
+from treestep.trees.settings import ALGORITHMS
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 50
 
@@ -55,6 +58,14 @@ def with_task(work: Work, regression: bool) -> Setup:
     return _for_task(work.setup, regression)
 
 
+def with_algorithm(work: Work, algorithm: str) -> Setup:
+    """Its defaults, in place of any others. A regression tree can only take over `multiway`."""
+    preset = ALGORITHMS[algorithm]
+    if work.setup.settings.regression:
+        return work.setup.with_settings(multiway=preset["multiway"])
+    return work.setup.with_settings(**preset)
+
+
 def with_target(work: Work, target: str) -> tuple[Setup, Table]:
     """The new target gets the task that suits it, and the old one becomes a feature."""
     table = work.table.with_target(target)
@@ -89,7 +100,8 @@ def with_edit(work: Work, table: Table, renamed: Mapping[str, str]) -> tuple[Set
     used = {renamed.get(name) for name in old.features}
     new = _offered(setup, table) - {renamed.get(name) for name in _offered(old, work.table)}
     others = [name for name in table.columns if name not in (setup.target, setup.weight)]
-    return replace(setup, features=tuple(c for c in others if c in used | new)), table
+    features = tuple(c for c in others if c in used | new)
+    return replace(_for_classes(setup, table), features=features), table
 
 
 def _with_roles(old: Setup, table: Table) -> tuple[Setup, Table]:
@@ -159,11 +171,26 @@ def _suits_numbers(table: Table) -> bool:
 
 
 def _for_task(setup: Setup, regression: bool) -> Setup:
-    """Prices on impurity are in the old criterion's units, so they do not carry over."""
+    """Prices on impurity are in the old criterion's units, so they do not carry over.
+
+    Nor does what only classes can have.
+    """
     if regression == setup.settings.regression:
         return setup
-    criterion = usual_criterion(regression).key
-    return setup.with_settings(criterion=criterion, min_impurity_decrease=0.0, ccp_alpha=0.0)
+    plain = ALGORITHMS["cart"] | {
+        "criterion": usual_criterion(regression).key,
+        "multiway": setup.settings.multiway,
+    }
+    return setup.with_settings(**plain, min_impurity_decrease=0.0, ccp_alpha=0.0, class_weight=None)
+
+
+def _for_classes(setup: Setup, table: Table) -> Setup:
+    """Without the weights of classes that the target does not have."""
+    weights = setup.settings.class_weight
+    if not isinstance(weights, Mapping):
+        return setup
+    classes = set(map(label, distinct(table.frame[setup.target])))
+    return setup.with_settings(class_weight={c: w for c, w in weights.items() if c in classes})
 
 
 def _refeatured(work: Work, setup: Setup, table: Table) -> Setup:
@@ -172,7 +199,8 @@ def _refeatured(work: Work, setup: Setup, table: Table) -> Setup:
     decided = {name: name in used for name in used ^ offered}
     offered = _offered(setup, table)
     others = [name for name in table.frame.columns if name not in (setup.target, setup.weight)]
-    return replace(setup, features=tuple(c for c in others if decided.get(c, c in offered)))
+    features = tuple(c for c in others if decided.get(c, c in offered))
+    return replace(_for_classes(setup, table), features=features)
 
 
 def _offered(setup: Setup, table: Table) -> set[str]:

@@ -3,8 +3,9 @@
 from itertools import islice
 
 from treestep.base.wording import clipped, counted, listed, quoted
-from treestep.explain.narration import because, tell_split, why_leaves
-from treestep.session.steps import Collapse, Dropped, GrowLevel, Lay, Split, Step
+from treestep.explain.estimates import tell_pruning
+from treestep.explain.narration import because, how_it_chooses, tell_split, why_leaves
+from treestep.session.steps import Collapse, Dropped, GrowFully, GrowLevel, Lay, Prune, Split, Step
 from treestep.session.work import Work
 from treestep.trees.settings import StoppedError
 from treestep.trees.survey import new_splits
@@ -20,6 +21,8 @@ def introduce(work: Work) -> str:
     )
     if data.n_without_target:
         text += f"Left out for having no target: {counted(data.n_without_target, 'row')}. "
+    if work.tree.settings.measure.by_ratio:
+        return f"{text}Of the questions with at least average gain, the highest gain ratio wins."
     meaning = "the error of predicting the mean" if data.regression else "how mixed the rows are"
     return f"{text}The question that leaves the lowest {impurity} ({meaning}) wins."
 
@@ -37,6 +40,14 @@ def narrate(before: Work, step: Step, after: Work) -> str:
         return said
     if isinstance(step, Lay):
         return f"Took over a tree of {counted(new.n_leaves, 'leaf', 'leaves')}."
+    if isinstance(step, Prune):
+        return tell_pruning(old.node(step.path), new.node(step.path))
+    if step == GrowFully() and new.settings.confidence:
+        grown = old.grow(prune=False)
+        if grown.n_leaves > new.n_leaves:
+            added = _n_splits(grown) - _n_splits(old)
+            said = f"Made {counted(added, 'more split' if old.depth else 'split')}. " * bool(added)
+            return said + tell_pruning(grown.node(), new.node())
     if isinstance(step, Collapse):
         gone = counted(_n_splits(old) - _n_splits(new), "split")
         return f"Collapsed the node into a leaf, which removed {gone}."
@@ -50,12 +61,7 @@ def narrate(before: Work, step: Step, after: Work) -> str:
     if added == 1:
         return tell_split(parents[0], old.node(parents[0].path))
     questions = listed([f"“{clipped(str(node.question), 60)}”" for node in parents], total=added)
-    best = (
-        "best question"
-        if new.settings.missing == "skip"
-        else f"lowest weighted {new.settings.measure.name}"
-    )
-    return f"Split {added:,} leaves, each by its {best}: {questions}."
+    return f"Split {added:,} leaves, each by its {how_it_chooses(new)}: {questions}."
 
 
 def narrate_change(before: Work, after: Work) -> str:
@@ -97,6 +103,8 @@ def dropped(work: Work) -> str:
 
 
 def _what(dropped: Dropped) -> str:
+    if isinstance(dropped.step, Prune):
+        return "the pruning"
     if isinstance(dropped.step, Collapse):
         return "the collapse of a node"
     asked = dropped.step.question
@@ -104,6 +112,8 @@ def _what(dropped: Dropped) -> str:
 
 
 def _why(tree: Tree, dropped: Dropped) -> str:
+    if isinstance(dropped.step, Prune) and dropped.reason:
+        return "these settings have no confidence to prune at"
     if isinstance(dropped.reason, StoppedError):
         return f"its node stays a leaf: {because(tree, dropped.reason.stop)}"
     return (

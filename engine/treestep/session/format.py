@@ -17,10 +17,11 @@ from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.base.wording import clipped, quoted
 from treestep.session.format_steps import read_step, write_step
-from treestep.session.steps import GrowFully, GrowLevel, Lay, Split, Step
+from treestep.session.steps import GrowFully, GrowLevel, Lay, Prune, Split, Step
 from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
 from treestep.trees.settings import Settings
+from treestep.trees.survey import has_empty_leaf
 
 T = TypeVar("T")
 
@@ -34,7 +35,9 @@ class RecipeRecord(Struct):
     seed: int
 
 
-class SetupRecord(Struct):
+class SetupRecord(Struct, omit_defaults=True):
+    """Members with a default came with version 3, and are written only if they differ."""
+
     target: str
     features: list[str]
     weight: str | None
@@ -49,6 +52,12 @@ class SetupRecord(Struct):
     min_impurity_decrease: int | float
     max_leaf_nodes: int | None
     ccp_alpha: int | float
+    ccp_cost: str = "impurity"
+    class_weight: str | dict[str, float] | None = None
+    multiway: bool = False
+    min_cases: int | float = 0
+    threshold_penalty: bool = False
+    confidence: float | None = None
 
 
 class WorkRecord(Struct):
@@ -102,6 +111,18 @@ def check_version(version: object, newest: int) -> None:
         raise damaged("version")
     if version > newest:
         raise TreestepError("A newer Treestep made it. Update Treestep to open it.")
+
+
+def needs_version_3(work: Work) -> bool:
+    """Other work is written in an older version, so that older releases open it too."""
+    settings, usual = work.setup.settings, Settings()
+    added = SetupRecord.__struct_fields__[-len(SetupRecord.__struct_defaults__) :]
+    return (
+        any(getattr(settings, name) != getattr(usual, name) for name in added)
+        or settings.criterion in ("gain_ratio", "misclassification")
+        or any(isinstance(step, Prune) or step == GrowFully(prune=False) for step in work.steps)
+        or has_empty_leaf(work.tree)
+    )
 
 
 def write_recipe(recipe: Recipe) -> RecipeRecord:
@@ -168,7 +189,7 @@ def effort(steps: Sequence[Step], setup: Setup) -> int:
         # With a budget of leaves or pruning, even one best split is chosen from the whole tree.
         asks_for_best = isinstance(step, Split) and step.question is None
         first_level = isinstance(step, GrowLevel) and not isinstance(before, GrowLevel)
-        looks_ahead = setup.settings.trims and (asks_for_best or first_level)
+        looks_ahead = setup.settings.looks_ahead and (asks_for_best or first_level)
         return isinstance(step, GrowFully | Lay) or looks_ahead
 
     full = sum(map(grows_fully, [None, *steps], steps))

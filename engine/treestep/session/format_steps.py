@@ -14,7 +14,7 @@ import pandas as pd
 
 from treestep.base.errors import TreestepError
 from treestep.base.wording import quoted
-from treestep.session.steps import Collapse, GrowFully, GrowLevel, Lay, Split, Step
+from treestep.session.steps import Collapse, GrowFully, GrowLevel, Lay, Prune, Split, Step
 from treestep.tables.columns.spelling import label
 from treestep.trees.question import Blanks, Question
 from treestep.trees.structure import Structure
@@ -39,6 +39,10 @@ def write_step(step: Step) -> str:
             return join([_verb("split", question), path, *_write_test(question)], ":")
         case Lay(structure):
             return ";".join(["tree", *write_structure(structure)])
+        case GrowFully(prune=False):
+            return "unpruned"
+        case Prune(path):
+            return f"prune:{path}"
         case Collapse(path):
             return f"collapse:{path}"
     return "level" if isinstance(step, GrowLevel) else "full"
@@ -101,6 +105,10 @@ def _read_step(words: list[str]) -> Step:
             return GrowLevel()
         case ["full"]:
             return GrowFully()
+        case ["unpruned"]:
+            return GrowFully(prune=False)
+        case ["prune", path]:
+            return Prune(path)
         case ["collapse", path]:
             return Collapse(path)
         case ["split", path]:

@@ -30,13 +30,20 @@ class Collapse:
 
 
 @dataclass(frozen=True)
+class Prune(Collapse):
+    """C4.5's pruning: from this node down, collapse those that its estimates speak against."""
+
+    path: str = ""
+
+
+@dataclass(frozen=True)
 class GrowLevel:
     pass
 
 
 @dataclass(frozen=True)
 class GrowFully:
-    pass
+    prune: bool = True  # False leaves C4.5's pruning for steps of its own
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,14 @@ def take(tree: Tree, step: Step, progress: Progress | None = None) -> tuple[Tree
             node = tree.split(path, question).node(path)
             asked = node.question if question else None
             return node.tree, replace(step, above=_above(node), asked=asked)
+        case Prune(path):
+            return tree.prune_by_estimates(path), replace(step, above=_above(tree.node(path)))
         case Collapse(path):
             return tree.collapse(path), replace(step, above=_above(tree.node(path)))
         case GrowLevel():
             return tree.grow_level(), step
-        case GrowFully():
-            return tree.grow(progress), step
+        case GrowFully(prune):
+            return tree.grow(progress, prune=prune), step
         case Lay(structure):
             tree, misfits = lay(tree, structure)
             if misfits:

@@ -7,7 +7,7 @@ one call measures the children of every candidate.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,11 @@ def entropy(counts: Floats, n: Floats) -> Floats:
     """−Σ p log₂ p. An absent class adds nothing."""
     p = counts / n
     return 0 - _sum_of_products(p, np.log2(np.maximum(p, 1e-300)))  # a bare minus would give −0
+
+
+def misclassification(counts: Floats, n: Floats) -> Floats:
+    """1 − max p: the share of the rows that are not of the most common class."""
+    return 1 - counts.max(axis=0) / n
 
 
 def squared_error(sums: Floats, n: Floats) -> Floats:
@@ -54,10 +59,12 @@ class Criterion:
     numeric: bool = False  # whether it is for a numeric target
     in_bits: bool = False  # whether it uses log₂, where rpart uses ln
     in_sklearn: bool = False  # whether scikit-learn has it, under the same key
+    by_ratio: bool = False  # whether columns compete by gain ÷ split information: see `c45`
 
     @property
     def title(self) -> str:
-        return self.name[:1].upper() + self.name[1:]
+        """As a list of the criteria shows it."""
+        return "Gain ratio" if self.by_ratio else self.name[:1].upper() + self.name[1:]
 
     def rpart_improve(self, removed: float, whole: float) -> float:
         """Rows × gain as R's rpart prints it: in nats, not bits, and for a numeric target as a
@@ -84,6 +91,14 @@ ENTROPY = Criterion(
     in_bits=True,
     in_sklearn=True,
 )
+GAIN_RATIO = replace(ENTROPY, key="gain_ratio", in_sklearn=False, by_ratio=True)
+MISCLASSIFICATION = Criterion(
+    key="misclassification",
+    name="error rate",
+    formula="1 − max p",
+    impurity=misclassification,
+    working=lambda shares: f"1 − max({', '.join(shares)})",
+)
 SQUARED_ERROR = Criterion(
     key="squared_error",
     name="MSE",
@@ -93,7 +108,10 @@ SQUARED_ERROR = Criterion(
     numeric=True,
     in_sklearn=True,
 )
-CRITERIA = {criterion.key: criterion for criterion in (GINI, ENTROPY, SQUARED_ERROR)}
+CRITERIA = {
+    criterion.key: criterion
+    for criterion in (GINI, ENTROPY, GAIN_RATIO, MISCLASSIFICATION, SQUARED_ERROR)
+}
 
 
 def usual_criterion(numeric: bool) -> Criterion:

@@ -41,6 +41,7 @@ class Dataset:
     n_without_target: int
     presorted: Presorted
     left_out: Mapping[str, str]  # why the defaults made no feature of a column
+    class_weight: str | Mapping[str, float] | None = None  # as the settings have it
 
     @classmethod
     def of(cls, inputs: Inputs, regression: bool) -> "Dataset":
@@ -91,6 +92,31 @@ class Dataset:
         if weight.shape != self.weight.shape or not (weight.min() >= 0 and weight.any()):
             raise TableError("Each row needs a weight of 0 or more, and one row a weight above 0.")
         return replace(self, weight=weight)
+
+    def weighing(self, class_weight: str | Mapping[str, float] | None) -> "Dataset":
+        if class_weight == self.class_weight:
+            return self
+        if isinstance(class_weight, Mapping) and (unknown := class_weight.keys() - self.labels):
+            raise TableError(f"class_weight names “{min(unknown)}”, no class of “{self.target}”.")
+        return replace(self, class_weight=class_weight)
+
+    @cached_property
+    def class_factors(self) -> Floats:
+        """What `class_weight` multiplies each class by. Balanced classes all weigh the same."""
+        if self.class_weight != "balanced":
+            given = self.class_weight if isinstance(self.class_weight, Mapping) else {}
+            return np.array([given.get(name, 1.0) for name in self.labels])
+        totals = np.bincount(self.y, self.weight, len(self.classes))
+        return totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, np.inf)
+
+    @cached_property
+    def fit_weight(self) -> Floats:
+        """What each row counts for in a node. Scores and folds go by `weight` alone."""
+        if self.class_weight is None:
+            return self.weight
+        if not (weight := self.weight * self.class_factors.take(self.y)).any():
+            raise TableError("class_weight leaves no training row with a weight above 0.")
+        return weight
 
     def with_values(self, values: Floats) -> "Dataset":
         unordered = self.is_kind[Kind.CATEGORY].tolist()
@@ -151,11 +177,11 @@ class Dataset:
     @cached_property
     def rows(self) -> Ints:
         """The rows that take part."""
-        return np.flatnonzero(self.weight)
+        return np.flatnonzero(self.fit_weight)
 
     @cached_property
     def total_weight(self) -> float:
-        return float(self.weight.sum())
+        return float(self.fit_weight.sum())
 
     @cached_property
     def target_range(self) -> tuple[float, float]:
@@ -165,7 +191,7 @@ class Dataset:
 
     @cached_property
     def weighted(self) -> bool:
-        return bool((self.weight[self.rows] != 1).any())
+        return bool((self.fit_weight[self.rows] != 1).any())
 
 
 def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:

@@ -1,7 +1,7 @@
 """Step 4: split every leaf by its best question, and repeat on the children until a rule says stop.
 
 A leaf also stays one if the search finds no split that helps and that the settings allow.
-`max_leaf_nodes` and `ccp_alpha` act afterwards, on the grown tree: see `pruning`.
+`max_leaf_nodes`, `ccp_alpha` and `confidence` act afterwards: see `pruning` and `estimates`.
 """
 
 from itertools import count
@@ -40,6 +40,7 @@ def grow(
 def stops(data: Dataset, settings: Settings, nodes: Summary, depth: Ints) -> dict[Stop, Bools]:
     """The reasons not to split that are known before any candidate is scored."""
     return {
+        Stop.EMPTY: nodes.n_rows == 0,
         Stop.PURE: nodes.impurity <= 0,
         Stop.MAX_DEPTH: depth >= (np.inf if settings.max_depth is None else settings.max_depth),
         Stop.MIN_SAMPLES_SPLIT: nodes.n_rows < in_rows(settings.min_samples_split, len(data.rows)),
@@ -52,4 +53,5 @@ def is_open(data: Dataset, settings: Settings, nodes: Summary, depth: Ints) -> B
 
 def open_leaves(nodes: Nodes, settings: Settings) -> Ints:
     unstopped = is_open(nodes.data, settings, nodes.summary, nodes.depth)
+    unstopped[list(nodes.pruned)] = False
     return np.flatnonzero(unstopped & ~nodes.is_split)

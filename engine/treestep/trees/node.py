@@ -8,13 +8,13 @@ import pandas as pd
 
 from treestep.base.arrays import Ints
 from treestep.base.caching import cached_property
-from treestep.trees import candidate
+from treestep.trees import candidate, finals
 from treestep.trees.arrays.level import Level
 from treestep.trees.arrays.splits import Splits
-from treestep.trees.candidate import Candidate, Scan
+from treestep.trees.candidate import NO_SCAN, Candidate, Scan
 from treestep.trees.growth import stops
 from treestep.trees.question import Question
-from treestep.trees.settings import Stop
+from treestep.trees.settings import Stop, StoppedError
 from treestep.trees.summary import Summary
 from treestep.trees.trials import trials
 
@@ -22,6 +22,12 @@ if TYPE_CHECKING:  # a tree hands out nodes, and each knows its tree
     from treestep.trees.tree import Tree
 
 _REMEMBERED = 8  # rankings a tree
+_ANY_CUT = {
+    "min_samples_leaf": 1,
+    "min_weight_fraction_leaf": 0.0,
+    "min_cases": 0,
+    "threshold_penalty": False,
+}
 
 
 class Node:
@@ -87,13 +93,18 @@ class Node:
         return self._nodes.summary.one(self.id)
 
     @property
+    def speaker(self) -> "Node":
+        """The node by whose rows it predicts: itself or, if it has none, its parent."""
+        return Node(self.tree, self._nodes.speakers.item(self.id))
+
+    @property
     def predicted(self) -> Any:
         """The prediction as the tree holds it: the place of a class, or the mean."""
         return self._nodes.predictions.item(self.id)
 
     @property
     def prediction(self) -> Any:
-        """The most common class, or the mean."""
+        """The most common class, or the mean. A leaf without rows has its parent's."""
         data = self.tree.data
         return self.predicted if data.regression else data.classes[self.predicted]
 
@@ -135,28 +146,49 @@ class Node:
     def ranking(self, every: bool = False, limit: int | None = None) -> list[Candidate]:
         """Each column's best candidate, or `every` one, best first.
 
-        Those with a child that is too small for the settings come last.
+        Those with a child that is too small for the settings come last. If there is a final, as
+        under gain ratio, the finalists lead, and the first is the one that growth takes.
         """
+        if not self.summary.n_rows:
+            return []
+        settings, kept = self.tree.settings, self.tree._rankings
         if every:
-            return candidate.ranking(Level.sorted(*self._alone), self._closed(), every, limit)
-        kept = self.tree._rankings
-        if (found := kept.get(self.id)) is None:
+            level = Level.sorted(*self._alone)
+            found = candidate.ranking(level, self._closed(), every, limit)
+            if settings.has_final:
+                found = finals.with_the_rest(settings, self.ranking(), found)
+            return found[:limit]
+        if self.id in kept:
+            found = kept[self.id]
+        elif settings.has_final:
+            found = finals.finalists(Level.sorted(*self._alone), self._closed())
+        else:
             found = candidate.ranking(Level.sorted(*self._alone), self._closed(), every, None)
         self.tree._rankings = dict([*kept.items(), (self.id, found)][-_REMEMBERED:])
         return found[:limit]
 
     def scan(self, feature: str) -> Scan:
         """For a column of numbers, dates or ranked levels."""
-        return candidate.scan(Level.sorted(*self._alone, self.tree.data.column(feature)))
+        column = self.tree.data.column(feature)
+        return candidate.scan(Level.sorted(*self._alone, column)) if len(self.rows) else NO_SCAN
 
     def trial(self, question: Question) -> Candidate:
         """Try any question here. If it does not say where blanks go, the settings decide."""
-        return candidate.trial(Level(*self._alone), self._closed(question.n_branches), question)
+        if not self.summary.n_rows:
+            raise StoppedError(Stop.EMPTY)
+        tried = candidate.trial(Level(*self._alone), self._closed(question.n_branches), question)
+        return self._in_final([tried])[0]
 
     def trials(self, feature: str, most: int) -> list[Candidate]:
         """As `trial`, for each threshold of a column, or for `most` that include the best."""
-        level = Level.sorted(*self._alone, self.tree.data.column(feature))
-        return trials(level, self._closed(), most)
+        column = self.tree.data.column(feature)
+        if not self.summary.n_rows:
+            return []
+        return self._in_final(trials(Level.sorted(*self._alone, column), self._closed(), most))
+
+    def _in_final(self, tried: list[Candidate]) -> list[Candidate]:
+        settings = self.tree.settings
+        return finals.against(settings, self.ranking(), tried) if settings.has_final else tried
 
     def under(self, **options: Any) -> "Node":
         """This node, in the same tree with other settings."""
@@ -181,17 +213,19 @@ class Node:
         """Why this node is a leaf. None if it is not one, or has only not been grown yet."""
         if not self.is_leaf:
             return None
+        if self.id in self._nodes.pruned:
+            return Stop.CONFIDENCE
         if closed := self._closed():
             return closed
         ranking = self.ranking()
         if not ranking:
             return Stop.NO_CANDIDATES
         settings, rule = self.tree.settings, ranking[0].forbidden_by
-        if rule is Stop.NO_GAIN and settings.limits_leaves:  # a forbidden split may have helped
-            best = self.under(min_samples_leaf=1, min_weight_fraction_leaf=0.0).ranking()[0]
+        if rule is Stop.NO_GAIN and (settings.limits_leaves or settings.penalises):
+            best = self.under(**_ANY_CUT).ranking()[0]  # a forbidden split may have helped
             return (self.trial(best.question).forbidden_by if best.gain else None) or rule
-        if rule or not settings.trims or self.tree._completed().is_split[self.id]:
+        if rule or not settings.looks_ahead or self.tree._completed().is_split[self.id]:
             return rule
-        both = settings.ccp_alpha and settings.max_leaf_nodes
-        pruned = self.tree._unpruned.is_split[self.id] if both else settings.ccp_alpha
+        both = settings.prices_leaves and settings.max_leaf_nodes
+        pruned = self.tree._unpruned.is_split[self.id] if both else settings.prices_leaves
         return Stop.CCP_ALPHA if pruned else Stop.MAX_LEAF_NODES

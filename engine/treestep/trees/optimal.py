@@ -15,7 +15,7 @@ from treestep.trees.arrays.level import Level, least_weight
 from treestep.trees.arrays.sorting import BLANK, Block
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.arrays.threads import chunks
-from treestep.trees.criterion import TIE
+from treestep.trees.criterion import ENTROPY, TIE
 from treestep.trees.dataset import Dataset
 from treestep.trees.growth import is_open, open_leaves
 from treestep.trees.question import ALL_SETS_UP_TO, NO, STAY, YES, Question
@@ -36,8 +36,17 @@ def impurity_left(tree: Tree) -> float:
 
 
 def depth_two_root(tree: Tree) -> Tree:
-    """A root that may grow two levels. Limits on a node's size hold; rules about gain do not."""
-    return tree.restart(max_depth=2, max_leaf_nodes=None, min_impurity_decrease=0.0, ccp_alpha=0.0)
+    """A CART root that may grow two levels. Limits on size hold; rules about gain do not."""
+    measure = tree.settings.measure
+    return tree.restart(
+        algorithm="cart",
+        criterion=(ENTROPY if measure.by_ratio else measure).key,
+        max_depth=2,
+        max_leaf_nodes=None,
+        min_impurity_decrease=0.0,
+        ccp_alpha=0.0,
+        ccp_cost="impurity",
+    )
 
 
 def best_depth_two(tree: Tree, progress: Progress | None = None) -> Tree:

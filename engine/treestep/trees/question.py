@@ -5,6 +5,7 @@ At a node, these questions are the candidates:
 - Numbers and dates: sort the values, and ask `x ≤ t` halfway between each two neighbours.
 - Ranked levels: `x ≤ level`, for each level but the last.
 - Other levels: `x in {…}`, for each way to deal the levels into two sets.
+- With `multiway`, as in ID3 and C4.5, levels of either kind: one question, with a branch for each.
 - A column with blanks: `x is missing` too.
 
 So weights of 155, 180 and 190 give `weight ≤ 167.5` and `weight ≤ 185`. The search gets these lists

@@ -31,7 +31,7 @@ class Routed:
 
     def shares(self, most: int | None = None) -> Floats:
         """[row, class], for all rows or the first `most`."""
-        summary, ends = self._nodes.summary, self.ends[:most]
+        summary, ends = self._nodes.summary, self._nodes.speakers.take(self.ends[:most])
         return np.asarray(summary.value[ends]) / summary.n[ends, None]
 
     def answers(self) -> Iterator[tuple[Ints, Ints, Floats, Ints]]:

@@ -17,6 +17,7 @@ def individuals(data: Dataset) -> tuple[Ints, Floats]:
 
     A row with a count of 40 stands for 40 individuals, and they may land in different parts.
     """
+    data = data.weighing(None)
     weight = data.weight[data.rows]
     if data.weighted and data.total_weight <= MOST_COUNTED and (weight % 1 == 0).all():
         rows = data.rows.repeat(weight.astype(np.intp))

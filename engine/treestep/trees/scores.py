@@ -11,10 +11,15 @@ def score(data: Dataset, predicted: Floats | Ints, weight: Floats) -> float:
     if not data.regression:
         return float(weight @ (predicted == data.y) / weight.sum())
     rows = np.flatnonzero(weight)
-    y, weight = data.y[rows], weight[rows]
-    error, offsets = weight @ (y - predicted[rows]) ** 2, y - y[0]
-    spread = weight @ (offsets - np.average(offsets, weights=weight)) ** 2
-    return float(1 - error / spread if spread else error == 0)
+    error, whole = weight[rows] @ (data.y[rows] - predicted[rows]) ** 2, spread(data, weight)
+    return float(1 - error / whole if whole else error == 0)
+
+
+def spread(data: Dataset, weight: Floats) -> float:
+    """Σ(y − mean)² over the rows that have a `weight`."""
+    rows = np.flatnonzero(weight)
+    offsets, weight = data.y[rows] - data.y[rows[0]], weight[rows]
+    return float(weight @ (offsets - np.average(offsets, weights=weight)) ** 2)
 
 
 def confusion(data: Dataset, predicted: Floats | Ints, weight: Floats) -> Floats:

@@ -17,25 +17,44 @@ from typing import Any
 import numpy as np
 
 from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees import c45
 from treestep.trees.arrays.cuts import Cuts
 from treestep.trees.arrays.level import Level, Sums
 from treestep.trees.arrays.listing import Listing
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.criterion import TIE
-from treestep.trees.question import STAY, UNSEEN
+from treestep.trees.question import NO, STAY, UNSEEN, YES
 
 
 def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
     """The nodes that a split helps, the best question of each, and its rows × gain."""
     candidates = Listing(level)
-    # Score them all. Keep those that gain something, and that nothing before them has beaten.
-    leaders = candidates.leaders_by_node(partial(score, level))
-    best = leaders.pick(winners(leaders, leaders.node))
+    if level.settings.has_final:
+        leaders, merit = finalists(level, candidates)
+    else:  # Score them all. Keep those that gain something, and that none before them has beaten.
+        leaders = candidates.leaders_by_node(partial(score, level))
+        merit = leaders.gain
+    best = leaders.pick(winners(leaders, leaders.node, merit))
     improve = level.improve(best.node, best.gain)  # rows × gain
     if not (enough := gains_enough(level, improve)).all():
         best, improve = best.pick(np.flatnonzero(enough)), improve[enough]
     questions, _ = candidates.questions(best)
     return best.node, questions, improve
+
+
+def finalists(level: Level, candidates: Listing) -> tuple[Cuts, Floats]:
+    """For C4.5: each column's candidate with the highest gain, if it may win, and its merit."""
+    batches, n_cuts = candidates.leaders_by_column(partial(score, level))
+    leaders = Cuts.joined(batches)
+    information = np.concatenate([[], *(c45.split_information(c.sizes(level)) for c in batches)])
+    chosen = winners(leaders, leaders.column * level.size + leaders.node)
+    best = leaders.pick(chosen)
+    n_cuts, rows = n_cuts[best.column, best.node], level.summary.n.take(best.node)
+    merit = c45.final(
+        level.settings, best.node, best.gain, n_cuts, rows, information[chosen]
+    ).result
+    may_win = np.flatnonzero((merit > 0) & (best.gain > TIE))
+    return best.pick(may_win), merit[may_win]
 
 
 def weighted_impurity(sizes: Sequence[Any], impurities: Sequence[Any]) -> Any:
@@ -56,6 +75,8 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> Cuts:
         after = weighted_impurity([c.n for c in children], [level.impurity(c) for c in children])
         gain = np.subtract(before, after, out=after)
         np.copyto(gain, -np.inf, where=level.too_small(children, cuts.node, cuts.real, limits))
+        if limits and level.settings.min_cases:
+            np.copyto(gain, -np.inf, where=c45.too_few_cases(level, cuts, children))
         return gain
 
     with np.errstate(divide="ignore", invalid="ignore"):  # an empty child has no impurity
@@ -68,27 +89,38 @@ def score(level: Level, cuts: Cuts, limits: bool = True) -> Cuts:
             share = np.maximum(known.n, 1) / node.n
             best = share * gain(level.impurity(known), cuts.children(known))
             blanks_to: Any = np.int8(STAY)
+        elif len(cuts.branches) == 1:
+            # Try the blanks on each side. They go to "no", unless "yes" does better.
+            no, yes = (gain(impurity, cuts.children(node, side)) for side in (NO, YES))
+            best, blanks_to = np.maximum(no, yes), (yes <= no + TIE).view(np.int8)
         else:
-            # Try the blanks in each branch. They go to the last, "no", unless another does better.
-            best, blanks_to = gain(impurity, cuts.children(node)), cuts.last_branch
-            for branch in reversed(range(blanks_to)):
-                there = gain(impurity, cuts.children(node, blanks_to=branch))
-                better = there > best + TIE
-                blanks_to = blanks_to - better * (blanks_to - branch)  # `branch`, where better
-                best = np.maximum(best, there)
+            blanks_to = _least_harmed(level, cuts.children(node - cuts.blank), cuts.blank, node)
+            best = gain(impurity, cuts.settled(node, blanks_to))
     # A node that has no blank in a column learns nothing about them.
     return cuts.scored(best, np.where(cuts.blank.rows == 0, UNSEEN, blanks_to))
 
 
-def winners(cuts: Cuts, contest: Ints) -> Ints:
+def _least_harmed(level: Level, branches: list[Sums], blank: Sums, node: Sums) -> Ints:
+    """Of many branches, the one in which the blanks add least to J; of equals, the last."""
+
+    def term(child: Sums) -> Floats:
+        return child.n * level.impurity(child) / node.n
+
+    added = np.array([term(branch + blank) - term(branch) for branch in reversed(branches)])
+    return len(branches) - 1 - (added <= added.min(axis=0) + TIE).argmax(axis=0)
+
+
+def winners(cuts: Cuts, contest: Ints, merit: Floats | None = None) -> Ints:
     """The highest gain wins, which is the lowest weighted impurity; of equals, the first.
 
-    `contest` says whom each candidate is up against: those of its node, or of its column.
+    `contest` says whom each candidate is up against: those of its node, or of its column. In a
+    final, `merit` takes the place of gain.
     """
+    merit = cuts.gain if merit is None else merit
     n_contests = contest.max(initial=0) + 1
     highest = np.full(n_contests, -np.inf)
-    np.maximum.at(highest, contest, cuts.gain)
-    tied = np.flatnonzero(cuts.gain >= highest[contest] - TIE)
+    np.maximum.at(highest, contest, merit)
+    tied = np.flatnonzero(merit >= highest[contest] - TIE)
 
     contest, place = contest[tied], precedence(cuts)[tied]
     first = np.full(n_contests, 2**62)

@@ -1,21 +1,34 @@
 """The options of a tree, and the reasons for which a node stays a leaf."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
 from treestep.base.errors import TreestepError
+from treestep.tables.columns.spelling import label
 from treestep.trees.criterion import CRITERIA, GINI, Criterion
 
 MISSING = ("best_side", "skip")
+COSTS = ("impurity", "errors")
+
+# An algorithm is only a choice of defaults for these five options.
+_PRESET = "criterion", "multiway", "min_cases", "threshold_penalty", "confidence"
+ALGORITHMS: dict[str, dict[str, Any]] = {
+    "cart": dict(zip(_PRESET, ("gini", False, 0, False, None), strict=True)),
+    "id3": dict(zip(_PRESET, ("entropy", True, 0, False, None), strict=True)),
+    "c4.5": dict(zip(_PRESET, ("gain_ratio", True, 2, True, 0.25), strict=True)),
+}
 
 
 class Stop(StrEnum):
     """Why a node is not split. A stopping rule goes by the name of its option."""
 
+    EMPTY = "no rows"
     PURE = "pure"
     NO_CANDIDATES = "no candidates"
     NO_GAIN = "no gain"
@@ -26,11 +39,26 @@ class Stop(StrEnum):
     MIN_IMPURITY_DECREASE = "min_impurity_decrease"
     MAX_LEAF_NODES = "max_leaf_nodes"
     CCP_ALPHA = "ccp_alpha"
+    MIN_CASES = "min_cases"
+    THRESHOLD_PENALTY = "threshold_penalty"
+    CONFIDENCE = "confidence"
+    # These two hold back a candidate, but never a node.
+    BELOW_AVERAGE = "below-average gain"
+    OUTGAINED = "a higher gain in its column"
 
     @property
     def binds_by_hand(self) -> bool:
-        """Limits on size hold for a split by hand too. Rules about gain do not."""
-        return self not in (Stop.NO_GAIN, Stop.MIN_IMPURITY_DECREASE, Stop.CCP_ALPHA)
+        """Limits on size hold for a split by hand too. Rules for choosing a split do not."""
+        return self in (
+            Stop.EMPTY,
+            Stop.PURE,
+            Stop.NO_CANDIDATES,
+            Stop.MAX_DEPTH,
+            Stop.MIN_SAMPLES_SPLIT,
+            Stop.MIN_SAMPLES_LEAF,
+            Stop.MIN_WEIGHT_FRACTION_LEAF,
+            Stop.MAX_LEAF_NODES,
+        )
 
 
 class StoppedError(TreestepError):
@@ -39,6 +67,13 @@ class StoppedError(TreestepError):
     def __init__(self, stop: Stop) -> None:
         super().__init__(f"This node cannot be split: {stop}.")
         self.stop = stop
+
+
+class ClassWeights(dict[str, float]):
+    """By the class's label. It is never changed, so settings that hold one can be hashed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
 
 
 @dataclass(frozen=True)
@@ -54,6 +89,12 @@ class Settings:
     min_impurity_decrease: float = 0.0
     max_leaf_nodes: int | None = None
     ccp_alpha: float = 0.0
+    ccp_cost: str = "impurity"  # what a branch has to lower, to be worth `ccp_alpha` a leaf
+    class_weight: str | Mapping[Any, float] | None = None
+    multiway: bool = False  # a branch for each level
+    min_cases: float = 0  # C4.5's rules, which `c45` has; J48 calls this one -M
+    threshold_penalty: bool = False
+    confidence: float | None = None  # of C4.5's pruning; J48's -C
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -72,6 +113,29 @@ class Settings:
             self._need(name, within(getattr(self, name), 0, 1e308), "a number, 0 or more")
         fraction = self.min_weight_fraction_leaf
         self._need("min_weight_fraction_leaf", within(fraction, 0, 0.5), "from 0 to 0.5")
+        self._need("ccp_cost", self.ccp_cost in COSTS, " or ".join(COSTS))
+        for name in "multiway", "threshold_penalty":
+            self._need(name, isinstance(getattr(self, name), bool), "True or False")
+        self._need("min_cases", within(self.min_cases, 0, 1e100), "a number, 0 or more")
+        sure = self.confidence
+        self._need("confidence", sure is None or within(sure, 1e-9, 0.5), "above 0 and up to 0.5")
+        self._read_class_weight()
+        for name in ("class_weight", "confidence") if self.regression else ():
+            self._need(name, getattr(self, name) is None, "None for a regression tree")
+
+    def _read_class_weight(self) -> None:
+        given, what = (
+            self.class_weight,
+            "“balanced”, a weight of 0 or more for some classes, or None",
+        )
+        if not isinstance(given, Mapping):
+            self._need("class_weight", isinstance(given, str | None), what)
+            self._need("class_weight", given in (None, "balanced"), what)
+            return
+        fit = (within(weight, 1e-30, 1e30) or within(weight, 0, 0) for weight in given.values())
+        self._need("class_weight", all(fit), what)
+        weights = ClassWeights((label(name), float(weight)) for name, weight in given.items())
+        object.__setattr__(self, "class_weight", weights or None)
 
     def _need(self, name: str, holds: bool, what: str) -> None:
         if not holds:
@@ -89,13 +153,64 @@ class Settings:
     @property
     def trims(self) -> bool:
         """Whether some splits are chosen only after the whole tree is grown."""
-        return self.max_leaf_nodes is not None or self.ccp_alpha > 0
+        return self.looks_ahead or self.confidence is not None
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether even a single step makes only splits that the finished tree keeps."""
+        return self.max_leaf_nodes is not None or self.prices_leaves
+
+    @property
+    def prices_leaves(self) -> bool:
+        """Whether cost-complexity may remove a split. One that mends no error goes at any price."""
+        return self.ccp_alpha > 0 or self.prices_errors
+
+    @property
+    def prices_errors(self) -> bool:
+        """A regression tree's errors are its impurity."""
+        return self.ccp_cost == "errors" and not self.regression
+
+    @property
+    def penalises(self) -> bool:
+        """The penalty on a threshold is in bits, so it can only be taken from a gain in bits."""
+        return self.threshold_penalty and self.measure.in_bits
+
+    @property
+    def has_final(self) -> bool:
+        """Whether each column's best candidate goes on to a final, where more than gain counts."""
+        return self.measure.by_ratio or self.penalises
+
+    @property
+    def algorithm(self) -> str | None:
+        """The one that these settings amount to, if any. CART goes with any plain measure."""
+        own = {name: getattr(self, name) for name in _PRESET}
+        if not (self.multiway or self.measure.by_ratio):
+            own["criterion"] = GINI.key
+        return next((name for name, preset in ALGORITHMS.items() if preset == own), None)
 
     @property
     def limits_leaves(self) -> bool:
         """Whether a child can be too small."""
         any_size = self.min_samples_leaf == 1 and not isinstance(self.min_samples_leaf, float)
-        return self.min_weight_fraction_leaf > 0 or not any_size
+        return self.min_weight_fraction_leaf > 0 or self.min_cases > 0 or not any_size
+
+
+def with_algorithm(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with the defaults of their `algorithm` in its place.
+
+    CART's criterion depends on the target, and is left as None.
+    """
+    given = dict(options)
+    if (name := given.pop("algorithm", None)) is None:
+        return given
+    if name not in list(ALGORITHMS):
+        raise TreestepError(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {name!r}.")
+    preset = dict(ALGORITHMS[name])
+    if given.get("criterion") is None:
+        given["criterion"] = None if name == "cart" else preset["criterion"]
+    if given["criterion"] in [key for key, measure in CRITERIA.items() if measure.numeric]:
+        preset["confidence"] = None  # it estimates misclassified rows
+    return preset | given
 
 
 def whole(value: object, least: int) -> bool:

@@ -51,9 +51,11 @@ def lay(tree: AnyTree, structure: Structure, path: str = "") -> tuple[AnyTree, l
     refused: list[tuple[int, int, TreestepError]] = []  # node, entry of the structure, reason
     waiting: dict[int, tuple[int, Question]] = {}  # by node
 
-    def wait(node: int, entry: int) -> bool:
+    def wait(node: int, entry: int, n_rows: int) -> bool:
         if question := structure[entry]:
             try:
+                if not n_rows:
+                    raise StoppedError(Stop.EMPTY)
                 waiting[node] = entry, _fitted(data, question)
             except TreestepError as reason:
                 refused.append((node, entry, reason))
@@ -61,7 +63,7 @@ def lay(tree: AnyTree, structure: Structure, path: str = "") -> tuple[AnyTree, l
 
     frontier = Frontier(tree._nodes, settings, np.array([top]), sort=False)
     room = (settings.max_leaf_nodes or np.inf) - tree.n_leaves
-    wait(top, 0)
+    wait(top, 0, len(frontier.level.rows))
     while waiting:
         level, ids = frontier.level, frontier.ids.tolist()
         entries, questions = zip(*map(waiting.pop, ids), strict=True)
@@ -79,9 +81,9 @@ def lay(tree: AnyTree, structure: Structure, path: str = "") -> tuple[AnyTree, l
                 room -= question.n_branches - 1
 
         first, picks = frontier.n_nodes, np.array(chosen, dtype=int)
-        frontier.split(picks, splits.take(picks), improve[picks])
+        sizes = frontier.split(picks, splits.take(picks), improve[picks])[0].n_rows
         children = (entry for i in chosen for entry in below[entries[i]])
-        asking = [wait(node, entry) for node, entry in enumerate(children, first)]
+        asking = [wait(first + i, entry, sizes[i]) for i, entry in enumerate(children)]
         if waiting:
             frontier.move_to(np.array(asking))
 

@@ -29,11 +29,15 @@ class Summary(NamedTuple):
         value = tuple(self.value[i].tolist())
         return Summary(self.n_rows.item(i), self.n.item(i), value, self.impurity.item(i))
 
+    def inherit_means(self, parents: Floats) -> None:
+        """Give each empty group of a numeric target its parent's mean, as that is what it says."""
+        np.copyto(self.value, parents, where=self.n_rows[:, None] == 0)
+
 
 def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_groups: int) -> Summary:
-    """Summarise `rows`, each of which belongs to its `group`. No group may be empty."""
+    """Summarise `rows`, each of which belongs to its `group`. An empty group has all zeros."""
     y = data.y.take(rows)
-    weight = data.weight.take(rows) if data.weighted else None
+    weight = data.fit_weight.take(rows) if data.weighted else None
     n_rows = np.bincount(group, minlength=n_groups)
     if not data.regression:
         k = len(data.classes)
@@ -48,10 +52,11 @@ def summarise(data: Dataset, measure: Criterion, rows: Ints, group: Ints, n_grou
     n = np.bincount(group, weight, n_groups).astype(float)
 
     def mean(values: Floats) -> Floats:
-        return np.bincount(group, values if weight is None else weight * values, n_groups) / n
+        total = np.bincount(group, values if weight is None else weight * values, n_groups)
+        return total / np.where(n_rows, n, 1)
 
     # Measuring from one of the group's own values keeps a small spread around a large mean exact.
-    origin = np.full(n_groups, np.inf)
+    origin = np.where(n_rows, np.inf, 0)
     np.minimum.at(origin, group, y)
     offsets = y - origin[group]
     centre = mean(offsets)
@@ -79,4 +84,8 @@ def united(data: Dataset, measure: Criterion, groups: Summary, members: Bools) -
 def _measured(data: Dataset, measure: Criterion, counts: Floats) -> tuple[Floats, Floats]:
     counts = counts.take(data.tie_order, axis=1)  # how classes are shown changes no digit
     n = counts.sum(axis=1)
-    return n, np.maximum(measure.impurity(counts.T, n), 0)
+    if n.all():
+        return n, np.maximum(measure.impurity(counts.T, n), 0)
+    impurity = np.zeros(len(n))
+    impurity[n > 0] = _measured(data, measure, counts[n > 0])[1]
+    return n, impurity

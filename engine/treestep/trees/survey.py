@@ -11,7 +11,7 @@ from treestep.base.kinds import Kind
 from treestep.trees import growth
 from treestep.trees.arrays.frontier import peak
 from treestep.trees.node import Node
-from treestep.trees.question import ALL_SETS_UP_TO
+from treestep.trees.question import ALL_SETS_UP_TO, Question
 from treestep.trees.routing import Routed
 from treestep.trees.settings import Settings
 from treestep.trees.tree import Tree
@@ -53,6 +53,10 @@ def mixed_leaves(tree: Tree) -> list[Node]:
     return [Node(tree, i) for i in mixed.tolist()]
 
 
+def has_empty_leaf(tree: Tree) -> bool:
+    return not tree._nodes.summary.n_rows.all()
+
+
 def new_splits(before: Tree, after: Tree) -> Iterator[Node]:
     """The nodes that were split as one tree grew into the other, in that order."""
     return (Node(after, int(i)) for i in pd.unique(after._nodes.parent[len(before._nodes) :]))
@@ -68,7 +72,8 @@ def asked_first(tree: Tree) -> list[str]:
 def heuristic_features(node: Node) -> list[str]:
     """Columns with too many levels here to try every set, where that may miss the best one."""
     data = node.tree.data
-    if len(data.classes) <= 2 and not node.tree.settings.limits_leaves:
+    settings = node.tree.settings
+    if settings.multiway or (len(data.classes) <= 2 and not settings.limits_leaves):
         return []
     return [
         feature.name
@@ -76,6 +81,11 @@ def heuristic_features(node: Node) -> list[str]:
         if feature.kind is Kind.CATEGORY and len(feature.levels) > ALL_SETS_UP_TO
         if np.isfinite(np.unique(x[node.rows])).sum() > ALL_SETS_UP_TO
     ]
+
+
+def each_level(tree: Tree, feature: str) -> Question:
+    """The question with a branch for each level of a column."""
+    return Question(feature, branches=tuple((name,) for name in tree.data.feature(feature).levels))
 
 
 def answer_at(node: Node, x: float) -> int:

@@ -15,22 +15,21 @@ from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.arrays.splits import threshold_of
 from treestep.trees.candidate import Candidate
+from treestep.trees.candidate_table import candidate_table
 from treestep.trees.criterion import usual_criterion
 from treestep.trees.dataset import Dataset
+from treestep.trees.estimates import pruned_by_estimates
 from treestep.trees.growth import grow
 from treestep.trees.inputs import Inputs
 from treestep.trees.node import Node
 from treestep.trees.pruning import pruned, pruning_path, trimmed
+from treestep.trees.pruning_curve import PruningCurve, cross_validate_pruning
 from treestep.trees.question import Question
 from treestep.trees.routing import Routed
 from treestep.trees.sampling import hold_out
-from treestep.trees.settings import Settings, StoppedError
+from treestep.trees.settings import Settings, StoppedError, with_algorithm
 from treestep.trees.structure import lay
 from treestep.trees.validation import DepthCurve, Folds, cross_validate
-
-_CANDIDATE_COLUMNS = (
-    "feature question weighted_impurity gain n_left n_right improve tied forbidden_by"
-)
 
 
 class Tree:
@@ -40,7 +39,8 @@ class Tree:
 
     A `Table` brings its target, features and readings. Without `features`, identifiers and the
     like are `left_out`; without a `criterion`, the target decides between classes and numbers.
-    `options` are the fields of `Settings`. `weight` names a column of counts or weights.
+    `options` are the fields of `Settings`, and `algorithm`: "cart", "id3" or "c4.5", which chooses
+    their defaults. `weight` names a column of counts or weights.
     `held_out` is a share of the rows, drawn with `seed`, that no split gets to see.
     """
 
@@ -56,11 +56,12 @@ class Tree:
         **options: Any,
     ) -> None:
         inputs = Inputs.of(frame, target, features, weight)
+        options = with_algorithm(options)
         if options.get("criterion") is None:
             options["criterion"] = usual_criterion(inputs.suits_regression).key
         settings = Settings(**options)
         data = Dataset.of(inputs, settings.regression)
-        self._begin(Nodes.root(hold_out(data, held_out, seed), settings.measure), settings)
+        self._begin(Nodes.root(hold_out(data, held_out, seed), settings), settings)
 
     def _begin(self, nodes: Nodes, settings: Settings) -> Self:
         self.data, self.settings, self._nodes = nodes.data, settings, nodes
@@ -125,13 +126,7 @@ class Tree:
 
     def candidates(self, path: str = "", every: bool = False) -> pd.DataFrame:
         """The best candidate of each feature at a node, or `every` one, best first."""
-        rows = []
-        for c in self.node(path).ranking(every):
-            scored = c.question.feature, str(c.question), c.weighted_impurity, c.gain
-            improve = self.settings.measure.rpart_improve(c.improve, c.node.n * c.node.impurity)
-            rows.append((*scored, *c.sizes, improve, c.tied, c.forbidden_by))
-        frame = pd.DataFrame(rows, columns=_CANDIDATE_COLUMNS.split())
-        return frame if self.data.weighted else frame.astype({"n_left": int, "n_right": int})
+        return candidate_table(self.node(path).ranking(every), self.settings, self.data.weighted)
 
     def split(self, path: str = "", question: Question | None = None) -> Self:
         """Split a node by its best question or by this one. Whatever was below the node goes."""
@@ -150,7 +145,7 @@ class Tree:
 
     def grow_level(self) -> Self:
         """Split every leaf that the rules allow, once."""
-        if not self.settings.trims:
+        if not self.settings.looks_ahead:
             return self._with(grow(self._nodes, self.settings, levels=1))
         # Whether a split survives max_leaf_nodes and pruning is known only from the whole tree.
         whole = self._completed()
@@ -158,9 +153,11 @@ class Tree:
         tree._whole = whole
         return tree
 
-    def grow(self, progress: Progress | None = None) -> Self:
-        """Split leaves until the rules stop them all."""
+    def grow(self, progress: Progress | None = None, *, prune: bool = True) -> Self:
+        """Split leaves until the rules stop them all. With a `confidence`, then `prune` as C4.5."""
         tree = self._with(self._completed(progress))
+        if prune and self.settings.confidence:
+            tree = tree.prune_by_estimates()
         tree._whole = tree._nodes
         return tree
 
@@ -170,7 +167,7 @@ class Tree:
             settings, budget = self.settings, self.settings.max_leaf_nodes
             levels = None if budget is None else max(budget - self.n_leaves, 1)
             nodes = grow(self._nodes, settings, levels, progress)
-            if settings.trims:
+            if settings.looks_ahead:
                 fixed = np.pad(self._nodes.is_split, (0, len(nodes) - len(self._nodes)))
                 nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, fixed))
             self._whole = nodes
@@ -178,7 +175,9 @@ class Tree:
 
     @cached_property
     def _unpruned(self) -> Nodes:
-        return self._with(self._nodes, replace(self.settings, ccp_alpha=0.0))._completed()
+        return self._with(
+            self._nodes, replace(self.settings, ccp_alpha=0.0, ccp_cost="impurity")
+        )._completed()
 
     def collapse(self, path: str = "") -> Self:
         """Make a node a leaf again."""
@@ -189,17 +188,34 @@ class Tree:
         settings = replace(self.settings, max_depth=depth)
         return self._with(self._nodes.keeping(self._nodes.depth < depth), settings)
 
-    def prune(self, alpha: float) -> Self:
-        """Remove the branches that lower impurity by `alpha` a leaf or less."""
-        settings, nodes = replace(self.settings, ccp_alpha=alpha), self._nodes
-        return self._with(nodes.keeping(pruned(nodes, nodes.is_split, alpha)), settings)
+    def prune(self, alpha: float, cost: str | None = None) -> Self:
+        """Remove the branches that lower the cost by `alpha` a leaf or less.
+
+        The cost is "impurity" or "errors"; by default, the tree's `ccp_cost`.
+        """
+        settings, nodes = replace(self._costing(cost), ccp_alpha=alpha), self._nodes
+        keep = pruned(nodes, nodes.is_split, alpha, settings.ccp_cost)
+        return self._with(nodes.keeping(keep), settings)
+
+    def prune_by_estimates(self, path: str = "") -> Self:
+        """C4.5's pruning, at the tree's `confidence`, from `path` down."""
+        return self._with(pruned_by_estimates(self._nodes, self._confidence, self.node(path).id))
+
+    @property
+    def _confidence(self) -> float:
+        if self.settings.confidence is None:
+            raise TreestepError("C4.5's pruning needs a confidence, such as confidence=0.25.")
+        return self.settings.confidence
 
     def restart(self, **options: Any) -> Self:
         """A root on the same sorted table, with other options."""
+        options = with_algorithm(options)
+        if options.get("criterion", self.settings.criterion) is None:
+            options["criterion"] = usual_criterion(self.data.regression).key
         settings = replace(self.settings, **options)
         if settings.regression != self.settings.regression:
             raise TreestepError("To switch between classes and numbers, make a new Tree.")
-        return self._with(Nodes.root(self.data, settings.measure), settings)
+        return self._with(Nodes.root(self.data, settings), settings)
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
         """A class or a number for each row. Columns match by name."""
@@ -237,13 +253,16 @@ class Tree:
         removed = np.bincount(nodes.splits.column[split], nodes.improve[split], len(self.features))
         return pd.Series(removed / (removed.sum() or 1), self.features)
 
-    def pruning_path(self) -> pd.DataFrame:
+    def pruning_path(self, cost: str | None = None) -> pd.DataFrame:
         """Each step of cost-complexity pruning, from this tree down to its root.
 
         From `alpha` up, the branch under the node with the id `node` goes. That leaves `n_leaves`
         leaves, whose weighted impurity is `impurity`. The first row is the tree as it stands.
+
+        By the `cost` "errors", `impurity` is the share of rows that are misclassified, and `errors`
+        their number. Many branches then tie, and go in one row; those that mend no error, at 0.
         """
-        return pruning_path(self._nodes)
+        return pruning_path(self._nodes, self._costing(cost).ccp_cost)
 
     def cross_validate(
         self,
@@ -255,7 +274,20 @@ class Tree:
         """Score trees with these settings at each depth. Held-out rows take no part."""
         return cross_validate(self.data, self.settings, depths, folds, seed, progress)
 
+    def cross_validate_pruning(
+        self,
+        folds: Folds = 10,
+        seed: int = 0,
+        cost: str | None = None,
+        progress: Progress | None = None,
+    ) -> PruningCurve:
+        """Score each size to which cost-complexity prunes the whole tree of these settings."""
+        return cross_validate_pruning(self.data, self._costing(cost), folds, seed, progress)
+
+    def _costing(self, cost: str | None) -> Settings:
+        return self.settings if cost is None else replace(self.settings, ccp_cost=cost)
+
 
 def grown_on(data: Dataset, settings: Settings) -> Tree:
     """A whole tree, on a table that is already in a tree's terms."""
-    return object.__new__(Tree)._begin(Nodes.root(data, settings.measure), settings).grow()
+    return object.__new__(Tree)._begin(Nodes.root(data, settings), settings).grow()

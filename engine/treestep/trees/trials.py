@@ -27,14 +27,15 @@ def trials(level: Level, closed: Stop | None, most: int) -> list[Candidate]:
     Of more than `most`, the best of each run of neighbours stands for it, so the best is there.
     """
     block, listing = level.blocks[0], Listing(level)
-    if block.unordered or not len((cuts := listing.top(partial(candidate.merit, level))).node):
+    if block.unordered or not (batches := listing.top(partial(candidate.merit, level))):
         return []
+    (cuts,) = batches
     if len(cuts.node) > most:
         runs = _runs(Thresholds(level, block).between(cuts), most)
         cuts = cuts.pick(np.sort(winners(cuts, runs)))
     splits, _ = listing.questions(cuts)
     children, _, improve = candidate.outcome(level, cuts)
-    stops = candidate.objections(level, cuts.node, children, improve)
+    stops = candidate.objections(level, cuts, children, improve)
     node, data, tie = level.summary.one(0), level.data, candidate.tie_at(level)
     return [
         candidate.by_hand(splits.question(data, i), node, parts, tie, closed or stop)

@@ -14,6 +14,7 @@ from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
+from treestep.trees.estimates import estimate
 from treestep.trees.growth import grow
 from treestep.trees.pruning import trimmed
 from treestep.trees.sampling import deal_folds
@@ -53,8 +54,7 @@ class DepthCurve:
     @property
     def standard_error(self) -> float:
         """Of the score at the best depth."""
-        at_best = self.test[:, self.depths.index(self.best_depth)]
-        return float(at_best.std(ddof=1) / np.sqrt(self.n_folds)) if self.n_folds > 1 else 0.0
+        return standard_error(self.test[:, self.depths.index(self.best_depth)])
 
     @property
     def simplest_depth(self) -> int:
@@ -64,6 +64,11 @@ class DepthCurve:
     def _shallowest_within(self, margin: float) -> int:
         mean = self.test.mean(axis=0)
         return int(np.array(self.depths)[mean >= mean.max() - margin].min())
+
+
+def standard_error(by_fold: Floats) -> float:
+    """Of the mean over the folds."""
+    return float(by_fold.std(ddof=1) / np.sqrt(len(by_fold))) if len(by_fold) > 1 else 0.0
 
 
 def cross_validate(
@@ -79,9 +84,7 @@ def cross_validate(
     if not depths or not all(whole(depth, 0) for depth in depths):
         raise TreestepError("depths must hold one or more whole numbers from 0 up.")
     settings = replace(settings, max_depth=max(depths))
-    parts, results = list(_parts(data, folds, seed)), []
-    if not parts:
-        raise TreestepError("folds holds no pair of training and test rows.")
+    parts, results = parts_of(data, folds, seed), []
     for done, (train, test) in enumerate(parts):
         if progress:
             progress(done / len(parts))
@@ -89,6 +92,13 @@ def cross_validate(
         results.append([[scores.score(data, p, part) for part in (train, test)] for p in predicted])
     table = np.array(results)
     return DepthCurve(depths, table[:, 1:, 0], table[:, 1:, 1], float(table[:, 0, 1].mean()))
+
+
+def parts_of(data: Dataset, folds: Folds, seed: int) -> list[tuple[Floats, Floats]]:
+    """For each fold, the weight of every row in training and in the test."""
+    if not (parts := list(_parts(data, folds, seed))):
+        raise TreestepError("folds holds no pair of training and test rows.")
+    return parts
 
 
 def _parts(data: Dataset, folds: Folds, seed: int) -> Iterator[tuple[Floats, Floats]]:
@@ -105,7 +115,9 @@ def _parts(data: Dataset, folds: Folds, seed: int) -> Iterator[tuple[Floats, Flo
 def _predictions_by_depth(
     data: Dataset, settings: Settings, depths: list[int]
 ) -> Iterator[Floats | Ints]:
-    nodes = grow(Nodes.root(data, settings.measure), settings)
+    nodes = grow(Nodes.root(data, settings), settings)
     for depth in depths:
         keep = trimmed(nodes, settings, nodes.depth < depth, np.zeros(len(nodes), dtype=bool))
+        if settings.confidence:
+            keep = estimate(nodes, keep, settings.confidence).stands
         yield nodes.predictions[nodes.stand_ins(keep)].take(nodes.all_ends)

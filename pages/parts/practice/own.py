@@ -16,6 +16,7 @@ from treestep.trees.criterion import CRITERIA, SQUARED_ERROR
 INVENTED = {
     f"Invented tables: {'regression' if c is SQUARED_ERROR else c.name}": key
     for key, c in CRITERIA.items()
+    if key not in ("gain_ratio", "misclassification")
 }
 OWN_NODE = "A node of my tree"
 LAST = 999_999  # question

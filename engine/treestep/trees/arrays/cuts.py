@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treestep.base.arrays import Bools, Ints
-from treestep.trees.arrays.level import Sums
-from treestep.trees.question import STAY
+from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.level import Level, Sums
+from treestep.trees.question import NO, STAY, YES
 
 
 class Cuts(NamedTuple):
     """A grid of candidates. Those in one column of the grid belong to the same node.
 
-    An array may hold one value for a whole row or column of the grid.
+    An array may hold one value for a whole row or column of the grid. All have the same number of
+    branches; of more than two, each has rows with a value.
     """
 
     node: Ints
@@ -26,31 +27,33 @@ class Cuts(NamedTuple):
     gain: Any = None  # once scored
     blanks_to: Any = None  # once scored: the answer of a blank
 
-    @property
-    def last_branch(self) -> Any:
-        """In as few bytes as will do."""
-        return np.min_scalar_type(-len(self.branches) - 1).type(len(self.branches))
-
-    def children(self, parent: Sums, blanks_to: int | None = None) -> list[Sums]:
-        """The rows of `parent` in each branch. Blanks are in the last, unless sent elsewhere."""
+    def children(self, parent: Sums, blanks_to: int = NO) -> list[Sums]:
+        """The rows of `parent` in each branch. Blanks are in the last, unless sent to YES."""
         first = list(self.branches)
-        if self.blank and blanks_to is not None:
-            first[blanks_to] += self.blank
+        if self.blank and blanks_to == YES:
+            first[YES] += self.blank
         return [*first, reduce(sub, first, parent)]
 
     def scored(self, gain: Any, blanks_to: Any) -> "Cuts":
         return Cuts(*self[:6], gain, blanks_to)
 
-    def settled(self, parent: Sums) -> list[Sums]:
-        """As `children`, with the blanks where the scorer put them."""
+    def settled(self, parent: Sums, blanks_to: Any = None) -> list[Sums]:
+        """As `children`, with an answer for each candidate's blanks: by default, the scorer's."""
         if not (blank := self.blank):
             return self.children(parent)
+        blanks_to = self.blanks_to if blanks_to is None else blanks_to
 
         def blanks(answer: int) -> Sums:
-            return blank.map(lambda sums: sums * (self.blanks_to == answer))
+            return blank.map(lambda sums: sums * (blanks_to == answer))
 
         first = [sums + blanks(branch) for branch, sums in enumerate(self.branches)]
         return [*first, reduce(sub, first, parent - blanks(STAY))]
+
+    def sizes(self, level: Level) -> Floats:
+        """[branch, candidate], of picks. Blanks that stay at the node are one more branch."""
+        node = level.sums_of(self.node)
+        sizes = np.concatenate([child.n for child in self.settled(node)])
+        return np.concatenate([sizes, node.n - sizes.sum(axis=0)]) if self.blank else sizes
 
     def pick(self, flat: Ints, sums: bool = True) -> "Cuts":
         """Some of the scored candidates, as a grid of one row, with or without their `sums`."""
@@ -69,23 +72,24 @@ class Cuts(NamedTuple):
         if not sums:
             return picked
         branches = [branch.map(cells) for branch in self.branches]
-        blank = self.blank.map(cells) if self.blank else branches[0].map(np.zeros_like)
-        return picked._replace(branches=branches, blank=blank)
+        return picked._replace(branches=branches, blank=self.blank and self.blank.map(cells))
 
     @classmethod
     def joined(cls, picks: list["Cuts"]) -> "Cuts":
-        if len(picks) == 1:
-            return picks[0]
+        """One after another, without their sums."""
         if not picks:
             return _bare(*np.empty((5, 0), dtype=int))
-        whole = _bare(*map(np.concatenate, zip(*(pick._plain for pick in picks), strict=True)))
-        if not picks[0].branches:
-            return whole
-        *branches, blank = (
-            first.map(lambda *sums: np.concatenate(sums, axis=-1), *rest)
-            for first, *rest in zip(*([*pick.branches, pick.blank] for pick in picks), strict=True)
-        )
-        return whole._replace(branches=branches, blank=blank)
+        if len(picks) == 1:
+            return _bare(*picks[0]._plain)
+        return _bare(*map(np.concatenate, zip(*(pick._plain for pick in picks), strict=True)))
+
+    @classmethod
+    def gathered(cls, picks: list["Cuts"]) -> list["Cuts"]:
+        """Those with the same number of branches joined, with their sums."""
+        alike: dict[int, list[Cuts]] = {}
+        for pick in picks:
+            alike.setdefault(len(pick.branches), []).append(pick)
+        return [same[0] if len(same) == 1 else _with_sums(same) for same in alike.values()]
 
     @property
     def _plain(self) -> tuple[Any, ...]:
@@ -94,3 +98,14 @@ class Cuts(NamedTuple):
 
 def _bare(node: Any, column: Any, cut: Any, gain: Any, blanks_to: Any) -> Cuts:
     return Cuts(node, column, cut, [], None, None, gain, blanks_to)
+
+
+def _with_sums(picks: list[Cuts]) -> Cuts:
+    def joined(first: Sums, *rest: Sums) -> Sums:
+        return first.map(lambda *sums: np.concatenate(sums, axis=-1), *rest)
+
+    blank = None
+    if any(pick.blank for pick in picks):
+        blank = joined(*(pick.blank or pick.branches[0].map(np.zeros_like) for pick in picks))
+    branches = [*map(joined, *(pick.branches for pick in picks))]
+    return Cuts.joined(picks)._replace(branches=branches, blank=blank)

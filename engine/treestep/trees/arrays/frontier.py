@@ -6,12 +6,16 @@ import numpy as np
 
 from treestep.base import memory
 from treestep.base.arrays import Bools, Floats, Ints
+from treestep.base.errors import TableError
 from treestep.trees.arrays.level import Level
 from treestep.trees.arrays.nodes import Branching, Nodes
 from treestep.trees.arrays.sorting import regroup
 from treestep.trees.arrays.splits import Splits, check_room
+from treestep.trees.dataset import Dataset
 from treestep.trees.settings import Settings
 from treestep.trees.summary import Summary, summarise
+
+MOST_EMPTY = 5_000_000
 
 Found = tuple[Ints, Splits, Floats]  # as `Frontier.split` takes them
 
@@ -57,6 +61,8 @@ class Frontier:
             return level.summary.take(chosen), self.depth[chosen]
         self._n_answers += len(splits.by_level)
         check_room(data, self._n_answers)
+        if (n_children := int(n_branches.sum())) > 2 * len(chosen):
+            _check_width(data, splits, self.n_nodes + n_children)
 
         question = np.full(level.size, -1)
         question[chosen] = np.arange(len(chosen))
@@ -68,8 +74,9 @@ class Frontier:
             moving = np.flatnonzero((asked >= 0) & (answer >= 0))
             rows, child = rows.take(moving), child.take(moving)
 
-        n_children = int(first[-1] + n_branches[-1])
         children = summarise(data, level.settings.measure, rows, child, n_children)
+        if data.regression and not children.n_rows.all():
+            children.inherit_means(level.summary.value[chosen.repeat(n_branches)])
         depth = (self.depth[chosen] + 1).repeat(n_branches)
         self._steps.append(Branching(self.ids[chosen], splits, improve, children, depth))
         self._ends[rows] = child + self.n_nodes
@@ -104,6 +111,17 @@ class Frontier:
 
     def grown(self) -> Nodes:
         return self._nodes.branched(self._steps, self._ends) if self._steps else self._nodes
+
+
+def _check_width(data: Dataset, splits: Splits, n_nodes: int) -> None:
+    """Branches without rows can make a tree far larger than its table."""
+    if n_nodes > 2 * len(data.y) + MOST_EMPTY:
+        widest = data.features[splits.column[splits.n_branches.argmax()]]
+        raise TableError(
+            f"A branch for each of the {len(widest.levels):,} levels of “{widest.name}” would make "
+            f"over {MOST_EMPTY:,} leaves without rows. Leave it out, or set max_depth."
+        )
+    memory.need(n_nodes * (250 + 24 * len(data.classes)), "Growing this tree")
 
 
 def peak(nodes: Nodes, settings: Settings, leaves: Ints, levels: int | None, sort: bool) -> float:

@@ -31,24 +31,38 @@ class Given:
 
         self._splits, self._met_blank = splits, np.zeros(level.size, dtype=bool)
         self._met_blank[node[np.isnan(x)]] = True
-        self._first = (
-            splits.n_branches + 1
-        ).cumsum() - splits.n_branches  # after the blanks' place
-        n_groups = int(self._first[-1] + splits.n_branches[-1])
-        self._sums = level.tally(level.rows, self._first.take(node) + answer, n_groups)
+        n_groups = splits.n_branches + 1  # of each node: its blanks set aside, then its branches
+        self._first = n_groups.cumsum() - splits.n_branches
+        self._sums = level.tally(level.rows, self._first.take(node) + answer, int(n_groups.sum()))
+
+        # Of more than two branches, those without rows are not scored. Two have to be left.
+        owner = np.arange(level.size).repeat(n_groups)
+        branch = np.arange(len(owner)) - self._first[owner]
+        has_rows = (self._sums.rows > 0) & (branch >= 0)
+        too_few = np.bincount(owner, has_rows) < 2
+        self._answerable &= ~too_few | (splits.n_branches == 2)
+        self._scored = np.flatnonzero(
+            np.where(too_few[owner], (branch == 0) | (branch == 1), has_rows)
+        )
+        self._count = np.bincount(owner[self._scored])
+        self._start = self._count.cumsum() - self._count
 
     def cuts(self) -> Iterator[Cuts]:
-        """A batch for each number of branches."""
-        splits = self._splits
-        for n_branches in set(splits.n_branches.tolist()):
-            node = np.flatnonzero(splits.n_branches == n_branches)
-            first = self._first[node][None]
-            blank, *branches = (self._sums.take(first + i) for i in range(STAY, n_branches - 1))
+        """A batch for each number of branches that are scored."""
+        for count in set(self._count.tolist()):
+            node = np.flatnonzero(self._count == count)
+            start, blank = self._start[node][None], self._sums.take(self._first[node][None] + STAY)
+            branches = [self._sums.take(self._scored[start + i]) for i in range(count - 1)]
             aside = blank if blank.rows.any() else None
-            yield Cuts(node, splits.column[node], node, branches, aside, self._answerable[node])
+            column = self._splits.column[node]
+            yield Cuts(node, column, node, branches, aside, self._answerable[node])
 
     def splits(self, blanks_to: Ints) -> Splits:
         """The questions, complete, given the scorer's answer for the blanks that were set aside."""
-        own = self._splits.blank
+        own, branch = (
+            self._splits.blank,
+            self._scored[self._start + blanks_to.clip(0)] - self._first,
+        )
+        blanks_to = np.where(blanks_to < 0, blanks_to, branch)
         blank = np.where(self._met_blank, np.where(own == STAY, blanks_to, own), UNSEEN)
         return replace(self._splits, blank=blank.astype(own.dtype))

@@ -90,10 +90,16 @@ class Level:
         rows: Ints,
         column: int | None = None,
     ) -> "Level":
-        """With the lanes of every column, or of one."""
+        """With the lanes of every column, or of one, whose thresholds can then be listed."""
         blocks = data.presorted.blocks
         if column is not None:
-            blocks = [block.only(column) for block in blocks if column in block.columns]
+            blocks = [
+                block.only(block.columns == column) for block in blocks if column in block.columns
+            ]
+        elif settings.multiway:  # the order of ranked levels plays no part
+            blocks = [
+                part for block in blocks for part in block.unordering(data.is_kind[Kind.RANKED])
+            ]
         lanes = sum(len(block.columns) for block in blocks)
         memory.need(len(rows) * (8 * lanes + 60), "Searching this table")
         level = cls(data, settings, summary, rows, blocks)
@@ -108,8 +114,10 @@ class Level:
             yield 0, self
             return
         # A node has sums for itself, for each column's blanks and for each level that it holds.
-        groups = 1 + len(data.features) * any(block.blanks for block in self.blocks)
-        levels = data.widths[data.is_kind[Kind.CATEGORY]]
+        # In a final, it also has them for each column's best candidate.
+        per_column = any(block.blanks for block in self.blocks) + 3 * self.settings.has_final
+        groups = 1 + len(data.features) * per_column
+        levels = data.widths[data.is_kind[Kind.CATEGORY] | self.settings.multiway]
         cells = len(data.classes) * (groups + np.minimum(n_rows * len(levels), levels.sum()))
         if self.settings.max_leaf_nodes:  # its ties go by the order in which one search finds them
             memory.need(32 * cells.sum(), "Growing this tree")
@@ -160,7 +168,7 @@ class Level:
 
     def _amounts(self) -> Ints:
         data, node = self.data, self.node
-        exact = data.weight[self.rows] * self.scale[node]
+        exact = data.fit_weight[self.rows] * self.scale[node]
         weight = np.maximum(np.rint(exact), 1)
         columns = [weight]
         if data.regression:  # in standard deviations from the node's mean, so nothing cancels

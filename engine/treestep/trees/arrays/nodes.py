@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,9 @@ from treestep.base.caching import cached_property
 from treestep.trees.arrays.counts import joined, of_each
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.arrays.threads import CACHE_CELLS, chunks, each
-from treestep.trees.criterion import Criterion
 from treestep.trees.dataset import Dataset
 from treestep.trees.question import STAY
+from treestep.trees.settings import Settings
 from treestep.trees.summary import Summary, summarise
 
 _LOWEST = np.finfo(np.float64).min
@@ -42,11 +42,14 @@ class Nodes:
     parent: Ints
     depth: Ints
     ends: Ints  # for each row of the table, the node at which it ends; −1 unless it is for training
+    # For a leaf that C4.5's pruning made, the training errors of its branch as that had grown.
+    pruned: Mapping[int, float] = field(default_factory=dict)
 
     @classmethod
-    def root(cls, data: Dataset, measure: Criterion) -> "Nodes":
-        summary = summarise(data, measure, data.rows, np.zeros_like(data.rows), 1)
-        zero, ends = np.zeros(1, dtype=np.intp), (data.weight > 0).astype(np.int32) - 1
+    def root(cls, data: Dataset, settings: Settings) -> "Nodes":
+        data = data.weighing(settings.class_weight)
+        summary = summarise(data, settings.measure, data.rows, np.zeros_like(data.rows), 1)
+        zero, ends = np.zeros(1, dtype=np.intp), (data.fit_weight > 0).astype(np.int32) - 1
         return cls(data, summary, Splits.none(1), np.zeros(1), zero, zero, zero, ends)
 
     def __len__(self) -> int:
@@ -133,6 +136,7 @@ class Nodes:
             np.concatenate([self.parent, parents.repeat(n_branches)]),
             np.concatenate([self.depth, *(step.depth for step in steps)]),
             ends,
+            {node: errors for node, errors in self.pruned.items() if first[node] == node},
         )
 
     def stand_ins(self, keep: Bools) -> Ints:
@@ -160,13 +164,41 @@ class Nodes:
             number[self.parent[old]],
             self.depth[old],
             np.append(number[stand_in], -1).astype(np.int32).take(self.ends),
+            {number.item(node): errors for node, errors in self.pruned.items() if remains[node]},
         )
+
+    @cached_property
+    def speakers(self) -> Ints:
+        """The node by whose rows each one predicts: itself or, if it has none, its parent."""
+        return np.where(self.summary.n_rows > 0, np.arange(len(self)), self.parent)
 
     @cached_property
     def predictions(self) -> Floats | Ints:
         """What each node predicts: its mean, or the place of its most common class."""
         value = self.summary.value
-        return value[:, 0] if self.data.regression else of_each(self.data.majority, value)
+        if self.data.regression:
+            return value[:, 0]
+        return of_each(self.data.majority, value).take(self.speakers)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The training rows that each node would misclassify as a leaf, by weight."""
+
+        def all_but_the_most(counts: Floats) -> Floats:
+            return np.sort(counts)[:, :-1].sum(axis=1)
+
+        return of_each(all_but_the_most, self.summary.value)
+
+    @cached_property
+    def staying(self) -> tuple[Floats, Floats]:
+        """The weight of the skipped blanks that stay at each split node, and of its errors."""
+        data, ends = self.data, self.ends.take(self.data.rows)
+        rows, ends = data.rows[stays := self.is_split.take(ends)], ends[stays]
+        weight, wrong = data.fit_weight[rows], data.y[rows] != self.predictions[ends]
+        n, errors = (
+            np.bincount(ends, w, len(self)).astype(float) for w in (weight, weight * wrong)
+        )
+        return n, errors
 
     @cached_property
     def columns(self) -> list[int]:

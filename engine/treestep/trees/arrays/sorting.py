@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treestep.base import memory
-from treestep.base.arrays import Floats, Ints
+from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.caching import cached_property
 from treestep.trees.arrays.threads import CACHE_CELLS, THREAD_CELLS, THREADS, chunks, each
 
@@ -19,7 +19,7 @@ class Block:
     """Columns that are searched together. Each has a lane: its rows, by node and then by value."""
 
     columns: Ints
-    unordered: bool  # multiple choice
+    unordered: bool  # levels whose order means nothing
     blanks: bool  # whether any of the columns has one
     all_differ: bool  # no blanks and no equal values: then any ranks that differ will do
     rows: Ints  # [lane, position]
@@ -28,9 +28,16 @@ class Block:
     def lanes(self, columns: Ints) -> Ints:
         return self.columns.searchsorted(columns)
 
-    def only(self, column: int) -> "Block":
-        one = self.columns == column
-        return replace(self, columns=self.columns[one], rows=self.rows[one], ranks=self.ranks[one])
+    def only(self, lanes: Bools) -> "Block":
+        columns, rows, ranks = self.columns[lanes], self.rows[lanes], self.ranks[lanes]
+        return replace(self, columns=columns, rows=rows, ranks=ranks)
+
+    def unordering(self, columns: Bools) -> list["Block"]:
+        """With those of the table's `columns` that it has in an unordered block of their own."""
+        if not (lanes := columns[self.columns]).any():
+            return [self]
+        rest = [] if lanes.all() else [self.only(~lanes)]
+        return [replace(self.only(lanes), unordered=True), *rest]
 
     def regrouped(self, group: Ints, n_groups: int, n_rows: int) -> "Block":
         """Put group 0's rows first, then group 1's, and so on, each still in order of value.

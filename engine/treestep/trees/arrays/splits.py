@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -84,10 +84,10 @@ class Splits:
         if not feature.has_levels:
             return Question(feature.name, at_most, blanks=_BLANKS.get(blank))
         answers = self.by_level[self.start[i] :][: len(feature.levels)]
-        sets = tuple(
-            tuple(compress(feature.levels, (answers == branch).tolist()))
-            for branch in range(self.n_branches[i])
-        )
+        order = answers.argsort(kind="stable")
+        ends = answers[order].searchsorted(np.arange(self.n_branches[i] + 1)).tolist()
+        levels = [feature.levels[place] for place in order[ends[0] :].tolist()]
+        sets = tuple(tuple(levels[a - ends[0] : b - ends[0]]) for a, b in pairwise(ends))
         if threshold == np.inf:
             blanks = blank if blank >= 0 else _BLANKS.get(blank)
             return Question(feature.name, blanks=blanks, branches=sets)

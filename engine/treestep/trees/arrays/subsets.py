@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 
 from treestep.base.arrays import Bools, Floats, Ints
+from treestep.trees.arrays.cases import Cases
 from treestep.trees.arrays.cuts import Cuts
 from treestep.trees.arrays.level import Level, Sums
-from treestep.trees.arrays.sorting import BLANK, Block
+from treestep.trees.arrays.sorting import Block
 from treestep.trees.arrays.splits import Splits, check_room
 from treestep.trees.arrays.threads import CACHE_CELLS, chunks
 from treestep.trees.question import ALL_SETS_UP_TO, NO
@@ -25,64 +26,41 @@ class Subsets:
 
     def __init__(self, level: Level, block: Block, every: bool = False) -> None:
         self.level, self.block = level, block
-        n_cases = len(block.columns) * level.size
-        first = np.ones(block.ranks.shape, dtype=bool)
-        first[:, 1:] = block.ranks[:, 1:] != block.ranks[:, :-1]
-        first[:, level.ends[:-1]] = True
-        starts = np.flatnonzero(first)  # of each level's rows
-        sums = level.tally(block.rows.ravel(), first.cumsum() - 1, len(starts))
-        lane, position = np.divmod(starts, len(level.node))
-        case = lane * level.size + level.node[position]
-
-        blank = block.ranks.take(starts) == BLANK
-        self.blanks = None
-        if blank.any():
-            self.blanks = sums.map(lambda s: _spread(s[..., blank], case[blank], n_cases))
-        known = np.flatnonzero(~blank)
-        known = known[np.lexsort((_line_up(level, sums.take(known), case[known]), case[known]))]
-        self.sums, self.case = sums.take(known), case[known]
-        self.code = level.data.values[block.columns[lane[known]], block.rows.take(starts[known])]
-        self.count = np.bincount(self.case, minlength=n_cases)
-        self.start = self.count.cumsum() - self.count
-
+        cases = Cases.of(level, block)
+        self.cases = cases.lined_up(_line_up(level, cases.sums, cases.case))
         line_suffices = len(level.data.classes) <= 2 and not (every or level.settings.limits_leaves)
-        self.all_sets = self.count <= (0 if line_suffices else ALL_SETS_UP_TO)
+        self.all_sets = cases.n_levels <= (0 if line_suffices else ALL_SETS_UP_TO)
 
     def cuts(self) -> Iterator[Cuts]:
-        k = len(self.sums.target)
-        for count in np.unique(self.count[self.all_sets & (self.count > 0)]).tolist():
-            cases, (cut, members) = np.flatnonzero(self.count == count), _sets(count)
-            for part in chunks(len(cases), CACHE_CELLS // (len(cut) * k)):
-                levels = self.sums.take(self.start[cases[part]] + np.arange(count)[:, None])
-                yield self._cuts(cases[part], cut[:, None], levels.map(members.__matmul__))
+        cases, k = self.cases, len(self.cases.sums.target)
+        for count in np.unique(cases.n_levels[self.all_sets & (cases.n_levels > 0)]).tolist():
+            case, (cut, members) = np.flatnonzero(cases.n_levels == count), _sets(count)
+            for part in chunks(len(case), CACHE_CELLS // (len(cut) * k)):
+                levels = cases.sums.take(cases.start[case[part]] + np.arange(count)[:, None])
+                yield cases.cuts(case[part], cut[:, None], [levels.map(members.__matmul__)])
 
-        lined_up = np.flatnonzero(~self.all_sets[self.case])
+        lined_up = np.flatnonzero(~self.all_sets[cases.case])
         if len(lined_up):
-            case = self.case[lined_up]
-            first = self.start[case]
+            owner = cases.case[lined_up]
+            first = cases.start[owner]
 
             def running(sums: Floats) -> Floats:
                 total = sums.astype(np.int64).cumsum(axis=-1)
                 since = total.take(lined_up, axis=-1) - total.take(first, axis=-1)
                 return (since + sums.take(first, axis=-1))[..., None, :]
 
-            yield self._cuts(case, lined_up - first, self.sums.map(running))
-
-    def _cuts(self, case: Ints, cut: Ints, left: Sums) -> Cuts:
-        lane, node = np.divmod(case, self.level.size)
-        blank = self.blanks and self.blanks.take(case[None])
-        return Cuts(node, self.block.columns.take(lane), cut, [left], blank)
+            yield cases.cuts(owner, lined_up - first, [cases.sums.map(running)])
 
     def splits(self, cuts: Cuts) -> tuple[Splits, Bools]:
         """As `Listing.questions`. Each question names the smaller of its two sets."""
         data, column, cut, blank = self.level.data, cuts.column, cuts.cut, cuts.blanks_to
-        case = self.block.lanes(column) * self.level.size + cuts.node
-        count = self.count[case]
+        case = self.cases.behind(cuts)
+        count = self.cases.n_levels[case]
         check_room(data, data.widths[column].sum())
         asked = np.arange(len(case)).repeat(count)
         first = count.cumsum() - count
         place = np.arange(len(asked)) - first[asked]
-        code = self.code[self.start[case][asked] + place].astype(np.intp)
+        code = self.cases.code[self.cases.start[case][asked] + place]
         in_set = (cut[asked] >> np.minimum(place, ALL_SETS_UP_TO)) & 1 == 1
         yes = np.where(self.all_sets[case][asked], in_set, place <= cut[asked])
 
@@ -133,9 +111,3 @@ def _line_up(level: Level, levels: Sums, case: Ints) -> Floats:
     elif len(many):
         key[many] = _line_up(level, levels.take(many), case[many])
     return key
-
-
-def _spread(values: Floats, places: Ints, length: int) -> Floats:
-    spread = np.zeros((*values.shape[:-1], length), values.dtype)
-    spread[..., places] = values
-    return spread

@@ -1,0 +1,142 @@
+"""Training and cross-validated error against the price of a leaf.
+
+Each fold grows its own tree, whose branches go at other prices than the whole table's. A size of
+tree holds from its alpha up to the next, so the folds' trees are pruned in between, at the
+geometric mean of the two (Breiman et al., 1984).
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treestep.base.arrays import Floats, Ints
+from treestep.base.progress import Progress
+from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.criterion import TIE
+from treestep.trees.dataset import Dataset
+from treestep.trees.growth import grow
+from treestep.trees.pruning import ends_of_ties, trimmed, weakest_links
+from treestep.trees.scores import spread
+from treestep.trees.settings import Settings
+from treestep.trees.validation import Folds, parts_of, standard_error
+
+
+@dataclass(frozen=True, eq=False)
+class PruningCurve:
+    """A step for each size of tree, the largest first.
+
+    An error is the share of rows that are misclassified, or the MSE. A score is accuracy, or R².
+    """
+
+    alphas: Floats
+    n_leaves: Ints
+    train_error: Floats  # of the tree on all training rows
+    held_out_error: Floats | None  # of the same tree
+    test_error: Floats  # [fold, step]
+    train: Floats  # as scores
+    test: Floats
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "alpha": self.alphas,
+                "n_leaves": self.n_leaves,
+                "train_score": self.train,
+                "cv_score": self.test.mean(axis=0),
+                "cv_std": self.test.std(axis=0),
+            }
+        )
+
+    @property
+    def best(self) -> int:
+        """The step with the least cross-validated error; of equals, the smallest tree."""
+        return self._smallest_within(0)
+
+    @property
+    def standard_error(self) -> float:
+        """Of the error at the best step."""
+        return standard_error(self.test_error[:, self.best])
+
+    @property
+    def simplest(self) -> int:
+        """The step with the smallest tree within one standard error of the best."""
+        return self._smallest_within(self.standard_error)
+
+    def _smallest_within(self, margin: float) -> int:
+        mean = self.test_error.mean(axis=0)
+        return int(np.flatnonzero(mean <= mean.min() + margin + TIE * mean.max())[-1])
+
+
+def cross_validate_pruning(
+    data: Dataset, settings: Settings, folds: Folds, seed: int, progress: Progress | None = None
+) -> PruningCurve:
+    """One fit per fold serves every alpha. Cost-complexity takes the place of any other pruning."""
+    parts, cost = parts_of(data, folds, seed), settings.ccp_cost
+    unpruned = replace(settings, ccp_alpha=0.0, ccp_cost="impurity", confidence=None)
+    whole = _Prices(data, unpruned, cost)
+    alphas = np.unique(np.append(whole.price[whole.nodes.is_split], 0))
+    alphas = alphas[ends_of_ties(alphas)]
+    between = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.inf)
+    errors, scores = [], []
+    for done, (train, test) in enumerate(parts, 1):
+        if progress:
+            progress(done / (len(parts) + 1))
+        errors.append(_Prices(data.reweighted(train), unpruned, cost).errors(test, between))
+        scores.append(_scores(data, test, errors[-1]))
+    train_error = whole.errors(data.weight, alphas)
+    return PruningCurve(
+        alphas,
+        1 + whole.total(whole.nodes.leaves_added, alphas),
+        train_error,
+        whole.errors(data.held, alphas) if data.held.any() else None,
+        np.array(errors),
+        _scores(data, data.weight, train_error),
+        np.array(scores),
+    )
+
+
+class _Prices:
+    """A grown tree, and the `price` of a leaf from which each of its splits is gone."""
+
+    def __init__(self, data: Dataset, settings: Settings, cost: str) -> None:
+        nodes = grow(Nodes.root(data, settings), settings)
+        none = np.zeros(len(nodes), dtype=bool)
+        self.nodes = nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, none))
+        self.price = np.where(nodes.is_split, np.inf, 0)
+        for alpha, node, _ in weakest_links(nodes, cost):
+            self.price[node] = alpha
+        for level in nodes.levels[1:]:
+            self.price[level] = np.minimum(self.price[level], self.price[nodes.parent[level]])
+
+    def total(self, amounts: Floats | Ints, alphas: Floats) -> Any:
+        """At each alpha, the sum of an amount over the splits that are left."""
+        order = np.argsort(-self.price)
+        n_left = np.searchsorted(-self.price[order], -alphas * (1 + 1e-9))
+        return np.append(0, amounts[order].cumsum())[n_left]
+
+    def errors(self, weight: Floats, alphas: Floats) -> Floats:
+        """The mean error of the rows with a `weight`: the root's, less what the splits mend."""
+        nodes, rows = self.nodes, np.flatnonzero(weight)
+        y, share, node = nodes.data.y[rows], weight[rows] / weight.sum(), nodes.all_ends[rows]
+
+        def loss(node: Ints) -> Floats:
+            says = nodes.predictions.take(node)
+            return share * ((says - y) ** 2 if nodes.data.regression else says != y)
+
+        at_root, mended = loss(np.zeros_like(node)).sum(), np.zeros(len(nodes))
+        while len(node):  # each row climbs from its leaf
+            parent = nodes.parent.take(node)
+            np.add.at(mended, parent, loss(parent) - loss(node))
+            y, share, node = y[parent > 0], share[parent > 0], parent[parent > 0]
+        left = at_root - self.total(mended, alphas)
+        return np.where(left > TIE * at_root, left, 0)
+
+
+def _scores(data: Dataset, weight: Floats, errors: Floats) -> Floats:
+    if not data.regression:
+        return 1 - errors
+    variance = spread(data, weight) / weight.sum()
+    return 1 - errors / variance if variance else (errors == 0).astype(float)
