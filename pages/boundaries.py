@@ -1,10 +1,12 @@
 """Boundaries: the regions that a tree draws as it grows, and how large to let it grow."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from pages.parts.boundaries.own import own
 from pages.parts.boundaries.tabs import TABS
-from pages.parts.boundaries.view import choose
+from pages.parts.boundaries.view import choose, choose_setting
 from pages.shared import state, waits, widgets
 from pages.shared.router import page, route
 from pages.shared.settings import settings_popover
@@ -21,12 +23,17 @@ def show() -> None:
         st.space("stretch")
         settings_popover()
         widgets.present_toggle()
-    widgets.message(view.about)
+    said = st.container()
     with st.container(key="boundaries-tabs"):
         tabs = widgets.tabs(TABS, own(), on_change=state.hush)
-    for tab, draw in zip(tabs, TABS.values(), strict=True):
+    for tab, (draw, setting) in zip(tabs, TABS.values(), strict=True):
         if tab.open:
+            view = replace(view, setting=setting or view.setting)
+            with said:
+                widgets.message(view.about)
             with tab, waits.obstacles():
+                if not setting:
+                    choose_setting()
                 draw(view)
 
 

@@ -57,6 +57,28 @@ def test_every_stage_goes_to_build_as_it_is_shown(by_hand):
             assert (work.tree.features, work.tree.options) == (tree.features, stage.tree.options)
 
 
+@pytest.mark.parametrize("setting", boundaries.VARIED)
+@pytest.mark.parametrize("scope", [boundaries.OWN, boundaries.BUILT])
+def test_whatever_is_varied_build_gets_that_tree_and_opens_on_it(by_hand, scope, setting):
+    pair = ("bill length", "body mass")
+
+    def view_of(work):
+        root = boundaries.root(work, boundaries.setup_for(work, pair, scope), scope)
+        return boundaries.View(
+            work.tree if scope == boundaries.BUILT else root, scope, *pair, work, setting
+        )
+
+    before = by_hand.with_setup(by_hand.setup.with_settings(max_depth=4))
+    stages = view_of(before).stages()
+    assert len({stage.tree.n_leaves for stage in stages}) > 1
+    for stage in stages[1], stages[-1]:
+        work = before.holding(stage.tree)
+        assert questions(work.tree) == questions(followed(work).tree) == questions(stage.tree)
+        assert work.tree.options == before.tree.options | {setting: stage.value}
+        again = view_of(work).stages()
+        assert questions(again[view_of(work).opening(again)].tree) == questions(stage.tree)
+
+
 def test_a_pruned_tree_keeps_its_alpha_and_can_be_replayed(by_hand):
     (stage,) = (s for s in pruning_stages(by_hand.tree) if s.tree.n_leaves == 3)
     work = by_hand.holding(stage.tree)

@@ -9,8 +9,9 @@ import streamlit as st
 
 from pages.shared import state, widgets
 from pages.shared.kept import Kept
-from treestep.draw.axis_choice import Axes, fitting_axes, usual_axes, with_axis
+from treestep.draw.axis_choice import Axes, asked_axes, fitting_axes, usual_axes, with_axis
 from treestep.session.work import Work
+from treestep.trees.tree import Tree
 
 
 @dataclass
@@ -19,15 +20,19 @@ class ChosenAxes(state.Part):
     by_table: Kept[dict[str, Axes]] = field(default_factory=dict)  # by its name
 
 
-def choose_axes(work: Work, among: Sequence[str] | None = None, place: Any = st) -> Axes:
+def choose_axes(
+    work: Work, among: Sequence[str] | None = None, place: Any = st, trees: Sequence[Tree] = ()
+) -> Axes:
     """A box for each axis, in `place` unless that is None. They offer `among`, or any column.
 
-    A choice holds on both pages, for every table of this name.
+    Until one is chosen, they suit `trees`, if there are any. A choice holds on both pages, for
+    every table of this name.
     """
     chosen, inputs = state.visit().of(ChosenAxes).by_table, (work.table, work.setup)
     usual = state.cached(
         f"usual axes {bool(work.recipe)}", inputs, lambda: usual_axes(work.tree, work.example_axes)
     )
+    usual = asked_axes(trees, usual) if trees else usual
     names = list(work.tree.features if among is None else among)
     offered: list[str | None] = [*names, None] if among is None else [*names]
     axes = fitting_axes([*chosen.get(work.table.name, ()), *usual], offered)

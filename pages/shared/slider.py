@@ -10,6 +10,7 @@ import streamlit as st
 from pages.shared.kept import Kept
 from pages.shared.state import Part, visit
 from pages.shared.widgets import component
+from treestep.session.boundaries import VARIED
 from treestep.session.work import Work
 
 
@@ -21,7 +22,7 @@ class _Sliders(Part):
     grounds: Any = None
 
     def follow(self, work: Work) -> None:
-        grounds = work.table, work.setup.settings.max_depth, work.setup.settings.ccp_alpha
+        grounds = work.table, [getattr(work.setup.settings, name) for name in VARIED]
         if grounds != self.grounds:
             self.token, self.grounds = uuid4().hex, grounds
 

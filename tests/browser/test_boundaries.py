@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from sklearn.tree import DecisionTreeClassifier
 
 from driver import settle
-from visitor import choose, go_to, open_tab, upload, visit
+from visitor import choose, go_to, open_tab, press, said, upload, visit
 
 # What the browser has drawn, not what it was asked to draw.
 RECTANGLES = """() => [...document.querySelectorAll(".js-plotly-plot .js-fill")]
@@ -72,7 +72,7 @@ def test_choosing_a_size_and_taking_it_to_build(page, server):
     assert sum(map(int, cells.all_inner_texts())) == 344
     expect(page.get_by_role("table", name="Feature importances")).to_contain_text("bill length")
 
-    open_tab(page, "Depths side by side")
+    open_tab(page, "Side by side")
     expect(page.get_by_role("figure", name="The regions at max_depth")).to_have_count(7)
 
     open_tab(page, "Prune")
@@ -94,15 +94,48 @@ def test_choosing_a_size_and_taking_it_to_build(page, server):
     expect(page.get_by_text("depth 2 · 3 leaves")).to_be_visible()
 
 
+def test_other_settings_are_varied_kept_and_taken_to_build(page, server):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    visit(page, f"{server}/boundaries?example=moons")
+    press(page, "max_leaf_nodes", "radio")
+    slider = page.get_by_role("slider", name="max_leaf_nodes")
+    expect_drawn(page, RECTANGLES, 4)
+    sent.clear()
+    slider.press("ArrowRight")
+    expect_drawn(page, RECTANGLES, 5)
+    assert sent == []
+    page.reload()
+    expect(slider).to_have_attribute("aria-valuetext", re.compile("^5:"))
+    settle(page)
+
+    open_tab(page, "Side by side")
+    press(page, "min_samples_leaf", "radio")
+    figure = page.get_by_role("figure", name="The regions at min_samples_leaf").nth(7)
+    value, status = figure.get_attribute("aria-label").split("leaf ")[1].split(": ")
+    figure.get_by_role("button", name="Use in Build").click()
+    expect(said(page)).to_contain_text(f"Build now has min_samples_leaf = {value} ")
+    settle(page)
+    open_tab(page, "Regions")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", f"{value}: {status}.")
+    go_to(page, "Build")
+    expect(page.get_by_text(status.rpartition(" · ")[0])).to_be_visible()
+
+
 def test_columns_and_slices_last_as_long_as_the_table(page, server):
     visit(page, f"{server}/boundaries")
     choose(page, "Up", "island")
     page.get_by_text("Full tree, sliced").click()
     expect(page.get_by_text(re.compile("A slice with bill length = .* held fixed"))).to_be_visible()
     page.get_by_role("button", name="Move the slice").click()
+    plot = page.locator(".js-plotly-plot").bounding_box()
+    assert page.get_by_test_id("stPopoverBody").bounding_box()["x"] > plot["x"] + plot["width"]
     page.get_by_role("spinbutton", name="bill length").fill("35")
     page.keyboard.press("Enter")
     expect(page.get_by_text("A slice with bill length = 35,")).to_be_visible()
+    settle(page)
+    page.get_by_role("spinbutton", name="bill length").press("ArrowUp")
+    expect(page.get_by_text("A slice with bill length = 36,")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("spinbutton", name="Held-out").fill("25")
     page.keyboard.press("Enter")

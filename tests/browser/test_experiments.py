@@ -40,6 +40,19 @@ def test_greed_loses_on_the_example_and_the_users_tree_joins_in(page, server):
     expect(page.get_by_text("Yours: Gini 0.306")).to_be_visible()
 
 
+def test_greedy_and_sensitive_show_the_cuts_that_their_trees_make(page, fresh_server, tmp_path):
+    """The columns that spread the points best are not those that the trees ask about."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"age": rng.normal(size=200), "pulse": rng.normal(size=200)})
+    frame = frame.assign(scan=rng.choice(["clear", "spots"], 200), vessels=rng.integers(0, 4, 200))
+    frame["ill"] = np.where((frame.scan == "spots") & (frame.vessels > 0), "yes", "no")
+    frame.to_csv(tmp_path / "ward.csv", index=False)
+    open_experiment(page, fresh_server(tmp_path / "ward.csv"), "Greedy")
+    assert len(drawn(page, "Greedy. Rows plotted by vessels across and scan up")) == 2
+    open_tab(page, "Sensitive")
+    assert len(drawn(page, "Before. Rows plotted by vessels across and scan up")) == 2
+
+
 def test_the_angle_turns_the_points_by_keyboard(page, server):
     open_experiment(page, server, "Axis-aligned", example=True)
     status = page.locator(".ts-status")

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
-from treestep.draw.axis_choice import fitting_axes, usual_axes, with_axis
+from treestep import Question, Tree
+from treestep.draw.axis_choice import asked_axes, fitting_axes, usual_axes, with_axis
 from treestep.session.steps import GrowFully
 from treestep.session.work import Recipe, Work
 
@@ -35,3 +37,15 @@ def test_the_usual_axes_stay_as_the_tree_grows_and_are_always_features():
     assert usual_axes(work.do(GrowFully()).tree, None) == usual_axes(work.tree, None)
     fewer = work.with_setup(replace(work.setup, features=("island",)))
     assert usual_axes(fewer.tree, fewer.example_axes) == ("island", None)
+
+
+def test_the_axes_of_an_experiment_show_the_roots_cut_of_each_tree():
+    frame = pd.DataFrame(
+        {"kind": [*"ppqq"], "a": [1, 3, 2, 4], "b": [1, 4, 3, 2], "c": [1, 1, 1, 2]}
+    )
+    root = Tree(frame.assign(y=[*"uuvv"]), "y", [*frame])
+    greedy, other = root.grow(), root.split("", Question("c", 1.5)).grow()
+    assert asked_axes([greedy, other], ("a", "b")) == ("c", "kind")
+    assert asked_axes([greedy], ("a", "b")) == ("a", "kind")
+    assert asked_axes([greedy], ("kind", "a")) == ("kind", "a")
+    assert asked_axes([root], ("b", None)) == ("b", None)

@@ -17,7 +17,7 @@ from treestep.draw.depths import depth_figure, stages_figure
 from treestep.draw.marks import MOST_POINTS, tint
 from treestep.draw.plane import MOST_LEAVES, caption, default_axes, held_throughout, regions_figure
 from treestep.draw.stages import depth_stages, pruning_stages
-from treestep.draw.thumbnails import thumbnails_html
+from treestep.draw.thumbnails import thumbnails
 from treestep.trees.question import Question
 
 KINDS = ["number", "date", "ranked", "colour"]
@@ -144,8 +144,8 @@ def test_every_pruned_tree_is_drawn_as_it_predicts():
         assert len(boxes(named(traces, "next")[0])) == len(stage.going)
 
 
-def thumbnails(tree, x, y):
-    html = thumbnails_html(depth_stages(tree), x, y, {})
+def small_pictures(tree, x, y):
+    html, _ = thumbnails("max_depth", depth_stages(tree), x, y, {})
     return [ElementTree.fromstring(b64decode(svg)) for svg in re.findall('base64,([^"]*)', html)]
 
 
@@ -154,7 +154,7 @@ def thumbnails(tree, x, y):
 )
 def test_in_each_thumbnail_the_training_score_can_be_counted_from_the_colours(axes):
     tree = grown(mixed(), list(filter(None, axes)), max_depth=4)
-    pictures = thumbnails(tree, *axes)
+    pictures = small_pictures(tree, *axes)
     assert len(pictures) == 4
     for depth, svg in enumerate(pictures, 1):
         shapes = [
@@ -173,7 +173,7 @@ def test_in_each_thumbnail_the_training_score_can_be_counted_from_the_colours(ax
 
 def test_a_thumbnail_of_a_regression_on_one_column_has_a_step_a_leaf():
     tree = grown(mixed(), ["number"], "amount", max_depth=2, held_out=0.25)
-    svg = thumbnails(tree, "number", None)[-1]
+    svg = small_pictures(tree, "number", None)[-1]
     assert len(set(svg.find(".//{*}polyline").get("points").split()[1::2])) == 4
     assert [len(t.text) for t in svg.findall(".//{*}text") if t.get("fill") == "none"] == [40]
 

@@ -12,7 +12,15 @@ from sklearn.tree import DecisionTreeRegressor
 
 from treestep import Tree
 from treestep.draw import curves, report
-from treestep.draw.stages import DEEPEST, grown_stages, pruning_stages
+from treestep.draw.axes import step_along
+from treestep.draw.plane import MOST_LEAVES
+from treestep.draw.stages import (
+    DEEPEST,
+    grown_stages,
+    leaf_count_stages,
+    leaf_size_stages,
+    pruning_stages,
+)
 
 
 def table(n=200, classes=3):
@@ -41,6 +49,38 @@ def test_each_depth_is_the_tree_that_the_settings_grow(options):
     assert len(stages) > 3
     for stage in stages:
         assert_same_as_sklearn(stage.tree, frame, max_depth=stage.value, **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"ccp_alpha": 0.02}, {"max_depth": 4}], ids=str)
+def test_each_limit_on_leaves_gives_the_tree_that_the_settings_grow(options):
+    frame = table()
+    root = regressor(frame, **options)
+    sizes, counts = leaf_size_stages(root, Tree.grow), leaf_count_stages(root, Tree.grow)
+    assert (sizes[0].value, sizes[-1].value, counts[0].value) == (1, 100, 2)
+    assert counts[-1].tree.n_leaves == root.grow().n_leaves
+    for name, stages in ("min_samples_leaf", sizes), ("max_leaf_nodes", counts):
+        for stage in stages:
+            assert_same_as_sklearn(stage.tree, frame, **options | {name: stage.value})
+
+
+def test_the_limit_that_the_user_set_is_among_the_stages():
+    root = regressor(table(), min_samples_leaf=0.065, max_leaf_nodes=11)
+    assert 13 in [stage.value for stage in leaf_size_stages(root, Tree.grow)]
+    assert 11 in [stage.value for stage in leaf_count_stages(root, Tree.grow)]
+
+
+def test_leaves_that_are_too_many_to_draw_get_no_stage():
+    stages = leaf_size_stages(regressor(table(6000)), Tree.grow)
+    assert stages[0].value == 3 and stages[0].tree.n_leaves <= MOST_LEAVES
+
+
+@pytest.mark.parametrize(
+    ("values", "step"),
+    [([29, 77, None], 1), ([2700, 6300], 1), ([0, 6.2], 0.1), ([1e-5, 4e-5], 1e-6), ([0.5], 0.01)],
+)
+def test_a_slice_moves_by_a_step_that_suits_its_column(values, step):
+    frame = pd.DataFrame({"x": values * 2, "y": [*"ab"] * len(values)})
+    assert step_along(Tree(frame, "y", ["x"]).data, "x") == step
 
 
 def test_each_alpha_shown_gives_the_tree_shown():

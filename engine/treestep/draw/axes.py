@@ -107,6 +107,16 @@ def column_values(data: Dataset, name: str | None) -> Floats:
     return data.y.astype(float) if name is None else data.values[data.column(name)]
 
 
+def step_along(data: Dataset, name: str) -> float:
+    """For a number's + and −: 1 among whole numbers, or else about a hundredth of the range."""
+    values = column_values(data, name)
+    known = values[np.isfinite(values)]
+    if (known == known.round()).all():
+        return 1.0
+    half = known.max() / 2 - known.min() / 2 or abs(known[0])
+    return float(f"1e{np.floor(np.log10(half) - 1):.0f}")
+
+
 def axis_layout(title: str = "", **more: Any) -> dict[str, Any]:
     """An axis that stays put under a finger, so that the page scrolls instead."""
     heading = {"text": title, "standoff": 8, "font": {"size": 14}}
@@ -115,13 +125,20 @@ def axis_layout(title: str = "", **more: Any) -> dict[str, Any]:
 
 
 def enlarged(drawn: go.Figure) -> go.Figure:
-    """A copy whose axes and legend can be read from the back of a room."""
+    """A copy whose axes, legend, scale and notes can be read from the back of a room."""
     whole = drawn.to_dict()
     for name, part in whole["layout"].items():
         if name == "legend":
             part["font"] = _LARGE
+        elif name == "margin":
+            part["l"] = 68
         elif "axis" in name and "title" in part:
             part["tickfont"] = part["title"]["font"] = _LARGE
+    for note in whole["layout"].get("annotations", []):
+        note["font"] = note.get("font", {}) | _LARGE
+    for trace in whole["data"]:
+        if bar := trace.get("marker", {}).get("colorbar"):
+            bar["tickfont"] = bar["title"]["font"] = _LARGE
     return go.Figure(whole, _validate=False)
 
 
@@ -134,7 +151,7 @@ def figure(traces: list[Trace], height: int, frames: Any = None, **layout: Any) 
         "template": {"layout": {"hovermode": "closest"}},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "margin": {"l": 52, "r": 8, "t": 8, "b": 8},  # or the title can end up on the ticks
         "legend": legend | {"font": {"size": 14}},
         "dragmode": False,
     }

@@ -44,7 +44,7 @@ def default_axes(tree: Tree, first: str | None = None) -> tuple[str, str | None]
         ranked.sort(key=lambda name: (tree.data.feature(name).has_levels, _piles_up(tree, name)))
         names |= dict.fromkeys([*ranked, *tree.features])
     x, *others = names
-    y = next((name for name in others if not _too_many_cells(tree, x, name)), None)
+    y = next((name for name in others if not too_many_cells(tree, x, name)), None)
     if first is None and y is not None and tree.data.column(y) < tree.data.column(x):
         return y, x  # in the table's order, so that the picture does not turn as the tree grows
     return x, y
@@ -57,7 +57,7 @@ def _piles_up(tree: Tree, name: str) -> bool:
     return len(np.unique(sample)) <= min(_FEW_VALUES, len(sample) / 5)
 
 
-def _too_many_cells(tree: Tree, x: str, y: str) -> bool:
+def too_many_cells(tree: Tree, x: str, y: str) -> bool:
     a, b = tree.data.feature(x), tree.data.feature(y)
     return a.kind is b.kind is Kind.CATEGORY and len(a.levels) * len(b.levels) > _MOST_CELLS
 
@@ -101,7 +101,7 @@ def slice_regions(
     data = tree.data
     if x == y:
         raise TreestepError("Choose two different columns for the axes.")
-    if y is not None and _too_many_cells(tree, x, y):
+    if y is not None and too_many_cells(tree, x, y):
         raise TreestepError(
             f"{wording.quoted(x)} and {wording.quoted(y)} make more than {_MOST_CELLS:,} pairs of "
             "levels, too many to draw. Put another column on one axis."

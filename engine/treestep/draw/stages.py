@@ -1,6 +1,6 @@
-"""One tree at many sizes: a depth at a time, or a pruned branch at a time."""
+"""One tree at many sizes: a depth, a limit on its leaves or a pruned branch at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
 from itertools import pairwise
@@ -8,18 +8,20 @@ from itertools import pairwise
 import numpy as np
 
 from treestep.base import wording
-from treestep.base.progress import Progress
+from treestep.base.progress import Progress, counting
 from treestep.draw.plane import MOST_LEAVES, deepest_drawn
 from treestep.trees.node import Node
+from treestep.trees.settings import in_rows
 from treestep.trees.tree import Tree
 
 DEEPEST = 20
 _MOST_PRUNINGS = 24
+_ROUND = (*range(1, 11), 12, 15, 20, 30, *(n * 10**e for e in range(1, 7) for n in (5, 10, 20)))
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """A tree, and the value of `max_depth` or `ccp_alpha` that gives it."""
+    """A tree, and the value of one setting that gives it."""
 
     value: float
     tree: Tree
@@ -56,6 +58,36 @@ def grown_stages(tree: Tree, progress: Progress | None = None) -> list[Stage]:
     return [
         Stage(stage.value, tree.restart(max_depth=int(stage.value)).grow(progress))
         for stage in depth_stages(deepest)
+    ]
+
+
+def leaf_size_stages(
+    tree: Tree, make: Callable[[Tree], Tree], progress: Progress | None = None
+) -> list[Stage]:
+    """What `make` makes of a root at each round `min_samples_leaf`, and at the tree's own."""
+    n_rows = len(tree.data.rows)
+    own = in_rows(tree.settings.min_samples_leaf, n_rows)
+    sizes = sorted({own, *(size for size in _ROUND if size <= max(n_rows // 2, 1))})
+    stages: list[Stage] = []
+    for done in counting(len(sizes), progress):  # from the smallest tree, until one is too large
+        size = sizes[-1 - done]
+        made = make(tree.restart(min_samples_leaf=size))
+        if made.n_leaves > MOST_LEAVES:
+            break
+        stages.append(Stage(size, made))
+    return stages[::-1]
+
+
+def leaf_count_stages(
+    tree: Tree, make: Callable[[Tree], Tree], progress: Progress | None = None
+) -> list[Stage]:
+    """The same for `max_leaf_nodes`, as far as that is a limit."""
+    most = max(make(tree.restart(max_leaf_nodes=None, ccp_alpha=0.0)).n_leaves, 2)
+    counts = {most, tree.settings.max_leaf_nodes or most, *_ROUND}
+    limits = sorted(count for count in counts if 2 <= count <= min(most, MOST_LEAVES))
+    return [
+        Stage(limits[i], make(tree.restart(max_leaf_nodes=limits[i])))
+        for i in counting(len(limits), progress)
     ]
 
 

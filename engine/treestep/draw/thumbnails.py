@@ -1,48 +1,55 @@
-"""A small picture of the regions at each depth, to stand side by side.
+"""A small picture of the regions at each stage, to stand side by side.
 
 They are plain SVG images: a browser takes over a second to set up eleven Plotly charts.
 """
 
 from base64 import b64encode
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 
 from treestep.base.arrays import Floats
+from treestep.base.wording import counted
 from treestep.draw import palette
 from treestep.draw.marks import Plane
 from treestep.draw.plane import Held, held_note, slice_leaves
 from treestep.draw.ranking import legend_html
 from treestep.draw.stages import Stage
 from treestep.explain.narration import status
+from treestep.explain.phrases import score
 from treestep.trees.tree import Tree
 
 WIDTH, HEIGHT = 200, 170
 _MOST_POINTS = 350
 
 
-def thumbnails_html(stages: Sequence[Stage], x: str, y: str | None, held: Held) -> str:
-    """A figure a stage, and then the key to them all."""
+def thumbnails(
+    setting: str, stages: Sequence[Stage], x: str, y: str | None, held: Held
+) -> tuple[str, str]:
+    """HTML of a figure a stage, each with a button whose value is its place; and a caption."""
     plane = Plane.of(stages[0].tree, x, y, most=_MOST_POINTS)
     points, figures = _points(plane), []
-    for stage in stages:
+    for place, stage in enumerate(stages):
+        tree, name = stage.tree, f"{setting} {stage.value:.12g}"
         svg = (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}">'
-            f"{_regions(plane, stage.tree, y, held)}{points}</svg>"
+            f"{_regions(plane, tree, y, held)}{points}</svg>"
         )
-        depth, sizes = f"max_depth {stage.value}", status(stage.tree).partition(" · ")[2]
-        leaves, _, scores = sizes.partition(" · ")
+        scores = f"{counted(tree.n_leaves, 'leaf', 'leaves')} · {score(tree, tree.train_score)}"
+        if tree.held_out_score is not None:
+            scores += f"<br>{score(tree, tree.held_out_score)} held out"
         figures.append(
-            f'<figure aria-label="The regions at {depth}: {sizes}">'
-            f'<figcaption><b>{depth}</b> <span class="ts-small">{leaves}</span></figcaption>'
+            f'<figure aria-label="The regions at {name}: {status(tree)}">'
+            f'<figcaption class="ts-small"><b>{name}</b></figcaption>'
             f'<img alt="" width="{WIDTH}" height="{HEIGHT}" '
             f'src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
-            f'<p class="ts-text ts-small">{scores}</p></figure>'
+            f'<p class="ts-text ts-small">{scores}</p><button id="use-{place}" value="{place}" '
+            f'aria-label="Use in Build: {name}">Use in Build</button></figure>'
         )
-    notes = [f"Across: {x}. Up: {plane.y.feature.name}.", *held_note(held), *plane.notes]
-    key = f'{legend_html(stages[0].tree)}<p class="ts-text ts-small">{escape(" ".join(notes))}</p>'
-    return f'<div class="ts-thumbnails">{"".join(figures)}<div tabindex="0">{key}</div></div>'
+    key = legend_html(stages[0].tree)
+    axes = f"Across: {x}. Up: {plane.y.feature.name}. Beside the leaves is the training score."
+    caption = " ".join([axes, *held_note(held), *plane.notes])
+    return f'<div class="ts-thumbnails">{"".join(figures)}{key}</div>', caption
 
 
 def _regions(plane: Plane, tree: Tree, y: str | None, held: Held) -> str:

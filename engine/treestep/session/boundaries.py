@@ -1,28 +1,40 @@
-"""The trees that Boundaries compares: one for each depth, or for each price of a leaf."""
+"""The trees that Boundaries compares: one for each value of a setting that limits their size."""
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from treestep.base import wording
 from treestep.base.progress import Progress
-from treestep.draw.stages import Stage, depth_stages, grown_stages, pruning_stages
+from treestep.draw import stages
+from treestep.draw.plane import MOST_LEAVES
+from treestep.draw.stages import Stage
+from treestep.explain import narration
+from treestep.session.steps import GrowFully, Step, carry_over
 from treestep.session.work import Setup, Work
-from treestep.trees.settings import Settings
+from treestep.trees.settings import Settings, in_rows
 from treestep.trees.tree import Tree
 from treestep.trees.validation import DepthCurve
 
 OWN, ALL, BUILT = "On these columns", "Full tree, sliced", "My tree from Build"
+DEPTH, LEAF_SIZE, LEAF_COUNT, ALPHA = VARIED = (
+    "max_depth",
+    "min_samples_leaf",
+    "max_leaf_nodes",
+    "ccp_alpha",
+)
 LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
+_OPENING = {DEPTH: 2, LEAF_COUNT: 4}  # where Build has no limit
 
 
 @dataclass(frozen=True)
 class View:
-    """Equal views show the same pictures, so a view is the key under which they are kept."""
-
     tree: Tree  # Build's tree, or a root to grow from
     scope: str
     x: str
     y: str | None
-    n_features: int  # of Build's tree
+    work: Work  # Build's
+    setting: str = DEPTH  # that is varied; the others are as in Build
 
     @property
     def columns(self) -> str:
@@ -33,7 +45,7 @@ class View:
 
     @property
     def omits_features(self) -> bool:
-        return len(self.tree.features) < self.n_features
+        return len(self.tree.features) < len(self.work.tree.features)
 
     @property
     def about(self) -> str:
@@ -42,20 +54,74 @@ class View:
         usual = vars(Settings(self.tree.settings.criterion))
         changed = [
             f"{name} = {value}"
-            for name, value in self.tree.options.items()
-            if name != "max_depth" and value != usual[name]
+            for name, value in vars(self.work.setup.settings).items()
+            if name != self.setting and value != usual[name]
         ]
         only = " only" * self.omits_features
         by = f"{self.columns}{only}, by {self.tree.settings.measure.name}"
         return f"A tree grown on {by}{', with ' * bool(changed)}{wording.listed(changed)}."
 
-    def depths(self, report: Progress) -> list[Stage]:
-        return depth_stages(self.tree) if self.scope == BUILT else grown_stages(self.tree, report)
+    @property
+    def grounds(self) -> tuple[object, ...]:
+        """All that the stages depend on. The steps that made Build's tree go with it."""
+        return self.tree, self.scope, self.setting, self._max_depth
 
-    def prunings(self, max_depth: int | None, report: Progress) -> list[Stage]:
-        if self.scope == BUILT:
-            return pruning_stages(self.tree)
-        return pruning_stages(self.tree.restart(max_depth=max_depth, ccp_alpha=0.0).grow(report))
+    @property
+    def _max_depth(self) -> int | None:
+        return None if self.setting == DEPTH else self.work.setup.settings.max_depth
+
+    def stages(self, report: Progress | None = None) -> list[Stage]:
+        """By rising value of the setting."""
+        built, root = self.scope == BUILT, self.tree.restart(max_depth=self._max_depth)
+        if self.setting == DEPTH:
+            return stages.depth_stages(self.tree) if built else stages.grown_stages(root, report)
+        if self.setting == ALPHA:
+            whole = self.tree if built else root.restart(ccp_alpha=0.0).grow(report)
+            return stages.pruning_stages(whole)
+        each = stages.leaf_size_stages if self.setting == LEAF_SIZE else stages.leaf_count_stages
+        return each(root, self._made, report)
+
+    def _made(self, tree: Tree) -> Tree:
+        """Build's steps are taken again, as they are when a setting changes there."""
+        steps: tuple[Step, ...] = self.work.steps if self.scope == BUILT else (GrowFully(),)
+        for step in steps:
+            tree = carry_over(tree, step)[0]
+        return tree
+
+    def opening(self, found: list[Stage]) -> int:
+        """The place of the stage that is nearest to Build's setting."""
+        value = getattr(self.work.setup.settings, self.setting)
+        if self.setting == LEAF_SIZE:
+            value = in_rows(value, len(self.tree.data.rows))
+        elif self.setting in _OPENING:
+            value = np.inf if self.scope == BUILT else value or _OPENING[self.setting]
+        return sum(stage.value <= value for stage in found[1:])
+
+    def side_by_side(self, found: list[Stage]) -> list[Stage]:
+        """The first depths, or else values from end to end."""
+        if self.setting == DEPTH or len(found) <= LECTURE_DEPTH:
+            return found[:LECTURE_DEPTH]
+        return [found[round(place)] for place in np.linspace(0, len(found) - 1, LECTURE_DEPTH)]
+
+    def note(self, found: list[Stage]) -> str:
+        """What the setting does, or why the stages end."""
+        largest = max((stage.tree for stage in found), key=lambda tree: tree.n_leaves)
+        if not largest.depth:
+            why = narration.verdict(largest.node()).replace("This is", "The root is", 1)
+            return f"{why} Try other columns or settings."
+        if self.setting == DEPTH:
+            if largest.depth == stages.DEEPEST or 2 * largest.n_leaves > MOST_LEAVES:
+                return f"Pictures stop at depth {stages.DEEPEST} or {MOST_LEAVES:,} leaves."
+            return f"This tree goes no deeper than {largest.depth}."
+        meaning = {
+            LEAF_SIZE: "No split may leave a child fewer than min_samples_leaf rows.",
+            LEAF_COUNT: "The splits that help most are made first, until the leaves run out.",
+            ALPHA: "A branch stays while it lowers impurity by more than ccp_alpha for each leaf "
+            "it adds.",
+        }[self.setting]
+        cut_short = self.setting == LEAF_SIZE and found[0].value > 1
+        stop = f" Pictures stop at {MOST_LEAVES:,} leaves."
+        return meaning + stop * (cut_short or 2 * largest.n_leaves > MOST_LEAVES)
 
     def curve(self, depths: list[Stage], folds: int, seed: int, report: Progress) -> DepthCurve:
         deepest = max(int(depths[-1].value), LECTURE_DEPTH)
@@ -68,7 +134,7 @@ def scopes(work: Work, drawn: tuple[str, ...]) -> list[str]:
 
 
 def setup_for(work: Work, drawn: tuple[str, ...], scope: str) -> Setup:
-    """The user's, but for max_depth: that is what the stages vary."""
+    """The user's, but for max_depth: so that handing a depth to Build grows nothing again."""
     setup = work.setup.with_settings(max_depth=None)
     return replace(setup, features=tuple(sorted(drawn))) if scope == OWN else setup
 

@@ -9,6 +9,7 @@ import msgspec
 from pages.shared.kept import Kept, one_of
 from pages.shared.state import Part, visit
 from treestep.base.kinds import Kind
+from treestep.session.boundaries import DEPTH, VARIED
 from treestep.session.format import checked
 from treestep.session.work import Work
 from treestep.tables import Table
@@ -19,6 +20,7 @@ from treestep.trees.features import Feature
 class BoundariesState(Part):
     tab: Kept[str] = ""
     scopes: Kept[dict[str, str]] = field(default_factory=dict)  # which tree, by the table's name
+    varied: Kept[Annotated[str, one_of(VARIED)]] = DEPTH
     folds: Kept[Literal[5, 10]] = 5
     shuffles: Kept[Annotated[int, msgspec.Meta(ge=0)]] = 0
     held: Kept[dict[str, Any]] = field(default_factory=dict)  # where a slice is, by column

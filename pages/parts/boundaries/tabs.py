@@ -1,56 +1,74 @@
 """The tabs of Boundaries. Only the open one is worked out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.parts.boundaries.own import own
-from pages.parts.boundaries.view import by_alpha, by_depth, held_popover, held_values, set_scope
-from pages.shared import plots, state, widgets
+from pages.parts.boundaries.view import held_popover, held_values, set_scope, stages_of
+from pages.shared import plots, state, widgets, window
 from pages.shared.slider import stage_slider
 from pages.shared.waits import worked
 from treestep.base import wording
 from treestep.base.progress import Progress
 from treestep.draw import curves, depths, plane, report
-from treestep.draw.stages import DEEPEST, Stage
-from treestep.draw.thumbnails import thumbnails_html
+from treestep.draw.stages import Stage
+from treestep.draw.thumbnails import thumbnails
 from treestep.explain import narration
 from treestep.session import commentary
-from treestep.session.boundaries import ALL, BUILT, LECTURE_DEPTH, View
-from treestep.trees.tree import Tree
+from treestep.session.boundaries import ALL, ALPHA, DEPTH, LECTURE_DEPTH, View
 
-_OPENING_DEPTH = 2
 _LEAST_HEIGHT = 280  # of a chart, which stretches to fill the window
 
 
 def _regions(view: View) -> None:
-    stages = by_depth(view)
-    _plane_and_tree(
-        "max_depth", "regions", view, stages, _opening(view, stages), _depth_note(stages)
+    stages, key = stages_of(view), f"regions-{view.setting}"
+    held, start = held_values(view, stages), view.opening(stages)
+    draw = partial(
+        depths.stages_figure, stages, view.x, view.y, held=held, start=start, height=_LEAST_HEIGHT
     )
+    figure = state.cached(f"boundaries {key}", (view.x, view.y, stages, held), draw)
+    left, right = window.filling().columns([5, 6])
+    with left:
+        up = view.y or view.tree.data.target
+        _chart(figure, key, f"Rows by {view.x} across and {up} up, on the regions of the tree.")
+    with right:
+        _slider(view, key, _pruning_panel if view.setting == ALPHA else _tree_panel)
+    with st.container(key="boundaries-caption", horizontal=True, vertical_alignment="center"):
+        rings = " Rings go by each row's own values." * bool(held and view.tree.classes)
+        widgets.text(f"{plane.caption(figure)}{rings} {view.note(stages)}", "small")
+        if held:  # at this end, it opens over the tree and not over the plot
+            held_popover(view, held)
 
 
 def _side_by_side(view: View) -> None:
-    stages, held = by_depth(view)[:LECTURE_DEPTH], held_values(view, by_depth(view))
-    draw = partial(thumbnails_html, stages, view.x, view.y, held)
-    st.html(state.cached("boundaries small", (view, held), draw))
-    if len(stages) < LECTURE_DEPTH:
-        widgets.text(_depth_note(stages), "small")
+    every = stages_of(view)
+    stages, held = view.side_by_side(every), held_values(view, every)
+    draw = partial(thumbnails, view.setting, stages, view.x, view.y, held)
+    html, caption = state.cached("boundaries small", (view.x, view.y, stages, held), draw)
+
+    def used() -> None:
+        if (place := st.session_state.thumbnails.used) in range(len(stages)):
+            _take(view, stages[int(place)])
+
+    with window.filling():
+        script = "parts/boundaries/thumbnails"
+        widgets.component(script, key="thumbnails", data=html, on_used_change=used)
+    widgets.text(f"{caption} {view.note(every) * (len(stages) < LECTURE_DEPTH)}", "small")
 
 
 def _choose_depth(view: View) -> None:
     mine = own()
     folds, seed = mine.folds, (state.current().setup.seed + mine.shuffles) % 2**32
-    validate = partial(view.curve, by_depth(view), folds, seed)
+    validate = partial(view.curve, stages_of(view), folds, seed)
     curve = worked("Cross-validating", "boundaries curve", (view.tree, folds, seed), validate)
-    left, right = st.columns([3, 2])
+    left, right = window.filling().columns([3, 2])
     said = curves.curve_verdict(view.tree, curve)
     with left:
         figure = curves.curve_figure(view.tree, curve, _LEAST_HEIGHT)
         _chart(figure, "curve", f"Score against depth. {said[0]}")
-        widgets.text(" ".join(curves.fold_notes(view.tree, curve, folds)), "small")
     with right:
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.text(f"Trees grown on {view.columns}", "heading")
@@ -65,88 +83,43 @@ def _choose_depth(view: View) -> None:
             st.button("Shuffle again", on_click=setattr, args=(mine, "shuffles", mine.shuffles + 1))
         if not widgets.presenting():
             table = curves.curve_table(view.tree, curve)
-            st.dataframe(table, height=240, row_height=26, alt="Scores by depth")
+            with st.container(key="boundaries-scores", height="stretch"):
+                st.dataframe(table, height="stretch", row_height=26, alt="Scores by depth")
+    widgets.text(" ".join(curves.fold_notes(view.tree, curve, folds)), "small")
 
 
 def _offer_all_features(view: View) -> None:
     """Build's tree has them all, and its best depth may be another."""
     if view.omits_features:
-        label = f"Use all {view.n_features:,} features"
+        label = f"Use all {len(view.work.tree.features):,} features"
         st.button(label, type="primary", on_click=set_scope, args=(ALL,))
 
 
-def _prune(view: View) -> None:
-    stages = by_alpha(view)
-    note = "A branch stays while it lowers impurity by more than ccp_alpha for each leaf it adds."
-    if (limit := stages[0].tree.settings.max_depth) is not None:
-        note += f" Pruning starts from your max_depth of {limit}."
-    alpha = state.current().setup.settings.ccp_alpha
-    start = sum(stage.value <= alpha for stage in stages[1:]) if alpha else 0
-    _plane_and_tree("ccp_alpha", "pruned", view, stages, start, note)
-
-
 def _errors(view: View) -> None:
-    stages, start = by_depth(view), _opening(view, by_depth(view))
+    stages, key = stages_of(view), f"errors-{view.setting}"
     if not view.tree.data.regression:
-        _slider("max_depth", "errors", view, stages, start, _error_panel)
+        with window.filling():
+            _slider(view, key, _error_panel)
         return
-    left, right = st.columns([5, 6])
+    trees, start = [stage.tree for stage in stages], view.opening(stages)
+    draw = partial(report.residual_figure, trees, start, _LEAST_HEIGHT)
+    figure = state.cached("boundaries residuals", (stages, start), draw)
+    left, right = window.filling().columns([5, 6])
     with left:
-        draw = partial(
-            report.residual_figure, [stage.tree for stage in stages], start, _LEAST_HEIGHT
-        )
-        figure = state.cached("boundaries residuals", (view, start), draw)
-        _chart(figure, "errors", "Each row's error, against the value that the tree predicts.")
-        widgets.text(f"Each upright line of points is a leaf. {plane.caption(figure)}", "small")
+        _chart(figure, key, "Each row's error, against the value that the tree predicts.")
     with right:
-        _slider("max_depth", "errors", view, stages, start, _error_panel)
+        _slider(view, key, _error_panel)
+    widgets.text(f"Each upright line of points is a leaf. {plane.caption(figure)}", "small")
 
 
-TABS: dict[str, Callable[[View], None]] = {
-    "Regions": _regions,
-    "Depths side by side": _side_by_side,
-    "Choose the depth": _choose_depth,
-    "Prune": _prune,
-    "Errors and importances": _errors,
+# label: how it is drawn, and the setting that it varies, unless the visitor chooses one
+TABS: dict[str, tuple[Callable[[View], None], str | None]] = {
+    "Regions": (_regions, None),
+    "Side by side": (_side_by_side, None),
+    "Choose the depth": (_choose_depth, DEPTH),
+    "Prune": (_regions, ALPHA),
+    "Errors and importances": (_errors, None),
 }
-
-
-def _opening(view: View, stages: Sequence[Stage]) -> int:
-    if view.scope == BUILT:
-        return len(stages) - 1
-    return min(state.current().setup.settings.max_depth or _OPENING_DEPTH, len(stages)) - 1
-
-
-def _depth_note(stages: Sequence[Stage]) -> str:
-    last = stages[-1].tree
-    if not last.depth:
-        note = narration.verdict(last.node()).replace("This is", "The root is", 1)
-        return f"{note} Try other columns or settings."
-    if last.depth == DEEPEST or 2 * last.n_leaves > plane.MOST_LEAVES:
-        return f"Pictures stop at depth {DEEPEST} or {plane.MOST_LEAVES:,} leaves."
-    return f"This tree goes no deeper than {last.depth}."
-
-
-def _plane_and_tree(
-    setting: str, key: str, view: View, stages: list[Stage], start: int, note: str
-) -> None:
-    held = held_values(view, stages)
-    draw = partial(
-        depths.stages_figure, stages, view.x, view.y, held=held, start=start, height=_LEAST_HEIGHT
-    )
-    figure = state.cached(f"boundaries {key}", (view, stages, held), draw)
-    left, right = st.columns([5, 6])
-    with left:
-        up = view.y or view.tree.data.target
-        _chart(figure, key, f"Rows by {view.x} across and {up} up, on the regions of the tree.")
-    with right:
-        panel = _pruning_panel if setting == "ccp_alpha" else _tree_panel
-        _slider(setting, key, view, stages, start, panel)
-    with st.container(key="boundaries-caption", horizontal=True, vertical_alignment="center"):
-        if held:
-            held_popover(view, held)
-        rings = " Rings go by each row's own values." * bool(held and view.tree.classes)
-        widgets.text(f"{plane.caption(figure)}{rings} {note}", "small")
 
 
 def _chart(figure: Any, key: str, alt: str) -> None:
@@ -171,14 +144,9 @@ def _error_panel(stage: Stage) -> dict[str, Any]:
     return {"html": "".join(f'<div tabindex="0">{table}</div>' for table in tables)}
 
 
-def _slider(
-    setting: str,
-    key: str,
-    view: View,
-    stages: list[Stage],
-    start: int,
-    panel: Callable[[Stage], dict[str, Any]],
-) -> None:
+def _slider(view: View, key: str, panel: Callable[[Stage], dict[str, Any]]) -> None:
+    stages = stages_of(view)
+
     def panels(report: Progress) -> list[dict[str, Any]]:
         made = []
         for i, stage in enumerate(stages):
@@ -188,19 +156,19 @@ def _slider(
         return made
 
     def use(place: int) -> None:
-        _take(stages[place].tree, setting)
+        _take(view, stages[place])
 
     inputs = stages, state.visit().sklearn_labels
     shown = worked("Drawing the trees", f"boundaries {key} panels", inputs, panels)
-    stage_slider(setting, shown, f"{key}-chart", start, use)
+    stage_slider(view.setting, shown, f"{key}-chart", view.opening(stages), use)
 
 
-def _take(tree: Tree, setting: str) -> None:
+def _take(view: View, stage: Stage) -> None:
     """Build gets the very tree in the picture."""
     before = state.current()
     with state.refusals(), state.progress("Taking the tree to Build") as report:
-        after = before.holding(tree, report)
-        state.commit(after, commentary.narrate_taking(before, after, setting))
+        after = before.holding(stage.tree, report)
+        state.commit(after, commentary.narrate_taking(before, after, view.setting))
 
 
 def _use(view: View, setting: str, value: float) -> None:

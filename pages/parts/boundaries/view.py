@@ -8,15 +8,16 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.boundaries.own import own
-from pages.shared import plots, state, widgets
+from pages.shared import plots, state, widgets, window
 from pages.shared.settings import held_out_input
 from pages.shared.waits import worked
 from treestep.base import wording
 from treestep.base.kinds import Kind
+from treestep.draw.axes import step_along
 from treestep.draw.plane import Held, held_throughout
 from treestep.draw.stages import Stage
 from treestep.session import boundaries
-from treestep.session.boundaries import BUILT, OWN, View
+from treestep.session.boundaries import BUILT, OWN, VARIED, View
 from treestep.session.work import Work
 from treestep.trees.features import Value
 
@@ -38,7 +39,7 @@ def choose(work: Work) -> View:
         setup = boundaries.setup_for(work, drawn, scope)
         root = partial(boundaries.root, work, setup, scope)
         tree = state.cached("boundaries root", (work.table, setup), root)
-    return View(tree, scope, x, y, len(work.tree.features))
+    return View(tree, scope, x, y, work, own().varied)
 
 
 def set_scope(scope: str) -> None:
@@ -46,21 +47,32 @@ def set_scope(scope: str) -> None:
     state.hush()
 
 
-def by_depth(view: View) -> list[Stage]:
-    return worked("Growing the tree", "boundaries depths", (view.tree, view.scope), view.depths)
+def choose_setting() -> None:
+    """Which one the slider and the small pictures vary."""
+    with window.beside_tabs():
+        st.html('<span class="ts-text" aria-hidden="true">Vary</span>', width="content")
+        widgets.field(
+            st.segmented_control,
+            "Vary",
+            own(),
+            "varied",
+            options=VARIED,
+            required=True,
+            wrap=True,
+            label_visibility="collapsed",
+            on_change=state.hush,
+        )
 
 
-def by_alpha(view: View) -> list[Stage]:
-    limit = state.current().setup.settings.max_depth
-    inputs, stages = (view.tree, view.scope, limit), partial(view.prunings, limit)
-    return worked("Growing the whole tree", "boundaries prunings", inputs, stages)
+def stages_of(view: View) -> list[Stage]:
+    return worked("Growing the trees", f"boundaries by {view.setting}", view.grounds, view.stages)
 
 
 def held_values(view: View, stages: list[Stage]) -> Held:
     """The user's values for a slice, and typical ones for the other columns."""
     chosen = dict(own().held)
     values = partial(held_throughout, [stage.tree for stage in stages], view.x, view.y, chosen)
-    return state.cached("boundaries held", (view, stages, chosen), values)
+    return state.cached("boundaries held", (view.x, view.y, stages, chosen), values)
 
 
 def held_popover(view: View, held: Held) -> None:
@@ -68,7 +80,7 @@ def held_popover(view: View, held: Held) -> None:
     popover = st.popover("Move the slice", key="slice", on_change="rerun")
     if not popover.open:
         return
-    with popover:
+    with popover.container(key="boundaries-slice"):
         for name, value in list(held.items())[:_MOST_HELD]:
             widgets.text(name, "small")
             _held_input(view, name, value)
@@ -78,13 +90,15 @@ def held_popover(view: View, held: Held) -> None:
 def _held_input(view: View, name: str, value: Value | None) -> None:
     feature, place = view.tree.data.feature(name), view.tree.data.column(name)
     options: dict[str, Any] = {"key": f"held {place}", "label_visibility": "collapsed"}
-    widget: Any = partial(st.number_input, format="%g")
+    widget: Any
     shown: Any = value
     if feature.has_levels:
         widget = partial(st.selectbox, options=feature.levels)
     elif feature.kind is Kind.DATE:
         widget = partial(st.date_input, min_value=date.min, max_value=date.max)
         shown = value.date() if isinstance(value, pd.Timestamp) else value
+    else:
+        widget = partial(st.number_input, format="%g", step=step_along(view.tree.data, name))
     # The label is Markdown, so the column's name goes in as code, where only a backtick is special.
     label = f"Hold `{wording.clipped(name, 60).replace('`', '′')}` at"
     widgets.bound(widget, label, shown, partial(own().held.__setitem__, name), **options)

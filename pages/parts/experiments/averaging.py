@@ -25,7 +25,8 @@ _ABOUT = (
 def show() -> None:
     bench = parts.bench("averaging", averaging.EXAMPLE, _ABOUT)
     limits = {"min_value": 1, "max_value": averaging.MOST_TREES}
-    n = widgets.field(bench.tools.slider, "Trees", own(), "trees", width=420, **limits)
+    top = st.container(key="experiment-trees", horizontal=True, vertical_alignment="center")
+    n = widgets.field(top.slider, "Trees", own(), "trees", width=380, **limits)
     x, y = bench.axes()
     forest = bench.worked(
         "Growing the trees",
@@ -41,8 +42,9 @@ def show() -> None:
     view, leaves = bench.worked("Finding their regions", (x, y), cut)
     draw = partial(forest_figure, forest, n, view, leaves, 420)
     together = bench.worked("Averaging the regions", (view, n), draw)
-    parts.verdict(forest.verdict(n))
-    one, many, curve = st.container(key="experiment-averaging").columns([4, 4, 3])
+    with top:
+        parts.verdict(forest.verdict(n))
+    one, many, curve = parts.panes("averaging", [4, 4, 3])
     with one:
         widgets.text("One ordinary tree", "heading")
         alone = view.tree_figure(forest.single, 420)

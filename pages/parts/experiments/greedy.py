@@ -19,7 +19,6 @@ _ABOUT = (
 
 def show() -> None:
     bench = parts.bench("greedy", greedy.EXAMPLE, _ABOUT)
-    x, y = bench.axes()
     contest = bench.worked("Trying every root", None, partial(greedy.contest, bench.work.tree))
     hint = "" if contest.greedy_loses else " Switch on the example to see it lose."
     parts.verdict(contest.verdict + hint)
@@ -28,15 +27,16 @@ def show() -> None:
     comparable = (mine.recipe, mine.setup) == (bench.work.recipe, bench.work.setup)
     if comparable and mine.tree.depth:
         trees["Yours"] = state.cached("experiment top", mine.tree, partial(mine.tree.top, 2))
+    x, y = bench.axes(trees=list(trees.values()))
     view = Slice.through(trees.values(), x, y)
-    columns = st.container(key="experiment-greedy").columns(3)
+    columns = parts.panes("greedy", [1] * (len(trees) if widgets.presenting() else 3))
     for i, (column, (title, tree)) in enumerate(zip(columns, trees.items(), strict=False)):
         with column:
             widgets.text(f"{title}: {greedy.standing(tree)}", "heading")
             widgets.tree_view(tree, f"greedy-tree-{i}", height="var(--ts-tree)")
             alt = f"{title}. {plane.describe(tree, x, y)}"
             parts.plot(view.tree_figure(tree, 200), f"greedy-{i}", alt)
-    if len(trees) < 3:
+    if len(trees) < len(columns):
         with columns[2]:
             _invite(comparable, bench)
     cut = ["“Yours” is your tree's first two levels."] * (comparable and mine.tree.depth > 2)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import streamlit as st
-
 from pages.parts.experiments import bench as parts
 from pages.shared import state, widgets
 from pages.shared.slider import stage_slider
@@ -40,7 +38,7 @@ def show() -> None:
     turned, figure = bench.worked("Turning the points", (x, y), turn)
     pictures = bench.worked("Drawing the trees", (turned, state.visit().sklearn_labels), stages)
     parts.verdict(f"{turned.verdict} {turned.first_cut}")
-    left, right = st.container(key="experiment-rotation").columns(2)
+    left, right = parts.panes("rotation", [1, 1])
     with left:
         leaves = ", ".join(
             f"{n} at {a}°" for a, n in zip(turned.angles, turned.leaves, strict=True)

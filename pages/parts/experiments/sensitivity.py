@@ -24,8 +24,6 @@ _HOW = "Click in the second plot, or Tab to it, aim with the arrow keys and pres
 def show() -> None:
     bench = parts.bench("sensitivity", sensitivity.EXAMPLE, _ABOUT)
     tree = bench.work.tree
-    buttons = bench.tools.container(horizontal=True, vertical_alignment="center", width="content")
-    x, y = bench.axes()
     unchanged = bench.worked("Growing the tree", None, lambda _: sensitivity.unchanged(tree))
     edits = own().edits
     change = edits.get(bench.is_example, unchanged)
@@ -34,24 +32,29 @@ def show() -> None:
         with state.refusals():
             edits[bench.is_example] = action(edits.get(bench.is_example, unchanged))
 
-    with buttons:
-        _buttons(change, act)
-    edited = Edited(change, Slice.through([change.before, change.after], x, y))
+    trees = [change.before, change.after]
+    x, y = bench.axes(trees=trees)
+    edited = Edited(change, Slice.through(trees, x, y))
     parts.verdict(change.verdict or _HOW)
-    before, after, tally = st.container(key="experiment-sensitive").columns([4, 4, 3])
+    controls, before, after = parts.panes("sensitive", [3, 4, 4])
+    with controls:
+        with st.container(key="experiment-edits", horizontal=True):
+            _buttons(change, act)
+        place = _choose_click(edited)
     with before:
-        st.container(key="experiment-before").html('<p class="ts-text ts-heading">Before</p>')
+        widgets.text("Before", "heading")
         alt = f"Before. {plane.describe(change.before, x, y)}"
         parts.plot(edited.view.tree_figure(change.before, 200), "before", alt)
         widgets.tree_view(change.before, "before-tree", height="var(--ts-tree)")
     with after:
-        _clickable(edited, act)
+        widgets.text("After", "heading")
+        _clickable(edited, place, act)
         widgets.tree_view(change.after, "after-tree", height="var(--ts-tree)")
-    with tally:
+    with controls:
         count = partial(sensitivity.root_wins, change.before, sensitivity.RESAMPLES, change.seed)
-        st.html(wins_html(bench.worked("Resampling", None, count)))
-        sample = variants.sample_note(len(change.before.data.rows), len(tree.data.rows))
-        parts.notes([f"Both trees grow to depth {sensitivity.DEPTH}.", *sample, *edited.view.notes])
+        st.html(wins_html(bench.worked("Resampling", None, count), brief=widgets.presenting()))
+    sample = variants.sample_note(len(change.before.data.rows), len(tree.data.rows))
+    parts.notes([f"Both trees grow to depth {sensitivity.DEPTH}.", *sample, *edited.view.notes])
 
 
 def _buttons(change: Change, act: Callable[[Callable[[Change], Change]], None]) -> None:
@@ -66,19 +69,24 @@ def _buttons(change: Change, act: Callable[[Callable[[Change], Change]], None]) 
     st.button("Start again", on_click=act, args=(Change.restored,), disabled=not change.edits)
 
 
-def _clickable(edited: Edited, act: Callable[[Callable[[Change], Change]], None]) -> None:
-    """The second plot, under the choice of what a click in it does."""
+def _choose_click(edited: Edited) -> int:
+    """The place of the target that a click adds, or −1 to remove a point."""
+    choices = edited.targets
+    return st.selectbox(
+        "What a click does",
+        range(-1, len(choices)),
+        format_func=lambda i: (
+            "A click " + ("removes a point" if i < 0 else f"adds {choices[i][0]}")
+        ),
+        label_visibility="collapsed",
+    )
+
+
+def _clickable(
+    edited: Edited, place: int, act: Callable[[Callable[[Change], Change]], None]
+) -> None:
+    """The second plot."""
     view, choices = edited.view, edited.targets
-    with st.container(key="experiment-after", horizontal=True, vertical_alignment="center"):
-        widgets.text("After", "heading")
-        place = st.selectbox(
-            "What a click does",
-            range(-1, len(choices)),
-            format_func=lambda i: (
-                "A click " + ("removes a point" if i < 0 else f"adds {choices[i][0]}")
-            ),
-            label_visibility="collapsed",
-        )
 
     def clicked() -> None:
         click = Click(*st.session_state.aim.clicked)

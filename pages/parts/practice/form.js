@@ -41,6 +41,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (changed) find(".ts-feedback").innerHTML = data.feedback;
   Object.assign(form, { token: data.token, feedback: data.feedback });
   find("fieldset").disabled = data.over;
+  form.classList.toggle("ts-brief", data.brief);
   find(".ts-main").textContent = data.over ? "Next question" : "Check";
   for (const button of form.querySelectorAll("[type=button]")) {
     button.hidden = data.over || (button.value === "hint" && data.hinted);

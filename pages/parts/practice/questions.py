@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.practice.own import INVENTED, LAST, OWN_NODE, PracticeState, own
-from pages.shared import state, widgets
+from pages.shared import state, widgets, window
 from pages.shared.router import page
 from treestep.base.wording import clipped, counted
 from treestep.draw import diagram
@@ -39,25 +39,34 @@ def show() -> None:
         left.html(givens.setting(exercise))
         with right:
             _answer_form(practice, exercise)
-    _record(practice)
+    if not widgets.presenting():  # it is the student's own
+        _record(practice)
 
 
 def _controls(practice: PracticeState) -> None:
+    """On a projector they stand beside the tabs, as the question needs their room."""
+    beside, brief = window.beside_tabs(), widgets.presenting()
+    labels: dict[str, Any] = {"label_visibility": "collapsed" if brief else "visible"}
+
     def choice(label: str, name: str, options: list[str], width: int) -> None:
         value, set = getattr(practice, name), partial(setattr, practice, name)
-        widgets.bound(st.selectbox, label, value, set, options=options, width=width)
+        widgets.bound(st.selectbox, label, value, set, options=options, width=width, **labels)
 
-    with st.container(horizontal=True, key="practice-controls", vertical_alignment="bottom"):
+    rows = beside.container(width="content"), st.container()
+    with beside:
+        widgets.present_toggle()
+    with rows[not brief].container(horizontal=True, key="practice-controls"):
         choice("Skill", "skill", list(Skill), 200)
         choice("From", "source", [*INVENTED, OWN_NODE], 250)
         if practice.source == OWN_NODE:
-            _node_choice()
+            _node_choice(labels)
         limits: dict[str, Any] = {"min_value": 1, "max_value": LAST, "width": 160}
-        widgets.bound(st.number_input, "Question", practice.number, practice.go_to, **limits)
-        widgets.present_toggle()
+        widgets.bound(
+            st.number_input, "Question", practice.number, practice.go_to, **limits | labels
+        )
 
 
-def _node_choice() -> None:
+def _node_choice(options: dict[str, Any]) -> None:
     """The nodes that Build's picture shows. Choosing one selects it there too."""
     work = state.current()
     tree = work.tree
@@ -69,7 +78,13 @@ def _node_choice() -> None:
 
     names = state.cached("practice nodes", (tree, work.selected), labels)
     widgets.bound(
-        st.selectbox, "Node", work.selected, state.select, options=names, format_func=names.get
+        st.selectbox,
+        "Node",
+        work.selected,
+        state.select,
+        options=names,
+        format_func=names.get,
+        **options,
     )
 
 
@@ -132,6 +147,7 @@ def _answer_form(practice: PracticeState, exercise: Exercise) -> None:
         else "A number, a fraction or a percentage",
         "typed": attempt.typed,
         "over": attempt.over,
+        "brief": widgets.presenting(),
         "hinted": attempt.help >= Help.HINT,
         "feedback": _feedback(exercise, attempt),
     }

@@ -2,15 +2,17 @@
 
 import random
 import re
+from dataclasses import replace
 from functools import partial
 from html import escape
+from math import ceil
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from pages.parts.predict.own import own
-from pages.shared import widgets
+from pages.shared import widgets, window
 from treestep.base import wording
 from treestep.base.errors import TableError
 from treestep.draw import palette
@@ -22,6 +24,7 @@ from treestep.trees.survey import asked_first
 
 _FIELDS = 9
 _MOST_TURNS, _MOST_CLASSES = 60, 5
+_LINES, _LINE = 11, 38  # of the way down that a projector holds, and the characters in one
 
 
 def chooser(work: Work) -> None:
@@ -48,7 +51,7 @@ def chooser(work: Work) -> None:
 def show(work: Work) -> None:
     tree, asked = work.tree, own()
     row = row_of(tree, asked.number) | asked.typed
-    left, right = st.container(key="predict-panes").columns(2)
+    left, right = window.filling().container(key="predict-panes").columns(2)
     with left:
         _fields(work, row)
         try:
@@ -58,11 +61,11 @@ def show(work: Work) -> None:
             path = ""
         else:
             known = truth(route, asked.number) if asked.number and not asked.typed else ""
-            st.html(_outcome_html(route, known))
-            st.html(_turns_html(route))
+            (right if widgets.presenting() else left).html(_outcome_html(route, known))
+            st.html(_turns_html(route, widgets.presenting()))
             path = route.path
     with right:
-        widgets.tree_view(tree, "predict tree", path, trail=True, height="var(--ts-pane)")
+        widgets.tree_view(tree, "predict tree", path, trail=True, height="100%")
 
 
 def _fields(work: Work, row: dict[str, Any]) -> None:
@@ -129,16 +132,32 @@ def _outcome_html(route: Route, known: str) -> str:
     )
 
 
-def _turns_html(route: Route) -> str:
-    rows = [_turn_html(number, turn) for number, turn in enumerate(route.turns, 1)]
-    if (more := len(rows) - _MOST_TURNS) > 1:
+def _turns_html(route: Route, brief: bool) -> str:
+    """A long way loses its middle."""
+    turns, each_end = _for_projector(route) if brief else (list(route.turns), _MOST_TURNS // 2)
+    rows = [_turn_html(number, turn) for number, turn in enumerate(turns, 1)]
+    if (more := len(rows) - 2 * each_end) > 1:
         gap = f'<tr><td></td><td colspan="3">⋯ {more:,} more questions</td></tr>'
-        rows[_MOST_TURNS // 2 : -_MOST_TURNS // 2] = [gap]
+        rows[each_end:-each_end] = [gap]
     return (
         '<div class="ts-turns" tabindex="0" role="group" aria-label="The way down the tree">'
         '<table class="ts-ranking"><thead><tr><th>#</th><th>Question</th><th>This row</th>'
         f"<th>Answer</th></tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
     )
+
+
+def _for_projector(route: Route) -> tuple[list[Turn], int]:
+    """The turns, with each remark made once, and how many of them fit at each end."""
+    first = {turn.remark: place for place, turn in reversed(list(enumerate(route.turns)))}
+    turns = [
+        turn if first[turn.remark] == place else replace(turn, remark="")
+        for place, turn in enumerate(route.turns)
+    ]
+    lines = [ceil(len(str(t.question)) / _LINE) + ceil(len(t.remark) / _LINE) for t in turns]
+    if sum(lines) <= _LINES:
+        return turns, len(turns)
+    fitting = (n for n in range(2, _LINES) if sum(lines[:n] + lines[-n:]) < _LINES)
+    return turns, max(fitting, default=1)
 
 
 def _turn_html(number: int, turn: Turn) -> str:

@@ -20,6 +20,7 @@ from treestep.trees.survey import fitted
 
 _NEAR = 30  # pixels
 _MOST_TESTS = 3  # named for each column
+_BRIEF = 4  # columns
 
 
 class Click(NamedTuple):
@@ -114,8 +115,11 @@ def _value(axis: Axis, share: float) -> float:
     return float(round(value, 0 if axis.feature.has_levels else digits))
 
 
-def wins_html(wins: list[Wins]) -> str:
-    """Each column's share of the roots, and under it, its commonest questions."""
+def wins_html(wins: list[Wins], brief: bool = False) -> str:
+    """Each column's share of the roots, and under it, its commonest questions.
+
+    A `brief` table names a few columns, and only the first one's questions.
+    """
     total, rows = sum(column.n for column in wins), []
 
     def row(style: str, words: str, n: int) -> str:
@@ -123,14 +127,20 @@ def wins_html(wins: list[Wins]) -> str:
         cells = f'<th scope="row">{escape(words)}</th><td>{wording.percent(n / total)}</td>'
         return f'<tr class="{style}">{cells}<td>{bar}</td></tr>'
 
-    for feature, n, tests in wins:
-        rows.append(
-            row("ts-column", "No split" if feature is None else wording.clipped(feature, 60), n)
-        )
-        shown = [] if feature is None else tests[:_MOST_TESTS]
-        rows += [row("ts-test", wording.clipped(test, 60), won) for test, won in shown]
+    named = _BRIEF - 1 if brief and len(wins) > _BRIEF else len(wins)
+    width = 26 if brief else 60
+    for place, (feature, n, tests) in enumerate(wins[:named]):
+        name = "No split" if feature is None else wording.clipped(feature, width)
+        rows.append(row("ts-column", name, n))
+        if feature is None or (brief and place):
+            continue
+        shown = tests[:_MOST_TESTS]
+        rows += [row("ts-test", wording.clipped(test, width), won) for test, won in shown]
         if rest := tests[_MOST_TESTS:]:
             others = wording.counted(len(rest), "other question")
             rows.append(row("ts-test", others, sum(won for _, won in rest)))
+    if unnamed := wins[named:]:
+        others = wording.counted(len(unnamed), "other column")
+        rows.append(row("ts-column", others, sum(column.n for column in unnamed)))
     title = f"The root's question in {total:,} resamples"
     return f'<table class="ts-wins"><caption>{title}</caption>{"".join(rows)}</table>'
