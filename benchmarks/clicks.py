@@ -15,7 +15,7 @@ from growth import table
 from timing import Row
 
 ROUNDS = 5
-BUILD = [".ts-tree svg", ".ts-ranking", ".ts-sums"]
+BUILD = [".ts-tree svg", ".ts-ranking", ".ts-sums", ".ts-plot"]
 USUAL = ['[data-testid="stGraphVizChart"] svg', '[data-testid="stMain"] img']
 
 # Press the element, and wait for the frame in which each of the parts has changed.
@@ -28,6 +28,12 @@ _TIMED = """async (element, parts) => {
     if (element.type === "range") {
         element.value = (element.valueAsNumber + 1) % (Math.min(element.max, 10) + 1);
         element.dispatchEvent(new Event("input"));
+    } else if (element.role === "slider") { // there and back, as a held mouse would move it
+        const { left, right, top } = element.querySelector(".ts-grip").getBoundingClientRect();
+        const at = { bubbles: true, pointerId: 1, clientX: (left + right) / 2, clientY: top };
+        element.dispatchEvent(new PointerEvent("pointerdown", at));
+        at.clientX += (window.way = -(window.way ?? 40));
+        element.dispatchEvent(new PointerEvent("pointermove", at));
     } else element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
     do await new Promise(requestAnimationFrame);
     while (parts.some((part, i) => [null, false, before[i]].includes(look(part)))
@@ -87,6 +93,7 @@ def our_clicks(page: Page) -> dict[str, float]:
         times["Split a node"] += [timed(button(page, "Split this node"), BUILD) for _ in range(2)]
         times["Select a node"] += [timed(page.locator(f'[data-node="{i}"]'), BUILD) for i in (1, 6)]
         timed(button(page, "Reset"), BUILD)
+    times["Drag the cut"] = [timed(page.get_by_role("slider"), BUILD) for _ in range(22)]
     page.get_by_role("link", name="Boundaries").click()
     driver.settle(page, quiet=2)
     slider, regions = page.get_by_role("slider"), [".js-plotly-plot .scatterlayer"]

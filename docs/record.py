@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 DOCS = Path(__file__).parent
 sys.path.append(str(DOCS.parent / "tests"))
 
 import driver  # noqa: E402
+from visitor import middle  # noqa: E402
 
 
 def film(page: Page) -> list[tuple[Image.Image, int]]:
@@ -18,18 +19,23 @@ def film(page: Page) -> list[tuple[Image.Image, int]]:
     frames = []
 
     def shoot(milliseconds: int) -> None:
-        driver.settle(page, quiet=0.8)
+        driver.settle(page, quiet=0.6)
         frames.append((Image.open(io.BytesIO(page.screenshot())).convert("RGB"), milliseconds))
 
-    def press(element: Locator, milliseconds: int = 1800) -> None:
-        element.click()
-        shoot(milliseconds)
+    def press(name: str) -> None:
+        page.get_by_role("button", name=name).click()
+        shoot(1800)
 
-    press(page.get_by_role("button", name="Split this node"), 2600)
-    press(page.locator('[data-pick="1"]'))
-    press(page.get_by_role("tab", name="Threshold scan"))
-    press(page.get_by_role("button", name="Grow one level"))
-    press(page.get_by_role("tab", name="Regions"))
+    x, y = middle(page.locator(".ts-pill"))
+    shoot(1200)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for way in -25, -50, -75, -100, -75, -50, -25, 25, 50, 25, 0:
+        page.mouse.move(x + way, y)
+        shoot(260)
+    page.mouse.up()
+    for name in "Split this node", "Grow one level", "Grow fully":
+        press(name)
     page.goto(page.url.partition("?")[0] + "boundaries?example=moons")
     driver.settle(page, quiet=2)
     slider = page.get_by_role("slider", name="max_depth")

@@ -1,10 +1,10 @@
-"""Build: the tree, the candidates at the selected node, and the steps."""
+"""Build: the steps, over the stage."""
 
 import streamlit as st
 
-from pages.parts.build import candidates, details
+from pages.parts.build import stage, table
 from pages.parts.build.own import own
-from pages.shared import state, widgets
+from pages.shared import actions, state, table_controls, widgets
 from pages.shared.glossary import glossary_popover
 from pages.shared.router import route
 from pages.shared.settings import settings_popover
@@ -12,36 +12,30 @@ from treestep.explain import narration
 from treestep.session import commentary
 from treestep.session.steps import GrowFully, GrowLevel, Split
 
-_HINT = (
-    "The tree starts as one node that holds every row.\n"
-    "“Split this node” asks the highlighted question.\n"
-    "Your own table goes in under Data. New to trees? Start with Lessons."
-)
-
 
 def show() -> None:
-    work = state.current()
-    _toolbar()
-    with st.container(key="build-said", horizontal=True):
-        widgets.message(
-            commentary.dropped(work) or ("" if work.steps else commentary.introduce(work))
-        )
-        widgets.text(narration.status(work.tree), "heading")
-    left, right = st.container(key="build-panes").columns(2)
-    with left:
-        hint = _HINT if work.tree.n_leaves == 1 and not widgets.presenting() else ""
-        widgets.tree_view(
-            work.tree, "tree", work.selected, state.select, height="var(--ts-pane)", hint=hint
-        )
-    with right:
-        node = work.tree.node(work.selected)
-        if candidates.show(node):
-            details.show(node, candidates.chosen(node))
-
-
-def _toolbar() -> None:
-    history = state.visit().history
+    actions.run_queued()
+    work, asks = state.current(), own().asks_target
     with st.container(key="build-tools", horizontal=True, vertical_alignment="center"):
+        _steps()
+        st.space("stretch")
+        _tools()
+    with st.container(key="build-said", horizontal=True):
+        opening = "" if work.steps or asks else commentary.introduce(work, stage.guessing())
+        widgets.message(commentary.dropped(work) or opening)
+        widgets.text("" if asks else narration.status(work.tree), "heading")
+        if not widgets.presenting():
+            glossary_popover(type="tertiary")
+    table_controls.rescue()
+    if asks:
+        table.ask_target(work)
+    else:
+        stage.show()
+
+
+def _steps() -> None:
+    history = state.visit().history
+    with st.container(key="build-steps", horizontal=True, width="content"):
         st.button("Back", on_click=state.back, disabled=not history.can_go_back)
         st.button("Redo", on_click=state.redo, disabled=not history.future)
         st.button("Split this node", type="primary", on_click=_split)
@@ -51,14 +45,16 @@ def _toolbar() -> None:
         st.button("Previous", key="backward", on_click=state.back_a_step)  # hidden, for the clicker
         st.button("Forward", key="forward", on_click=_forward)  # likewise
         widgets.clicker("backward", "forward")
-        st.space("stretch")
-        settings_popover()
-        if widgets.presenting():
-            widgets.field(st.toggle, "Guess first", own(), "guess_first")
-        else:
-            glossary_popover()
-            _save_and_export()
-        widgets.present_toggle()
+
+
+def _tools() -> None:
+    table.controls()
+    settings_popover()
+    if widgets.presenting():
+        widgets.field(st.toggle, "Guess first", own(), "guess_first")
+    else:
+        _save_and_export()
+    widgets.present_toggle()
 
 
 def _save_and_export() -> None:
@@ -76,10 +72,11 @@ def _save_and_export() -> None:
 
 @state.refusals()
 def _split() -> None:
-    work = state.current()
-    node = work.tree.node(work.selected)
-    question = candidates.chosen(node)
-    if question is not None and question == node.question:
+    node = stage.selected()
+    question = stage.chosen(node)
+    if refused := own().refused:
+        state.say(refused[1], refused=True)
+    elif question is not None and question == node.question:
         state.say("This node already asks that. Select a leaf, or pick another candidate.")
     else:
         state.step(Split(node.path, question))
@@ -92,15 +89,17 @@ def _reset() -> None:
 @state.refusals()
 def _forward() -> None:
     """Reveal a hidden ranking, or else redo, or else take the next step."""
-    history, work = state.visit().history, state.current()
-    node = work.tree.node(work.selected)
-    if history.future and candidates.guessing() and history.node != node.path:
+    history, node = state.visit().history, stage.selected()
+    one_by_one = stage.guessing() or state.visit().best_first or own().picked
+    if own().asks_target:
+        table.done()
+    elif history.future and stage.guessing() and history.node != node.path:
         state.select(history.node)
-    elif candidates.is_hidden(node):
-        candidates.reveal(node)
+    elif stage.is_hidden(node):
+        stage.reveal(node)
     elif history.future:
         state.redo()
-    elif candidates.guessing() and node.is_leaf and not node.stop:
+    elif one_by_one and node.is_leaf and not node.stop:
         _split()
     else:
         state.step(GrowLevel())

@@ -2,32 +2,28 @@
 
 import streamlit as st
 
-from pages.parts.data import actions, columns, editing, opening, roles
+from pages.parts.data import columns, editing, opening, roles
 from pages.parts.data.own import TABS, own
-from pages.shared import reading, state, widgets
+from pages.shared import actions, reading, state, table_controls, widgets
 from pages.shared.router import page, route
-from treestep.base.wording import quoted
 from treestep.session import choices
 from treestep.session.history import History
 from treestep.session.work import Work
 
 
 def show() -> None:
-    # The style sheet shows this box only while it holds a spinner.
-    with st.container(key="data-wait", horizontal=True, vertical_alignment="center"):
-        st.button("Stop", key="data-stop", on_click=state.say, args=(state.STOPPED,))
-        actions.run_queued()
-        if own().tab != TABS[-1]:
-            own().leave()
+    actions.run_queued()
+    if own().tab != TABS[-1]:
+        own().leave()
     work = state.current()
     _toolbar(state.visit().history)
     with st.container(key="data-retry"):
-        _rescue()
+        table_controls.rescue()
     left, right = st.container(key="data-panes").columns([1, 2], gap="medium")
     with left:
         opening.uploader()
         reading.doubts(actions.source(), work.table, actions.queued(actions.reread))
-        opening.example()
+        table_controls.example("Or pick an example", placeholder="Choose one")
         roles.show(work)
     with right:
         with st.container():
@@ -57,18 +53,6 @@ def _toolbar(history: History) -> None:
             st.switch_page(page("Build"))
 
 
-def _rescue() -> None:
-    """The controls for a file that was refused, if any could help."""
-    mine = own()
-    if mine.refused is None or not mine.helps:
-        return
-    with st.container(border=True, key="data-rescue"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            widgets.text(f"Try {quoted(mine.refused.name)} with other settings", "heading")
-            st.button("Give up on it", on_click=actions.forget_refused, type="tertiary")
-        reading.controls(mine.refused, mine.helps, None, actions.queued(actions.open_source))
-
-
 def _tabs(work: Work) -> None:
     preview, how, paste, edit = widgets.field(st.tabs, TABS, own(), "tab")
     own().editing = bool(edit.open)
@@ -87,18 +71,8 @@ def _tabs(work: Work) -> None:
             editing.show(work)
     else:
         with preview:
-            _preview(work)
-
-
-def _preview(work: Work) -> None:
-    part, said = state.cached("data-preview", work.table, lambda: choices.preview(work.table))
-    widgets.table(
-        part,
-        height="content" if len(part) < 15 else 400 if work.recipe else 500,
-        row_height=28,
-        alt="The table's first rows",
-    )
-    widgets.text(f"{said} To change a column's kind, open “How this was read”.".strip(), "small")
+            advice = "To change a column's kind, open “How this was read”."
+            table_controls.preview(work, 400 if work.recipe else 500, advice)
 
 
 if __name__ == "__main__":

@@ -82,12 +82,11 @@ def refuses(block):
 
 def build(screen):
     screen.go_to("Build")
-    assert len(list(screen.tabs("Arithmetic"))) == 4
-    screen.open_tab("Arithmetic")
-    screen.switch_on("All candidates")
-    if screen.work.tree.features:
-        screen.pop("Your own question")
-        assert screen.all("button", "Score it")
+    own = screen.visit.of(import_module("pages.parts.build.own").BuildState)
+    own.all_candidates = own.gains = own.shows_rows = True
+    screen.go_to("Build")
+    assert screen.app.get("dataframe")
+    own.shows_rows = False
     screen.pop("Save and export")
     screen.open_tab("Export")
     for code in screen.all("button_group", "The tree as text")[0].options[1:]:

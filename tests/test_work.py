@@ -99,8 +99,8 @@ def test_leaves_and_scores_are_put_in_words(penguins):
     assert "max_depth = 1" in verdict(tree.node("L"))
     assert verdict(tree.node()) == ""
     assert status(tree) == (
-        f"depth 1 · 2 leaves · {tree.train_score:.1%} of training rows"
-        f" · {tree.held_out_score:.1%} of held-out rows"
+        f"depth 1 · 2 leaves · {tree.train_score:.1%} of training rows right"
+        f" · {tree.held_out_score:.1%} of held-out rows right"
     )
 
 

@@ -46,6 +46,12 @@ def upload(page, name, content):
     page.locator("input[type=file]").first.set_input_files(file)
 
 
+def open_on_build(page, name, content):
+    """Upload a table on Build, and accept the guess of its target."""
+    upload(page, name, content)
+    press(page, "Show the root")
+
+
 def download(page, button, folder):
     """The path of the file that the button gives."""
     with page.expect_download(timeout=60_000) as started:

@@ -6,7 +6,7 @@ import { abandon, begin, doubles, inTurn, isWaiting } from "./turns.js";
 import { finishTyping, isTyping, watchTyping } from "./typing.js";
 
 const { AT_ONCE, GRID, POPOVER, RERUNS, SELECT } = streamlit;
-const PICKS = ".node[role=button], [data-pick]";
+const PICKS = "[data-pick]";
 const CONTROL = `a[href]:not([download]), button, [role=tab], label:has(input), ${PICKS}`;
 const STOP = "[class*=st-key-progress-] button, .st-key-data-stop button";
 
@@ -17,6 +17,7 @@ const isAroundPopover = (target) => document.querySelector(POPOVER) && !target.c
 function controlAt(target) {
   if (!target.closest || target.matches("input")) return null; // its label has had the click
   if (target.closest(`${SELECT}, ${GRID}, [role=listbox]`)) return null;
+  if (target.closest("ts-stage") && !isAroundPopover(target)) return null; // it takes its own turns
   return target.closest(CONTROL) ?? (isAroundPopover(target) ? target : null); // which closes it
 }
 

@@ -17,5 +17,5 @@ export function pageTurn(event) {
   const way = { PageDown: 1, PageUp: -1 }[event.key];
   const at = event.target.contains(clicked ?? null) ? clicked : event.target;
   if (!way || at.closest(HAS_OWN_USE)) return 0;
-  return at.closest(".ts-view") || !scrolls(at, way, event.repeat) ? way : 0;
+  return scrolls(at, way, event.repeat) ? 0 : way;
 }

@@ -14,10 +14,12 @@ from streamlit.navigation.page import StreamlitPage
 import treestep.draw
 from pages.shared import budget, inputs, state, storage, widgets
 from treestep.base.memory import NoRoomError
+from treestep.draw import stage
 
 TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
 _SHEETS = (
     Path(treestep.draw.__file__).with_name("pictures.css"),
+    stage.STYLE,
     *sorted(Path(__file__).parent.glob("*.css")),
     *sorted(Path(__file__).parents[1].glob("parts/*/*.css")),
 )
@@ -40,6 +42,7 @@ def route() -> None:
     with st.container(key="storage-before"):  # always there, so that the page keeps its place
         state.visit().go_to(chosen.title)
         inputs.listen()
+        widgets.define_pictures()
         storage.arrive()
     after = st.container(key="storage-after")
     try:

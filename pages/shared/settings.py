@@ -1,6 +1,6 @@
 """The tree's settings, in a pop-over. A change replays the steps so far, and Back undoes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ import streamlit as st
 from pages.shared import state, widgets
 from treestep.session.work import Setup
 from treestep.trees.criterion import CRITERIA
+from treestep.trees.settings import Settings
 
 _RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "max_depth": ("No node is split at this depth.", {"min_value": 1, "placeholder": "no limit"}),
@@ -32,6 +33,8 @@ _RULES: dict[str, tuple[str, dict[str, Any]]] = {
         {"min_value": 0.0, "step": 0.005, "format": "%g"},
     ),
 }
+_RARE = ("min_impurity_decrease", "min_weight_fraction_leaf")
+_USUAL = tuple(name for name in _RULES if name not in _RARE)
 _MISSING = {"best_side": "Go to the better side", "skip": "Are skipped, as in the first lecture"}
 
 
@@ -61,16 +64,14 @@ def _settings() -> None:
     if len(criteria) > 1:
         _setting(left.radio, "Impurity", "criterion", options=criteria, format_func=criteria.get)
     _setting(right.radio, "Blanks", "missing", options=_MISSING, format_func=_MISSING.get)
-    columns = [column for _ in range(4) for column in st.columns(2)]
-    for column, (name, (meaning, options)) in zip(columns, _RULES.items(), strict=False):
-        if isinstance(getattr(setup.settings, name), float):  # a limit on rows may be a share
-            options = {"step": 0.01, "format": "%g"} | options | {"min_value": 0.0}
-        empty = {"value": None} if "placeholder" in options else {}
-        _setting(partial(column.number_input, **empty), name, name, help=meaning, **options)
-    with columns[-1]:
+    with _rules(_USUAL)[-1]:
         held_out_input()
+    is_set = any(getattr(setup.settings, name) != getattr(Settings(), name) for name in _RARE)
+    more = st.expander("More settings", expanded=is_set or state.visit().sklearn_labels)
+    with more:
+        _rules(_RARE)
     widgets.bound(
-        st.toggle,
+        more.toggle,
         "Label nodes as scikit-learn does",
         state.visit().sklearn_labels,
         lambda on: setattr(state.visit(), "sklearn_labels", on),
@@ -79,6 +80,18 @@ def _settings() -> None:
     if visit.said and visit.said == visit.of(_LastChange).said:  # the pop-over covers the page's
         with st.container(key="settings-said"):
             widgets.text(visit.said, "refusal" if visit.refused else "small")
+
+
+def _rules(names: Sequence[str]) -> list[Any]:
+    """Two abreast. Gives their cells, and one to spare if they are odd."""
+    cells = [cell for _ in names[::2] for cell in st.columns(2)]
+    for cell, name in zip(cells, names, strict=False):
+        meaning, options = _RULES[name]
+        if isinstance(getattr(state.current().setup.settings, name), float):  # rows may be a share
+            options = {"step": 0.01, "format": "%g"} | options | {"min_value": 0.0}
+        empty = {"value": None} if "placeholder" in options else {}
+        _setting(partial(cell.number_input, **empty), name, name, help=meaning, **options)
+    return cells
 
 
 def held_out_input(**options: Any) -> None:

@@ -65,6 +65,7 @@ class Visit:
     refused: bool = False
     presenting: Kept[bool] = False
     sklearn_labels: Kept[bool] = False
+    best_first: Kept[bool] = False  # a step selects the leaf that gains most
     parts: dict[type[Part], Any] = field(default_factory=dict)
     awaited: tuple[Shelved, Callable[[], None]] | None = None  # what to open, and the move to it
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # emptying it loses nothing
@@ -100,7 +101,7 @@ def visit() -> Visit:
 def _opening_work() -> Work:
     """The file given to the command, or the penguins. A Work never changes, so all can share it."""
     if not (name := os.environ.get("TREESTEP_FILE")):
-        return Work.example(Recipe("penguins"))
+        return Work.example(Recipe("penguins_complete"))
     return Source(Path(name).name, Path(name).read_bytes()).start()
 
 
@@ -149,7 +150,7 @@ def select(path: str) -> None:
 def step(step: Step) -> None:
     with refusals(), progress("Growing the tree") as report:
         before = current()
-        after = before.do(step, report)
+        after = before.do(step, report, visit().best_first)
         said = commentary.narrate(before, step, after)
         if after is before:
             say(said)

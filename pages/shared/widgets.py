@@ -14,10 +14,9 @@ import pandas as pd
 import streamlit as st
 
 from pages.shared import state
-from treestep.draw import diagram
+from treestep.draw import stage
 from treestep.draw.axes import enlarged
-from treestep.draw.ranking import legend_html
-from treestep.trees.node import Node
+from treestep.draw.stage.tree import picture
 from treestep.trees.tree import Tree
 
 
@@ -133,38 +132,28 @@ def tree_picture(
 ) -> dict[str, Any]:
     """What tree_view.js shows. Nodes are labelled as the visitor chose, unless `sklearn` says."""
     sklearn = state.visit().sklearn_labels if sklearn is None else sklearn
-    dot = diagram.to_dot(tree, selected, trail=trail, sklearn=sklearn, legend=False)
-    shown = diagram.shown_nodes(tree, selected or "", diagram.MOST_NODES)
-    return {
-        "svg": diagram.to_svg(dot),
-        "labels": {node.id: diagram.describe(node) for node in shown},
-        "legend": legend_html(tree),
-    }
+    return picture(tree, selected, trail, sklearn)
 
 
 def tree_view(
     tree: Tree,
     key: str,
     selected: str | None = None,
-    on_select: Callable[[str], None] | None = None,
     *,
     trail: bool = False,
     sklearn: bool | None = None,
     height: str = "26rem",
-    hint: str = "",
 ) -> None:
-    """The tree, with pan and zoom. `on_select` gets the path of a node that is clicked."""
-    chosen = None if selected is None else tree.node(selected).id
-
-    def picked() -> None:
-        node = st.session_state[key].picked
-        if on_select and isinstance(node, int) and 0 <= node < tree.node().n_nodes:
-            on_select(Node(tree, node).path)
-
+    """The whole tree, in a box of this height. `trail` marks the way to the `selected` node."""
     inputs = (tree, selected, trail, sklearn, state.visit().sklearn_labels)
     data = state.cached(key, inputs, lambda: tree_picture(tree, selected, trail, sklearn))
-    data = data | {"selected": chosen, "height": height, "hint": hint, "clickable": bool(on_select)}
-    component("shared/tree_view", key=key, data=data, on_picked_change=picked)
+    component("shared/tree_view", key=key, data=data | {"height": height})
+
+
+def define_pictures() -> None:
+    """The engine's script, once a page. A browser that has it is not sent it again."""
+    js = f"{stage.script()}export default function () {{}}"
+    st.components.v2.component("pictures", js=js, isolate_styles=False)(key="pictures")
 
 
 def table(frame: pd.DataFrame, **options: Any) -> None:

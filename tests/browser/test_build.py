@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from driver import settle
-from visitor import go_to, open_tab, press, upload, visit
+from visitor import choose, go_to, open_on_build, press, said, upload, visit
 
 LOANS = """income,owns,repaid
 10,no,no\n20,no,no\n30,yes,yes\n40,no,no\n50,no,yes\n60,yes,yes\n70,no,yes\n80,yes,yes\n90,no,no
@@ -14,24 +14,16 @@ LOANS = """income,owns,repaid
 AWKWARD = ["<=50K", ">50K", "R&D", 'a"b', "c\\", "$x$", "**b**", "=1+1", "東京", "![x](http://h/x)"]
 
 
-def build_on(page, server, text):
-    visit(page, f"{server}/data")
-    upload(page, "table.csv", text)
-    expect(page.get_by_text("table.csv").first).to_be_visible()
-    settle(page)
-    go_to(page, "Build")
-
-
 def nodes(page):
     return page.locator(".ts-tree .node")
 
 
 def candidates(page):
-    return page.locator(".ts-ranking [data-pick]")
+    return page.locator(".ts-ranking [data-place]")
 
 
 def test_the_main_job_on_an_uploaded_table(page, server):
-    build_on(page, server, LOANS)
+    open_on_build(visit(page, server), "table.csv", LOANS)
     # Root: 5 yes, 4 no. income ≤ 25 leaves 5 and 2 on the right: 7/9 × 20/49 = 0.317.
     expect(candidates(page)).to_have_text(
         [re.compile("owns = yes.*0.296"), re.compile("≤ 25.*0.317")]
@@ -44,11 +36,10 @@ def test_the_main_job_on_an_uploaded_table(page, server):
     expect(nodes(page)).to_have_count(5)
     page.get_by_role("button", name=re.compile("^leaf.*3 rows.*1 no")).click()
     settle(page)
-    press(page, "Your own question")
     page.get_by_label("Yes if at most").fill("55")
     page.keyboard.press("Enter")
     settle(page)
-    press(page, "Split by it")
+    press(page, "Split this node")
     expect(page.get_by_role("button", name=re.compile("^income ≤ 55"))).to_be_visible()
     expect(page.locator(".ts-said")).to_contain_text("by hand")
 
@@ -69,20 +60,21 @@ def test_each_address_opens_on_a_fresh_server(page, fresh_server, name):
     expect(page.get_by_test_id("stMain").get_by_role("button").first).to_be_visible()
 
 
-def test_the_steps_tree_and_ranking_fit_one_screen_and_each_tab_draws(page, server):
+def test_an_upload_asks_what_to_predict_and_a_refused_one_loses_nothing(page, server):
     visit(page, server)
-    for part in page.get_by_role("button", name="Reset"), nodes(page), page.locator(".ts-total"):
-        expect(part).to_be_in_viewport(ratio=0.9)
-    open_tab(page, "Threshold scan")
-    point = page.locator(".xy2 .points path").nth(5).bounding_box()
-    page.mouse.move(point["x"] + 2, point["y"] + 2)
-    expect(page.locator(".hovertext")).to_contain_text("≤ 180.5")
-    page.mouse.click(point["x"] + 2, point["y"] + 2)
-    settle(page)
-    open_tab(page, "Regions")
-    expect(page.locator(".js-plotly-plot .js-fill")).to_have_count(1)
-    open_tab(page, "Rows")
-    expect(page.get_by_test_id("stDataFrame")).to_contain_text("flipper length ≤ 180.5")
+    press(page, "Split this node")
+    upload(page, "empty.csv", "")
+    expect(page.get_by_role("alert")).to_contain_text("“empty.csv” was not opened")
+    expect(nodes(page)).to_have_count(3)
+    upload(page, "loans.csv", LOANS)
+    expect(page.get_by_role("combobox", name="Target")).to_have_value("repaid")
+    expect(said(page)).to_contain_text("Back brings back")
+    choose(page, "Target", "owns")
+    press(page, "Show the root")
+    expect(said(page)).to_contain_text("Predict owns from 2 columns")
+    page.get_by_label("Column across").select_option("income")
+    press(page, "Show these rows as a table")
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("income ≤")
 
 
 def test_a_setting_says_which_rule_forbids_and_can_be_undone(page, server):
@@ -99,7 +91,7 @@ def test_a_setting_says_which_rule_forbids_and_can_be_undone(page, server):
     press(page, "Split this node")
     expect(page.get_by_role("alert")).to_contain_text("it is at max_depth = 1")
     press(page, "Back")
-    expect(nodes(page)).to_have_count(29)
+    expect(nodes(page)).to_have_count(25)
 
 
 def test_by_keyboard_and_clicker(page, server):
@@ -112,7 +104,7 @@ def test_by_keyboard_and_clicker(page, server):
     page.locator('.node[tabindex="0"]').focus()
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    expect(page.locator(".ts-own")).to_contain_text("129")
+    expect(page.locator(".ts-own")).to_contain_text("0.107")
     candidates(page).first.focus()
     page.keyboard.press("ArrowDown")
     expect(candidates(page).nth(1)).to_have_attribute("aria-selected", "true")
@@ -135,10 +127,12 @@ def test_presenting_hides_the_settings_and_the_ranking_until_asked(page, server)
 
 def test_awkward_labels_show_as_typed(page, server):
     cells = ['"' + label.replace('"', '""') + '"' for label in AWKWARD]
-    build_on(page, server, "<b>x</b>,class\n" + "".join(f"{cell},{cell}\n" * 3 for cell in cells))
+    text = "<b>x</b>,class\n" + "".join(f"{cell},{cell}\n" * 3 for cell in cells)
+    open_on_build(visit(page, server), "table.csv", text)
     press(page, "Grow fully")
     expect(nodes(page)).to_have_count(19)
     for label in AWKWARD:
-        for part in ".ts-legend", ".ts-tree svg", ".ts-sums":
+        for part in ".ts-legend", ".ts-plot":
             expect(page.locator(part)).to_contain_text(label)
+        expect(page.get_by_role("button", name=f"leaf, predicts {label};")).to_be_visible()
     expect(candidates(page).first).to_contain_text("<b>x</b>")

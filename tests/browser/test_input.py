@@ -36,13 +36,12 @@ def tree(page):
 @pytest.mark.parametrize("how", ["tap", "click", "keys"])
 def test_a_typed_threshold_is_the_one_that_splits(new_page, server, how):
     page = visit(new_page(has_touch=how == "tap"), server)
-    press(page, "Your own question")
     type_into(page, "Yes if at most", "190")
     if how == "keys":
-        for key in "Tab", "Tab", "Enter":
+        for key in "Tab", "PageDown":
             page.keyboard.press(key)
     else:
-        getattr(button(page, "Split by it"), how)()
+        getattr(button(page, "Split this node"), how)()
     expect(said(page)).to_contain_text("by hand")
     expect(tree(page)).to_contain_text("flipper length ≤ 190")
 

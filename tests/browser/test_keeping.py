@@ -189,13 +189,13 @@ def test_a_talk_can_be_given_again_with_a_clicker(page, server):
 
 def test_page_down_in_a_table_scrolls_it(page, server):
     visit(page, server)
-    switch(page, "All candidates")
+    press(page, "all cuts", "checkbox")
     row = page.get_by_role("row").nth(2)
     row.click()
     settle(page)
     key(page, "PageDown")
     expect(row).not_to_be_in_viewport()
-    open_tab(page, "Rows")
+    press(page, "Show these rows as a table")
     page.get_by_test_id("stDataFrame").click()
     key(page, "PageDown")
     page.wait_for_function("document.querySelector('.dvn-scroller').scrollTop > 0")

@@ -40,7 +40,7 @@ def build_by_hand(page, server, name="patients.csv"):
     upload(page, name, PATIENTS.encode())
     expect(said(page)).to_contain_text(name)
     go_to(page, "Build")
-    page.locator("[data-pick='1']").click()
+    page.locator("tr[data-place='1']").click()
     settle(page)
     press(page, "Split this node")
     expect(said(page)).to_contain_text("by hand")
@@ -56,7 +56,7 @@ def restored(page, name):
 def test_the_address_holds_the_very_step_on_every_page(new_page, server):
     page = visit(new_page(), f"{server}/?v=1&example=moons&size=80&criterion=entropy")
     entries = page.evaluate("history.length")
-    page.locator("[data-pick='1']").click()
+    page.locator("tr[data-place='1']").click()
     settle(page)
     press(page, "Split this node")
     press(page, "Grow one level")

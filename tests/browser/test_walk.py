@@ -32,7 +32,7 @@ def by_hand(page, rng):
     nodes = page.locator("g.node")
     nodes.nth(rng.randrange(nodes.count())).dispatch_event("click")
     settle(page)
-    if (rows := page.locator("tr[data-pick]")).count() > 1:
+    if (rows := page.locator("tr[data-place]")).count() > 1:
         rows.nth(1).click()
         press(page, "Split this node")
 

@@ -183,33 +183,6 @@ def test_default_axes_pass_over_a_number_whose_points_would_pile_up():
     assert default_axes(Tree(frame, "y", ["grade", *KINDS])) == ("number", "date")
 
 
-def test_the_slice_meets_every_selected_node_and_its_box_holds_its_rows():
-    tree = grown(mixed(), KINDS, max_depth=4)
-    for node in tree.walk():
-        traces = regions_figure(tree, "number", "colour", selected=node.path).data
-        outlined = boxes(named(traces, "selected")[0])
-        for row, x, y in points(traces):
-            if row in node.rows:
-                assert any(a < x <= b and c < y <= d for a, b, c, d in outlined)
-
-
-def test_a_cut_is_drawn_where_the_answer_changes_inside_the_node():
-    tree = Tree(mixed(), "y", KINDS).split("", Question("number", 0.25))
-
-    def cut(question):
-        figure = regions_figure(tree, "number", "colour", selected="R", cut=question)
-        return [xy(trace) for trace in named(figure.data, "cut")], caption(figure)
-
-    [(x, y)], _ = cut(Question("number", 1.5))
-    assert (x[:2].tolist(), y[:2].tolist()) == ([1.5, 1.5], [-0.5, 4.5])
-    [(x, y)], _ = cut(Question("colour", among=("a", "c")))
-    assert (y[::3].tolist(), x[::3].tolist()) == ([0.5, 1.5, 2.5], [0.25] * 3)
-    assert cut(Question("ranked", "mid")) == (
-        [],
-        "The cut “ranked ≤ mid” does not show on these axes.",
-    )
-
-
 def test_a_numeric_target_gets_steps_over_one_column_and_shades_over_two():
     frame = mixed()
     tree = grown(frame, ["number"], "amount", max_depth=3)
@@ -259,22 +232,18 @@ def test_users_text_cannot_become_markup():
 def test_figures_pass_plotlys_own_checks(target, rows):
     tree = grown(mixed().head(rows), KINDS, target, held_out=0.2 * (rows > 1))
     for x, y in ("date", "colour"), ("ranked", None):
-        for figure in regions_figure(tree, x, y, selected=""), depth_figure(tree, x, y):
+        for figure in regions_figure(tree, x, y), depth_figure(tree, x, y):
             checked = go.Figure(figure.to_dict())
             assert {trace.type for trace in checked.data} == {"scatter"}
             assert len(points(figure.data)) == rows
 
 
-def test_a_huge_tree_is_drawn_to_a_stated_depth_and_a_node_below_it_is_still_outlined():
+def test_a_huge_tree_is_drawn_to_a_stated_depth():
     tree = grown(mixed(6000), ["number", "date"], "amount")
-    leaf = max(tree.leaves(), key=lambda node: node.depth)
-    figure = regions_figure(tree, "number", "date", selected=leaf.path)
+    figure = regions_figure(tree, "number", "date")
     depth = max(d for d in range(tree.depth) if tree.top(d).n_leaves <= MOST_LEAVES)
     assert f"those of depth {depth};" in caption(figure)
     assert sum(len(boxes(t)) for t in named(figure.data, "regions")) == tree.top(depth).n_leaves
-    [(a, b, c, d)] = boxes(named(figure.data, "selected")[0])
-    x, y = tree.data.values[:, leaf.rows[0]]
-    assert a < x <= b and c < y <= d
 
 
 def test_two_axes_of_very_many_levels_are_refused_and_never_the_default():

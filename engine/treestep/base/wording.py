@@ -56,14 +56,15 @@ def series(terms: list[str], sign: str) -> str:
 
 def isolated(text: str) -> str:
     """Users' text between left-to-right marks, if it could turn a −14.5 beside it into 14.5−."""
-    if text.isascii() or not any(bidirectional(c) in ("R", "AL") for c in text):
+    if text.lstrip("≤").isascii() or not any(bidirectional(c) in ("R", "AL") for c in text):
         return text
     return f"{_MARK}{text.strip(_MARK)}{_MARK}"
 
 
 def clipped(text: str, width: int) -> str:
     """One line of at most `width` characters."""
-    text = "".join(c if c.isprintable() or c == _MARK else " " for c in text[: width + 1])
+    if not (text := text[: width + 1]).isprintable():
+        text = "".join(c if c.isprintable() or c == _MARK else " " for c in text)
     return isolated(text if len(text) <= width else text[: width - 1] + "…")
 
 

@@ -22,11 +22,13 @@ from treestep.trees.tree import Tree
 
 def split_html(tree: Tree, trial: Candidate) -> str:
     children = "".join(group_html(tree, child, answer) for answer, child in titled(trial))
+    decides = trial.question.blanks == "stay"  # only then can it rank otherwise
+    improve = _line_html(improve_line(tree, trial), "ts-aside") if decides else ""
     return (
         f'<div class="ts-sums"><p class="ts-asked">{escape(clipped(str(trial.question), 300))}?</p>'
         f'<div class="ts-children">{children}</div>'
         f"{_line_html(weighted_line(tree, trial), 'ts-total')}"
-        f"{_line_html(gain_line(trial))}{_line_html(improve_line(tree, trial), 'ts-aside')}"
+        f"{_line_html(gain_line(trial))}{improve}"
         + "".join(f'<p class="ts-aside">{escape(text)}</p>' for text in remarks(tree, trial))
         + "</div>"
     )

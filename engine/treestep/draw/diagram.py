@@ -235,20 +235,24 @@ def _question(question: Question) -> list[str]:
 
 
 def _sklearn_lines(node: Node) -> list[str]:
+    lines = [*([str(node.question)] if node.question else []), *sklearn_lines(node)]
+    return [_text(part, 13) for line in lines for part in _wrapped(line, 28)]
+
+
+def sklearn_lines(node: Node) -> list[str]:
+    """What scikit-learn writes under a node's question."""
     summary, data = node.summary, node.tree.data
     value = ", ".join(f"{round(n, 3):.12g}" for n in summary.value)
     if data.regression:
         value = (
             finer_mean(node.tree, summary, min(3, 12 - len(f"{abs(node.predicted):.0f}"))) or value
         )
-    lines = [
-        *([str(node.question)] if node.question else []),
+    return [
         f"{node.tree.settings.criterion} = {round(summary.impurity, 3)}",
         f"samples = {summary.n_rows}",
         f"value = {value}" if data.regression else f"value = [{value}]",
         *([] if data.regression else [f"class = {phrases.prediction(node)}"]),
     ]
-    return [_text(part, 13) for line in lines for part in _wrapped(line, 28)]
 
 
 def _wrapped(text: str, width: int = 18) -> list[str]:

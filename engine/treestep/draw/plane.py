@@ -10,15 +10,12 @@ import plotly.graph_objects as go
 from treestep.base import wording
 from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind
-from treestep.draw import palette
-from treestep.draw.axes import Trace, column_values, figure
+from treestep.draw.axes import column_values, figure
 from treestep.draw.marks import Box, Plane
 from treestep.tables.columns.spelling import label
 from treestep.trees.features import Value
-from treestep.trees.node import Node
-from treestep.trees.question import Question
-from treestep.trees.regions import Region, borders, regions, typical
-from treestep.trees.survey import fitted, leaves_by_depth, reaches
+from treestep.trees.regions import Region, regions, typical
+from treestep.trees.survey import fitted, leaves_by_depth
 from treestep.trees.tree import Tree
 
 Held = Mapping[str, Value | None]  # None is a blank
@@ -62,18 +59,16 @@ def too_many_cells(tree: Tree, x: str, y: str) -> bool:
     return a.kind is b.kind is Kind.CATEGORY and len(a.levels) * len(b.levels) > _MOST_CELLS
 
 
-def held_throughout(
-    trees: Sequence[Tree], x: str, y: str | None, held: Held | None = None, selected: str = ""
-) -> Held:
+def held_throughout(trees: Sequence[Tree], x: str, y: str | None, held: Held | None = None) -> Held:
     """The value at which each column is held that the trees ask about and the axes don't show.
 
-    Unless `held` gives it, it is typical of the first tree's `selected` node, to meet that node.
+    Unless `held` gives it, it is typical of the table.
     """
-    data, node, given = trees[0].data, trees[0].node(selected), held or {}
+    data, given = trees[0].data, held or {}
     asked = {name for tree in trees for name in tree.used_features} - {x, y}
 
     def usual(name: str) -> Value | None:
-        value = typical(data, node.rows, data.column(name))
+        value = typical(data, data.rows, data.column(name))
         return None if np.isnan(value) else data.feature(name).decode(value)
 
     names = (name for name in trees[0].features if name in asked)
@@ -92,12 +87,8 @@ def slice_regions(
     y: str | None,
     values: Held,
     depth: int | None = None,
-    towards: Node | None = None,
 ) -> list[Region]:
-    """The rectangles of every node down to `depth`, with other columns at `values`.
-
-    With `towards`, only the nodes on the way to that one are opened.
-    """
+    """The rectangles of every node down to `depth`, with other columns at `values`."""
     data = tree.data
     if x == y:
         raise TreestepError("Choose two different columns for the axes.")
@@ -112,7 +103,7 @@ def slice_regions(
     }
     up = None if y is None else data.column(y)
     deepest = tree.depth if depth is None else depth
-    return regions(tree, data.column(x), up, held, deepest, towards)
+    return regions(tree, data.column(x), up, held, deepest)
 
 
 def deepest_drawn(tree: Tree) -> int:
@@ -125,8 +116,6 @@ def regions_figure(
     x: str,
     y: str | None = None,
     *,
-    selected: str | None = None,
-    cut: Question | None = None,
     held: Held | None = None,
     depth: int | None = None,
     bounds: Box | None = None,
@@ -134,33 +123,21 @@ def regions_figure(
 ) -> go.Figure:
     """Points and regions. With no `y` the target goes up: a step function, or a strip a class.
 
-    The node at the path `selected` is outlined, with `cut` as a dashed line inside it. `bounds`
-    are ((left, right), (bottom, top)), as `Plane.bounds` gives them. `caption(figure)` says which
-    values are held and which rows are not drawn.
+    `bounds` are ((left, right), (bottom, top)), as `Plane.bounds` gives them. `caption(figure)`
+    says which values are held and which rows are not drawn.
     """
     plane, depth = Plane.of(tree, x, y, bounds), tree.depth if depth is None else depth
-    values = held_throughout([tree], x, y, held, selected or "")
+    values = held_throughout([tree], x, y, held)
     drawn = min(depth, deepest_drawn(tree))
     found = slice_regions(tree, x, y, values, drawn)
-    node = tree.node(selected or "")
-    inside = reaches(node, plane.rows) if node.id else None
     traces = [
         *plane.rectangles([r for r in found if r.shows_at(drawn)]),
-        *plane.points(inside),
+        *plane.points(),
         *plane.rings(fitted(tree, drawn)),
     ]
     notes = [*held_note(values), *plane.notes]
     if drawn < min(depth, tree.depth):
         notes.append(f"Regions and rings are those of depth {drawn}; deeper ones are too many.")
-    boxes = _boxes(node, x, y, values)
-    if selected is not None:
-        line = {"color": palette.ACCENT, "width": 3}
-        traces.append(plane.outline(boxes, name="selected", line=line))
-        notes += [] if boxes else ["The selected node lies outside this slice."]
-    if cut and cut.feature in (x, y) and not cut.asks_if_missing:
-        traces.append(_cut(plane, boxes, cut))
-    elif cut:
-        notes.append(f"The cut {wording.quoted(str(cut))} does not show on these axes.")
     return figure(traces, height, meta={"caption": " ".join(notes)}, **plane.layout())
 
 
@@ -184,25 +161,3 @@ def held_note(values: Held) -> list[str]:
     ]
     more = f" and {len(values) - len(named)} more" if len(values) > len(named) else ""
     return [f"A slice with {', '.join(named)}{more} held fixed."] if values else []
-
-
-def _boxes(node: Node, x: str, y: str | None, values: Held) -> list[Box]:
-    """A node's own rectangles. Only the questions on the way to it matter."""
-    found = slice_regions(node.tree, x, y, values, towards=node)
-    return [(region.x, region.y) for region in found if region.node == node.id]
-
-
-def _cut(plane: Plane, boxes: Sequence[Box], question: Question) -> Trace:
-    """A dashed line wherever the answer changes inside the node's boxes."""
-    upright = question.feature == plane.x.feature.name
-    places = borders(plane.data, question)
-    along: list[float] = []
-    across: list[float] = []
-    for box in boxes:
-        (low, high), ends = box if upright else box[::-1]
-        for place in (p for p in places if low < p < high):
-            along += [place, place, np.nan]
-            across += [*np.clip(ends, *(plane.y if upright else plane.x).span), np.nan]
-    line = {"color": palette.ACCENT, "width": 3, "dash": "dash"}
-    x, y = (along, across) if upright else (across, along)
-    return plane.trace(x, y, "lines", name="cut", line=line)

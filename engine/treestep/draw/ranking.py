@@ -56,8 +56,12 @@ def legend_html(tree: Tree) -> str:
     return f'<div class="ts-legend"{scrolls}>{title}{" ".join(classes)}</div>'
 
 
-def _tags(node: Node, candidate: Candidate) -> str:
-    tags = ["in the tree"] * (candidate.question == node.question) + ["tie"] * candidate.tied
+def tags(node: Node, candidate: Candidate) -> list[str]:
+    found = ["in the tree"] * (candidate.question == node.question) + ["tie"] * candidate.tied
     if rule := candidate.forbidden_by:
-        tags.append("no gain" if rule in (Stop.NO_GAIN, Stop.PURE) else f"forbidden by {rule}")
-    return "".join(f' <span class="ts-tag">{tag}</span>' for tag in tags)
+        found.append("no gain" if rule in (Stop.NO_GAIN, Stop.PURE) else f"forbidden by {rule}")
+    return found
+
+
+def _tags(node: Node, candidate: Candidate) -> str:
+    return "".join(f' <span class="ts-tag">{tag}</span>' for tag in tags(node, candidate))

@@ -23,7 +23,7 @@ _MOST_CUTS = 600
 
 
 def scan_figure(node: Node, question: Question, height: int = 320) -> go.Figure:
-    """Each point of the curve has its threshold as `customdata`. `plane.caption` says the rest."""
+    """`plane.caption` says what a reader must be told of it."""
     data = node.tree.data
     feature, x = data.feature(question.feature), data.values[data.column(question.feature)]
     axis = Axis.around(feature, x[node.rows])
@@ -55,7 +55,7 @@ def scan_figure(node: Node, question: Question, height: int = 320) -> go.Figure:
         if not question.asks_if_missing:
             layout["shapes"] = [_band(axis, at, at) for at in borders(data, question)]
         cuts = wording.counted(len(scan.threshold), "threshold")
-        said = f"Weighted {name} at {cuts}, under the node's own (dotted). Click one to try it."
+        said = f"Weighted {name} at {cuts}, under the node's own (dotted)."
         if len(shown) < len(scan.threshold):
             notes.append(f"The lowest of each of {len(shown)} stretches is drawn.")
     return figure(
@@ -99,7 +99,6 @@ def _curve(node: Node, axis: Axis, scan: Scan) -> list[Trace]:
     curve = {
         "x": axis.plotted(scan.threshold + 0.5 * feature.has_levels),
         "y": scan.weighted_impurity,
-        "customdata": [[threshold] for threshold in thresholds],
         "text": [
             f"≤ {plain(threshold)}{'' if allowed else ' (a child is too small)'}"
             for threshold, allowed in zip(thresholds, scan.allowed, strict=True)
@@ -110,7 +109,6 @@ def _curve(node: Node, axis: Axis, scan: Scan) -> list[Trace]:
             "color": np.where(scan.allowed, palette.ACCENT, palette.MUTED).tolist(),
             "size": 9 if len(thresholds) < 30 else 5,
         },
-        "unselected": {"marker": {"opacity": 1}},
     }
     dotted = {"color": palette.MUTED, "dash": "dot", "width": 2}
     return [

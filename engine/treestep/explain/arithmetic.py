@@ -186,8 +186,8 @@ def held_back(tree: Tree, trial: Candidate) -> str:
 
 def keeps_prediction(tree: Tree, trial: Candidate) -> bool:
     """Whether every child predicts the class that their parent does."""
-    groups = [trial.node, *(child for child in trial.children if child.n_rows)]
-    return not tree.data.regression and len({tree.data.majority(g.value) for g in groups}) == 1
+    counts = [group.value for group in (trial.node, *trial.children) if group.n_rows]
+    return not tree.data.regression and len({*tree.data.majority(counts).tolist()}) == 1
 
 
 def titled(trial: Candidate) -> list[tuple[str, Summary]]:

@@ -131,14 +131,14 @@ def appraise(node: Node, trial: Candidate) -> str:
 
 def status(tree: Tree) -> str:
     """The size of the tree and its scores."""
-    of = "on" if tree.data.regression else "of"
+    scored = "{} on {} rows" if tree.data.regression else "{} of {} rows right"
     parts = [
         f"depth {tree.depth:,}",
         counted(tree.n_leaves, "leaf", "leaves"),
-        f"{score(tree, tree.train_score)} {of} training rows",
+        scored.format(score(tree, tree.train_score), "training"),
     ]
     if tree.held_out_score is not None:
-        parts.append(f"{score(tree, tree.held_out_score)} {of} held-out rows")
+        parts.append(scored.format(score(tree, tree.held_out_score), "held-out"))
     return " · ".join(parts)
 
 

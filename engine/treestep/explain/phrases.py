@@ -28,10 +28,14 @@ def prediction(node: Node) -> str:
 
 
 def leaf_title(node: Node) -> str:
-    """Its prediction, with the target's name where it could pass for an answer or a count."""
-    data = node.tree.data
-    unclear = data.regression or any(map(_ANSWER.fullmatch, data.labels))
-    return f"{isolated(data.target)}: {isolated(prediction(node))}" if unclear else prediction(node)
+    prefix = leaf_prefix(node.tree)
+    return f"{prefix} {isolated(prediction(node))}" if prefix else prediction(node)
+
+
+def leaf_prefix(tree: Tree) -> str:
+    """The target's name, where a prediction alone could pass for an answer or a count."""
+    unclear = tree.data.regression or any(map(_ANSWER.fullmatch, tree.data.labels))
+    return f"{isolated(tree.data.target)}:" if unclear else ""
 
 
 def is_tied(node: Node) -> bool:

@@ -42,6 +42,11 @@ def left_out(work: Work) -> dict[str, str]:
     return {name: why for name, why in work.table.unsuitable.items() if name in unused}
 
 
+def describe_left_out(work: Work) -> str:
+    reasons = [f"{quoted(name)} ({why})" for name, why in left_out(work).items()]
+    return f"Left out: {listed(reasons)}." if reasons else ""
+
+
 def with_features(work: Work, features: Collection[str]) -> Setup:
     """They keep the table's order, which decides ties."""
     wanted = set(features)
@@ -123,15 +128,15 @@ def _is_number(table: Table, name: str) -> bool:
     return kind_of(table.frame[name]) is Kind.NUMBER
 
 
-def opened(before: Work, work: Work) -> str:
-    """What to say when `work` takes the place of other work."""
+def opened(before: Work, work: Work, back: str = "Undo") -> str:
+    """What to say when `work` takes the place of other work. `back` is a button."""
     name = quoted(work.table.name)
     said = [f"Opened {name}, with {quoted(work.setup.target)} as the target."]
     if work.steps:
         said = [f"Opened {name} with its saved tree."]
     said += filter(None, [work.table.passed_over])
     if steps := len(before.steps):
-        said.append(f"Undo brings back the last table and your tree of {counted(steps, 'step')}.")
+        said.append(f"{back} brings back the last table and your tree of {counted(steps, 'step')}.")
     return " ".join(said)
 
 

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, counted, listed, quoted
 from treestep.explain.estimates import tell_pruning
 from treestep.explain.narration import because, how_it_chooses, tell_split, why_leaves
@@ -12,19 +13,22 @@ from treestep.trees.survey import new_splits
 from treestep.trees.tree import Tree
 
 
-def introduce(work: Work) -> str:
-    """What to make of the screen before any step."""
-    data, impurity = work.tree.data, work.tree.settings.measure.name
-    text = (
-        f"{clipped(work.table.name, 40)}: predict {clipped(data.target, 40)} from "
-        f"{counted(len(data.features), 'column')}. "
-    )
+def introduce(work: Work, guessing: bool = False) -> str:
+    """What to make of the stage before any step."""
+    data, root = work.tree.data, work.tree.node()
+    text = f"Predict {clipped(data.target, 40)} from {counted(len(data.features), 'column')}. "
     if data.n_without_target:
         text += f"Left out for having no target: {counted(data.n_without_target, 'row')}. "
-    if work.tree.settings.measure.by_ratio:
-        return f"{text}Of the questions with at least average gain, the highest gain ratio wins."
-    meaning = "the error of predicting the mean" if data.regression else "how mixed the rows are"
-    return f"{text}The question that leaves the lowest {impurity} ({meaning}) wins."
+    if guessing or not (root.summary.impurity and root.ranking()):
+        return text.strip()
+    best, measure = root.ranking()[0].question, work.tree.settings.measure
+    move = "Drag the cut"
+    if best.branches or data.feature(best.feature).kind is Kind.CATEGORY:
+        move = "Move a level" if best.is_movable else "Point at a candidate"
+    if measure.by_ratio:
+        return f"{text}{move}: of those with at least average gain, the highest gain ratio wins."
+    better = "rows closer to their side's mean" if data.regression else "purer groups"
+    return f"{text}{move}: a lower weighted {measure.name} means {better}."
 
 
 def narrate(before: Work, step: Step, after: Work) -> str:

@@ -68,6 +68,11 @@ class Question:
         return self.branches or ((self.among, self.others) if self.among else ())
 
     @property
+    def is_movable(self) -> bool:
+        """Whether a level could change sides, and leave a question that is new."""
+        return not self.branches and len(self.among) + len(self.others) != 2
+
+    @property
     def blank_answer(self) -> int:
         """`blanks`, as a row's answer."""
         if isinstance(self.blanks, int):

@@ -1,6 +1,6 @@
 """The exact rectangles into which a tree cuts the plane of two columns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from treestep.base.kinds import Kind
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.dataset import Dataset
-from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.tree import Tree
 
@@ -35,19 +34,41 @@ class Region(NamedTuple):
 
 
 def regions(
+    tree: Tree, x: int, y: int | None, held: Mapping[int, float], max_depth: int
+) -> list[Region]:
+    """The rectangles of every node down to `max_depth`, with other columns as `held`."""
+    nodes = tree._nodes
+
+    def beyond(node: int, column: int) -> Ints:
+        return _next(nodes, node, [held[column]])
+
+    return _walk(tree, x, y, beyond, lambda child: nodes.depth[child] <= max_depth, False)
+
+
+def shadows(tree: Tree, x: int, y: int | None, among: set[int], depth: int = -1) -> list[Region]:
+    """The rectangles that hold these nodes' rows, whatever those have in other columns.
+
+    Questions on the axes are also followed to other nodes, down to `depth`. A rectangle that is
+    followed no further counts as a leaf's.
+    """
+    nodes = tree._nodes
+
+    def beyond(node: int, _: int) -> list[int]:
+        return [child for child in nodes.children(node) if child in among]
+
+    return _walk(tree, x, y, beyond, lambda c: c in among or nodes.depth[c] <= depth, True)
+
+
+def _walk(
     tree: Tree,
     x: int,
     y: int | None,
-    held: Mapping[int, float],
-    max_depth: int,
-    towards: Node | None = None,
+    beyond: Callable[[int, int], Iterable[int]],
+    wanted: Callable[[int], bool],
+    ends_are_leaves: bool,
 ) -> list[Region]:
-    """The rectangles of every node down to `max_depth`, with other columns as `held`.
-
-    With `towards`, only the nodes on the way to that one are opened.
-    """
+    """`beyond` gives the children that get a node's rectangle, if it asks about neither axis."""
     nodes, axes = tree._nodes, [x] if y is None else [x, y]
-    opened = {node.id for node in towards.ancestors} if towards else None
     whole = [_whole_axis(tree.data, column) for column in axes] + [(-np.inf, np.inf)] * (y is None)
     found, waiting = [], [(0, whole)]
     while waiting:
@@ -59,12 +80,13 @@ def regions(
             cut = _cut(nodes, node, box[axis]).items()
             parts = {child: [*box[:axis], part, *box[axis + 1 :]] for child, part in cut}
         elif column >= 0:
-            parts = {int(_next(nodes, node, [held[column]])[0]): box}
+            parts = {int(child): box for child in beyond(node, column)}
         is_leaf = node in parts  # also where a held blank stays at its node
+        onward = [] if is_leaf else [part for part in parts.items() if wanted(part[0])]
+        is_leaf = not onward if ends_are_leaves else is_leaf
         says = nodes.predictions[node].item()
         found += [Region(node, depth, is_leaf, a, b, says) for a, b in product(*map(_spans, box))]
-        if not is_leaf and depth < max_depth and (opened is None or node in opened):
-            waiting += parts.items()
+        waiting += onward
     return found
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from treestep.base import memory
-from treestep.base.arrays import Bools, Floats, Ints
+from treestep.base.arrays import Floats, Ints
 from treestep.base.kinds import Kind
 from treestep.trees import growth
 from treestep.trees.arrays.frontier import peak
@@ -113,12 +113,6 @@ def fitted(tree: Tree, depth: int | None = None) -> Floats | Ints:
     if depth is None or depth >= tree.depth:
         return nodes.fitted
     return nodes.predictions[nodes.stand_ins(nodes.depth < depth)].take(nodes.all_ends)
-
-
-def reaches(node: Node, rows: Ints) -> Bools:
-    """Which of these rows of the table, held out or not, come to the node."""
-    nodes = node.tree._nodes
-    return nodes.below(node.id)[nodes.all_ends[rows]]
 
 
 def last_reached(tree: Tree, rows: Ints, among: Sequence[Node]) -> Ints:

@@ -13,7 +13,6 @@ from treestep.trees import candidate
 from treestep.trees.arrays.level import Level
 from treestep.trees.arrays.listing import Listing
 from treestep.trees.arrays.splits import Splits
-from treestep.trees.arrays.thresholds import Thresholds
 from treestep.trees.candidate import Candidate, Parts
 from treestep.trees.question import NO, STAY, YES
 from treestep.trees.search import winners
@@ -27,12 +26,13 @@ def trials(level: Level, closed: Stop | None, most: int) -> list[Candidate]:
     Of more than `most`, the best of each run of neighbours stands for it, so the best is there.
     """
     block, listing = level.blocks[0], Listing(level)
-    if block.unordered or not (batches := listing.top(partial(candidate.merit, level))):
+    if block.unordered:
+        return []
+    runs = _runs(level.data.values[block.columns[0]].take(block.rows[0]), most)
+    if not (batches := listing.leaders_by_run(partial(candidate.merit, level), runs)):
         return []
     (cuts,) = batches
-    if len(cuts.node) > most:
-        runs = _runs(Thresholds(level, block).between(cuts), most)
-        cuts = cuts.pick(np.sort(winners(cuts, runs)))
+    cuts = cuts.pick(np.sort(winners(cuts, runs.take(cuts.cut))))
     splits, _ = listing.questions(cuts)
     children, _, improve = candidate.outcome(level, cuts)
     stops = candidate.objections(level, cuts, children, improve)
@@ -43,13 +43,15 @@ def trials(level: Level, closed: Stop | None, most: int) -> list[Candidate]:
     ]
 
 
-def _runs(thresholds: Floats, most: int) -> Ints:
-    """A number for each run. None is long, either in cuts or along the axis."""
-    n, half = len(thresholds), most // 2
-    real = thresholds[thresholds > -np.inf] / 2  # halves cannot overflow
-    along = (real - real[0]) / (real[-1] - real[0] or 1)
-    runs = np.arange(len(real)) * half // n + (along * (half - 1)).astype(int)
-    return np.append(runs, [most] * (n - len(real))).astype(int)
+def _runs(x: Floats, most: int) -> Ints:
+    """For the cut after each sorted value. No run is long, either in cuts or along the axis."""
+    known = x[~np.isnan(x)] / 2  # halves cannot overflow
+    runs = np.cumsum(np.append(False, x[1:] != x[:-1]))[: len(known)]
+    if len(known) and runs[-1] > most:
+        along, half = (known - known[0]) / (known[-1] - known[0] or 1), most // 2
+        runs = runs * half // (runs[-1] + 1) + (along * (half - 1)).astype(int)
+    # The cut after the last value asks whether there is one.
+    return np.append(runs[:-1], np.full(len(x) - len(runs[:-1]), most + 1))
 
 
 def _parts(level: Level, splits: Splits) -> list[Parts]:

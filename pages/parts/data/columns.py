@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from pages.parts.data import actions, roles
+from pages.parts.data import roles
 from pages.parts.data.own import own
-from pages.shared import state, widgets
+from pages.shared import actions, state, widgets
 from treestep.base.wording import count, quoted
 from treestep.draw.columns import KIND_NAMES, columns_html
 from treestep.session import choices

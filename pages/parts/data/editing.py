@@ -4,9 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts.data import actions
 from pages.parts.data.own import Desk, own
-from pages.shared import widgets
+from pages.shared import actions, widgets
 from treestep.base.wording import quoted
 from treestep.session import drafts
 from treestep.session.drafts import Draft

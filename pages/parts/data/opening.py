@@ -5,18 +5,17 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.data import actions
 from pages.parts.data.own import own
-from pages.shared import state, uploads, widgets
+from pages.shared import actions, state, uploads, widgets
 from treestep import examples
 from treestep.examples import EXAMPLES
-from treestep.session.work import Recipe, Work
+from treestep.session.work import Recipe
 from treestep.tables import Limits
 
 
 def uploader() -> None:
     most = f"{Limits.current().mb:g} MB"
-    label = f"Upload a table of up to {most}: CSV, Excel, ODS, ARFF, Parquet or a saved tree"
+    label = f"Upload a CSV, Excel, ODS, ARFF, Parquet or saved file, up to {most}"
     uploads.uploader(label, "data-upload", actions.queued(actions.open_file))
 
 
@@ -38,25 +37,6 @@ def _pasted() -> None:
         return
     actions.open_file("Pasted cells", cells.encode(errors="replace"))
     own().tab = "Preview"
-
-
-def example() -> None:
-    recipe = state.current().recipe
-    widgets.bound(
-        st.selectbox,
-        "Or pick an example",
-        recipe and recipe.key,
-        actions.queued(_pick),
-        key="data-example",
-        options=EXAMPLES,
-        format_func=lambda key: EXAMPLES[key].title,
-        placeholder="Choose one",
-    )
-
-
-def _pick(key: str | None) -> None:
-    if key:
-        actions.open_work(Work.example(Recipe(key)))
 
 
 def about(recipe: Recipe) -> None:

@@ -1,6 +1,5 @@
 """What a visitor has chosen, typed or asked for on Data."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 from uuid import uuid4
@@ -12,7 +11,6 @@ from pages.shared.kept import Kept, one_of
 from treestep.base.errors import TreestepError
 from treestep.session import drafts
 from treestep.session.drafts import Draft
-from treestep.session.sources import Source
 from treestep.session.work import Work
 from treestep.tables import Table
 
@@ -63,17 +61,8 @@ class DataState(state.Part):
     desk: Desk | None = None
     set_aside: Desk | None = None  # typed cells that a fresh start replaced
     editing: bool = False  # the grid is on screen
-    queued: Callable[[], None] | None = None
-    refused: Source | None = None  # the file that could not be read
-    helps: tuple[str, ...] = ()  # the options that might rescue it
-    work: Work | None = None  # that all this was for
 
     def follow(self, work: Work) -> None:
-        before, self.work = self.work or work, work
-        if before != work:  # so that nothing is done twice, or over newer work
-            self.queued = None
-        if before.table is not work.table:
-            self.refused = None
         if (desk := self.desk) is None or desk.table is work.table:
             return
         if not desk.changed:

@@ -5,39 +5,17 @@ from itertools import islice
 
 import streamlit as st
 
-from pages.parts.data import actions
-from pages.shared import state, widgets
+from pages.shared import actions, state, table_controls, widgets
 from treestep.base.wording import counted, quoted
 from treestep.session import choices
 from treestep.session.work import Work
 
 MOST_CHIPS, MOST_REASONS = 40, 20
-_TASKS = {False: "Classes", True: "Numbers"}
 
 
 def show(work: Work) -> None:
     setup, numbers = work.setup, choices.number_columns(work)
-    row = st.container(horizontal=True)
-    widgets.bound(
-        row.selectbox,
-        "Target",
-        setup.target,
-        actions.queued(_set_target),
-        key="data-target",
-        options=list(work.table.frame.columns),
-    )
-    if setup.target in numbers:  # words are always classes
-        widgets.bound(
-            row.segmented_control,
-            "Predict it as",
-            setup.settings.regression,
-            actions.queued(_set_task),
-            key="data-task",
-            options=_TASKS,
-            format_func=_TASKS.get,
-            required=True,
-        )
-    widgets.text(choices.describe_target(work), "small")
+    table_controls.target(work)
     _features(work)
     _left_out(work)
     if weights := [name for name in numbers if name != setup.target]:
@@ -99,15 +77,6 @@ def _left_out(work: Work) -> None:
 def set_features(features: Sequence[str]) -> None:
     setup = choices.with_features(state.current(), features)
     actions.change(f"The tree can ask about {counted(len(setup.features), 'column')}.", setup)
-
-
-def _set_target(target: str) -> None:
-    actions.change("", *choices.with_target(state.current(), target))
-
-
-def _set_task(regression: bool) -> None:
-    said = f"The tree now predicts {_TASKS[regression].lower()}."
-    actions.change(said, choices.with_task(state.current(), regression))
 
 
 def _set_weight(weight: str | None) -> None:

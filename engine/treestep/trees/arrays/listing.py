@@ -63,6 +63,15 @@ class Listing:
         n_cuts[level.data.widths > 0] = 0
         return leaders, n_cuts
 
+    def leaders_by_run(self, score: Scorer, runs: Ints) -> list[Cuts]:
+        """At one node and column, those that may be the best of their run. Each cut has a run."""
+        best = np.full(runs.max() + 1, -np.inf)
+
+        def keep(cuts: Cuts) -> Cuts:
+            return cuts.pick(_leading(cuts.gain, runs.take(cuts.cut), best))
+
+        return Cuts.gathered(self._kept(score, partial(map, keep)))
+
     def top(self, score: Scorer, limit: int | None = None) -> list[Cuts]:
         """At one node, all; or those that may be among the first `limit`."""
 

@@ -1,0 +1,20 @@
+"""The stage: a node's rows, its candidates and the tree, as plain data and a script that draws it.
+
+The script computes no score and chooses no split: a scene holds all that it can show.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+_MODULES = "svg", "ribbons", "tree", "stacks", "rows", "candidates", "stage"
+STYLE = _HERE / "stage.css"
+
+
+@cache
+def script() -> str:
+    """The modules as one script. It defines the elements <ts-stage> and <ts-tree>."""
+    text = "".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES)
+    joined = re.sub(r"^import .*\n|^export ", "", text, flags=re.MULTILINE)
+    return f'if (!customElements.get("ts-stage")) {{\n{joined}}}\n'
