@@ -14,7 +14,7 @@ from growth import table, with_categories
 from timing import Row, seconds
 from treestep import Tree
 
-ROWS, RUNS = 100_000, 3
+ROWS = 100_000
 # J48 has no ID3, so it stands beside that unpruned and with leaves of one row.
 J48_OPTIONS = {"id3": ("-U", "-M", "1"), "c4.5": ("-S",)}
 
@@ -37,7 +37,9 @@ def beside_j48(work: str, frame: pd.DataFrame, path: Path, algorithm: str) -> Ro
     def ours() -> float:
         return seconds(lambda: Tree(frame, "y", algorithm=algorithm).grow())
 
-    times = [(ours(), theirs()) for _ in range(RUNS)]
+    times: list[tuple[float, float]] = []
+    while sum(map(sum, times)) < 10:
+        times.append((ours(), theirs()))
     name = f"{algorithm.upper()}, {ROWS:,} × 20, {work}"
     return name, "J48", median(t for t, _ in times), median(t for _, t in times)
 

@@ -101,11 +101,8 @@ def _bare(node: Any, column: Any, cut: Any, gain: Any, blanks_to: Any) -> Cuts:
 
 
 def _with_sums(picks: list[Cuts]) -> Cuts:
-    def joined(first: Sums, *rest: Sums) -> Sums:
-        return first.map(lambda *sums: np.concatenate(sums, axis=-1), *rest)
-
     blank = None
     if any(pick.blank for pick in picks):
-        blank = joined(*(pick.blank or pick.branches[0].map(np.zeros_like) for pick in picks))
-    branches = [*map(joined, *(pick.branches for pick in picks))]
+        blank = Sums.joined(*(pick.blank or pick.branches[0].map(np.zeros_like) for pick in picks))
+    branches = [*map(Sums.joined, *(pick.branches for pick in picks))]
     return Cuts.joined(picks)._replace(branches=branches, blank=blank)

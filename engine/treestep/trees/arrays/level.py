@@ -43,6 +43,9 @@ class Sums:
         n = rows if self.n is self.rows else change(self.n, *(other.n for other in others))
         return Sums(rows, n, change(self.target, *(other.target for other in others)))
 
+    def joined(self, *others: "Sums") -> "Sums":
+        return self.map(lambda *sums: np.concatenate(sums, axis=-1), *others)
+
     def take(self, groups: Ints) -> "Sums":
         return self.map(lambda sums: sums.take(groups, axis=-1))
 
@@ -96,10 +99,8 @@ class Level:
             blocks = [
                 block.only(block.columns == column) for block in blocks if column in block.columns
             ]
-        elif settings.multiway:  # the order of ranked levels plays no part
-            blocks = [
-                part for block in blocks for part in block.unordering(data.is_kind[Kind.RANKED])
-            ]
+        elif settings.multiway:  # levels are then only counted, which needs no order
+            blocks = [part for block in blocks for part in block.without_lanes(data.widths > 0)]
         lanes = sum(len(block.columns) for block in blocks)
         memory.need(len(rows) * (8 * lanes + 60), "Searching this table")
         level = cls(data, settings, summary, rows, blocks)

@@ -91,7 +91,8 @@ class Listing:
             own = self._lister(block)
             return own, [cuts for cuts in keep(map(score, own.cuts())) if len(cuts.node)]
 
-        searched = each(search, level.blocks, sum(block.rows.size for block in level.blocks))
+        n_columns = sum(len(block.columns) for block in level.blocks)
+        searched = each(search, level.blocks, len(level.rows) * n_columns)
         self._listers = [lister for lister, _ in searched]
         return [cuts for _, kept in searched for cuts in kept]
 

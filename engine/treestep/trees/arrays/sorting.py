@@ -32,12 +32,12 @@ class Block:
         columns, rows, ranks = self.columns[lanes], self.rows[lanes], self.ranks[lanes]
         return replace(self, columns=columns, rows=rows, ranks=ranks)
 
-    def unordering(self, columns: Bools) -> list["Block"]:
-        """With those of the table's `columns` that it has in an unordered block of their own."""
-        if not (lanes := columns[self.columns]).any():
+    def without_lanes(self, columns: Bools) -> list["Block"]:
+        """With those of the table's `columns` that it has in a block whose lanes are empty."""
+        if not (own := columns[self.columns]).any():
             return [self]
-        rest = [] if lanes.all() else [self.only(~lanes)]
-        return [replace(self.only(lanes), unordered=True), *rest]
+        bare = replace(self, unordered=True, rows=self.rows[:, :0], ranks=self.ranks[:, :0])
+        return [bare.only(own), *([] if own.all() else [self.only(~own)])]
 
     def regrouped(self, group: Ints, n_groups: int, n_rows: int) -> "Block":
         """Put group 0's rows first, then group 1's, and so on, each still in order of value.
@@ -46,6 +46,8 @@ class Block:
         This block is used up, unless it is one of the table's own.
         """
         n_lanes, length = self.rows.shape
+        if not length:
+            return self
         rows = _room(self.rows, n_rows)
         ranks = self.ranks[:, :n_rows] if self.all_differ else _room(self.ranks, n_rows)
         for lanes in chunks(n_lanes, CACHE_CELLS // length):
