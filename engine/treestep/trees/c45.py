@@ -56,11 +56,6 @@ class Final(NamedTuple):
     passed_over: Bools  # its gain is below that
     merit: Floats  # its gain less its penalty; by gain ratio, ÷ its split information
 
-    @property
-    def result(self) -> Floats:
-        """The highest wins."""
-        return np.where(self.drops_out | self.passed_over, -np.inf, self.merit)
-
 
 def final(
     settings: Settings, node: Ints, gain: Floats, n_cuts: Ints, rows: Floats, information: Floats

@@ -50,11 +50,9 @@ def finalists(level: Level, candidates: Listing) -> tuple[Cuts, Floats]:
     chosen = winners(leaders, leaders.column * level.size + leaders.node)
     best = leaders.pick(chosen)
     n_cuts, rows = n_cuts[best.column, best.node], level.summary.n.take(best.node)
-    merit = c45.final(
-        level.settings, best.node, best.gain, n_cuts, rows, information[chosen]
-    ).result
-    may_win = np.flatnonzero((merit > 0) & (best.gain > TIE))
-    return best.pick(may_win), merit[may_win]
+    final = c45.final(level.settings, best.node, best.gain, n_cuts, rows, information[chosen])
+    may_win = np.flatnonzero(~final.drops_out & ~final.passed_over & (best.gain > TIE))
+    return best.pick(may_win), final.merit[may_win]
 
 
 def weighted_impurity(sizes: Sequence[Any], impurities: Sequence[Any]) -> Any:
