@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.build import stage, table
+from pages.parts.build import pruning, stage, table
 from pages.parts.build.own import own
 from pages.shared import actions, state, table_controls, widgets
 from pages.shared.glossary import glossary_popover
@@ -10,7 +10,7 @@ from pages.shared.router import route
 from pages.shared.settings import settings_popover
 from treestep.explain import narration
 from treestep.session import commentary
-from treestep.session.steps import GrowFully, GrowLevel, Split
+from treestep.session.steps import GrowLevel, Split
 
 
 def show() -> None:
@@ -23,7 +23,7 @@ def show() -> None:
     with st.container(key="build-said", horizontal=True):
         opening = "" if work.steps or asks else commentary.introduce(work, stage.guessing())
         widgets.message(commentary.dropped(work) or opening)
-        widgets.text("" if asks else narration.status(work.tree), "heading")
+        widgets.text("" if asks else narration.status(work.tree, named=True), "heading")
         if not widgets.presenting():
             glossary_popover(type="tertiary")
     table_controls.rescue()
@@ -40,7 +40,9 @@ def _steps() -> None:
         st.button("Redo", on_click=state.redo, disabled=not history.future)
         st.button("Split this node", type="primary", on_click=_split)
         st.button("Grow one level", on_click=state.step, args=(GrowLevel(),))
-        st.button("Grow fully", on_click=state.step, args=(GrowFully(),))
+        st.button("Grow fully", on_click=pruning.grow_fully)
+        if history.present.setup.settings.confidence:
+            st.button("Prune", on_click=pruning.prune, disabled=not history.present.tree.depth)
         st.button("Reset", on_click=_reset, disabled=not history.present.steps)
         st.button("Previous", key="backward", on_click=state.back_a_step)  # hidden, for the clicker
         st.button("Forward", key="forward", on_click=_forward)  # likewise

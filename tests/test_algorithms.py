@@ -114,5 +114,8 @@ def test_a_typed_link_may_name_an_algorithm():
 
 
 def test_every_page_shows_it():
-    work = example("tennis", "c4.5", min_cases=0, confidence=None)
-    tour(work.do(Split("", each_level(work.tree, "temperature"))).do(GrowFully()))
+    work = example("tennis", "c4.5", min_cases=0, confidence=None, class_weight="balanced")
+    work = work.do(Split("", each_level(work.tree, "temperature"))).do(GrowFully())
+    empty = next(leaf for leaf in work.tree.leaves() if not leaf.summary.n_rows)
+    tour(work.select(empty.path))
+    assert "Split information" in replay.to_html(work)

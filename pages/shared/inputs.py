@@ -6,7 +6,7 @@ from pages.shared import state, widgets
 
 # Two quick clicks on one of these are two steps. On any other control they are one.
 _STEPS = (
-    *("Split this node", "Grow one level", "Back", "Undo", "Redo", "Forward"),
+    *("Split this node", "Grow one level", "Prune", "Back", "Undo", "Redo", "Forward"),
     *("Add a row", "Add a column", "Increment", "Decrement"),
 )
 

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.shared import state, widgets
 from treestep.session.work import Setup
 from treestep.trees.criterion import CRITERIA
-from treestep.trees.settings import Settings
+from treestep.trees.settings import ALGORITHMS, Settings
 
 _RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "max_depth": ("No node is split at this depth.", {"min_value": 1, "placeholder": "no limit"}),
@@ -32,9 +32,18 @@ _RULES: dict[str, tuple[str, dict[str, Any]]] = {
         "Pruning's price for a leaf: a branch that lowers impurity by less is removed.",
         {"min_value": 0.0, "step": 0.005, "format": "%g"},
     ),
+    "min_cases": (
+        "C4.5's rule: two branches need this many rows, and the sides of a threshold more.",
+        {"min_value": 0},
+    ),
+    "confidence": (
+        "C4.5 prunes by estimated errors at this confidence. A lower one prunes more.",
+        {"min_value": 0.0, "max_value": 0.5, "step": 0.05, "format": "%g", "placeholder": "none"},
+    ),
 }
+_C45 = ("min_cases", "confidence")
 _RARE = ("min_impurity_decrease", "min_weight_fraction_leaf")
-_USUAL = tuple(name for name in _RULES if name not in _RARE)
+_USUAL = tuple(name for name in _RULES if name not in (*_RARE, *_C45))
 _MISSING = {"best_side": "Go to the better side", "skip": "Are skipped, as in the first lecture"}
 
 
@@ -54,22 +63,32 @@ def settings_popover() -> None:
 
 def _settings() -> None:
     setup = state.current().setup
-    left, right = st.columns(2)
-    criteria = {
-        key: c.title
-        for key, c in CRITERIA.items()
-        if c.numeric == setup.settings.regression
-        if key == setup.settings.criterion or key not in ("gain_ratio", "misclassification")
-    }
-    if len(criteria) > 1:
-        _setting(left.radio, "Impurity", "criterion", options=criteria, format_func=criteria.get)
+    settings, (left, right) = setup.settings, st.columns(2)
+    if not settings.regression:
+        with left:
+            _algorithm()
+        criteria = {key: c.title for key, c in CRITERIA.items() if not c.numeric}
+        _setting(left.radio, "Criterion", "criterion", options=criteria, format_func=criteria.get)
     _setting(right.radio, "Blanks", "missing", options=_MISSING, format_func=_MISSING.get)
+    _setting(right.toggle, "A branch for each level", "multiway")
+    if not settings.regression:
+        widgets.bound(
+            right.toggle,
+            "Balance the classes",
+            bool(settings.class_weight),
+            lambda on: _set(class_weight="balanced" if on else None),
+            help="Rows are weighted so that every class counts the same in total.",
+        )
     with _rules(_USUAL)[-1]:
         held_out_input()
-    is_set = any(getattr(setup.settings, name) != getattr(Settings(), name) for name in _RARE)
+    rare = _RARE if settings.regression else (*_RARE, *_C45)
+    usual = Settings(**ALGORITHMS[settings.algorithm or "cart"])
+    is_set = any(getattr(settings, name) != getattr(usual, name) for name in rare)
     more = st.expander("More settings", expanded=is_set or state.visit().sklearn_labels)
     with more:
-        _rules(_RARE)
+        _rules(rare)
+    if settings.measure.in_bits:
+        _setting(more.toggle, "Penalise thresholds, as C4.5 does", "threshold_penalty")
     widgets.bound(
         more.toggle,
         "Label nodes as scikit-learn does",
@@ -80,6 +99,18 @@ def _settings() -> None:
     if visit.said and visit.said == visit.of(_LastChange).said:  # the pop-over covers the page's
         with st.container(key="settings-said"):
             widgets.text(visit.said, "refusal" if visit.refused else "small")
+
+
+def _algorithm() -> None:
+    """It shows none once a setting departs from all three."""
+    widgets.bound(
+        st.segmented_control,
+        "Algorithm",
+        state.current().setup.settings.algorithm,
+        lambda name: _set(**ALGORITHMS[name]) if name else None,
+        options=ALGORITHMS,
+        format_func=str.upper,
+    )
 
 
 def _rules(names: Sequence[str]) -> list[Any]:
@@ -109,11 +140,12 @@ def held_out_input(**options: Any) -> None:
 
 
 def _setting(widget: Any, label: str, name: str, **options: Any) -> None:
-    def change(value: Any) -> None:
-        _change(lambda setup: setup.with_settings(**{name: value}))
-
     shown = getattr(state.current().setup.settings, name)
-    widgets.bound(widget, label, shown, change, key=name, **options)
+    widgets.bound(widget, label, shown, lambda value: _set(**{name: value}), key=name, **options)
+
+
+def _set(**options: Any) -> None:
+    _change(lambda setup: setup.with_settings(**options))
 
 
 def _change(edit: Callable[[Setup], Setup]) -> None:

@@ -147,9 +147,10 @@ def select(path: str) -> None:
         visit().history = replace(visit().history, present=current().select(path))
 
 
-def step(step: Step) -> None:
+def step(step: Step, start: Work | None = None) -> None:
+    """From the present, or from another `start`."""
     with refusals(), progress("Growing the tree") as report:
-        before = current()
+        before = start or current()
         after = before.do(step, report, visit().best_first)
         said = commentary.narrate(before, step, after)
         if after is before:

@@ -13,6 +13,7 @@ from treestep import Question, Tree
 from treestep.base.wording import number
 from treestep.examples import EXAMPLES, load_example
 from treestep.explain import arithmetic
+from treestep.trees.settings import ALGORITHMS
 from visitor import choose, middle, open_on_build, press, said, type_into, visit
 
 ROOT = Tree(load_example("penguins_complete"), "species").node()
@@ -275,3 +276,31 @@ def test_every_example_fits_a_projector(new_page, server, size):
             assert not faults(page) + overflowing(page) + small_text(page), (example.title, step)
             if step:
                 press(page, step)
+
+
+def test_id3_has_the_textbooks_gain_and_tree(page, server):
+    visit(page, f"{server}/?example=tennis")
+    press(page, "Settings")
+    press(page, "ID3", "radio")
+    page.keyboard.press("Escape")
+    expect(lines(page).first).to_contain_text(re.compile(r"outlook \(3 branches\).*0\.2467"))
+    expect(page.locator(".ts-proposed")).to_have_count(3)
+    press(page, "Grow fully")
+    expect(page.get_by_text("ID3 · depth 2 · 5 leaves")).to_be_visible()
+    expect(page.locator(".ts-tree .ts-answer:visible")).to_have_count(7)
+
+
+def test_c45s_pruning_can_be_watched_split_by_split(page, server):
+    pruned = ROOT.tree.restart(**ALGORITHMS["c4.5"]).grow()
+    visit(page, f"{server}/?example=penguins_complete&algorithm=c4.5")
+    expect(page.locator(".ts-sums")).to_contain_text("Split information")
+    press(page, "Grow fully")
+    expect(page.locator("g.node")).to_have_count(pruned.node().n_nodes)
+    press(page, "Back")
+    for _ in range(9):
+        press(page, "Prune")
+        if "removes nothing" in said(page).inner_text():
+            break
+        expect(page.locator(".ts-sums")).to_contain_text(re.compile("As a leaf.*It becomes a leaf"))
+        press(page, "Prune")
+    expect(page.locator("g.node")).to_have_count(pruned.node().n_nodes)

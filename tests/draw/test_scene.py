@@ -15,6 +15,7 @@ from treestep.draw.stage.scene import Look, Scene
 from treestep.draw.stage.ticks import ticks
 from treestep.draw.stage.tree import picture
 from treestep.examples import load_example
+from treestep.explain.phrases import prediction
 from treestep.session import asking
 
 
@@ -160,3 +161,24 @@ def test_a_typed_threshold_and_a_moved_level():
         asking.moved(root, island, "Biscoe")
     with pytest.raises(TreestepError, match="no level “Oslo”"):
         asking.typed(root, island, "Oslo")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_node_under_id3_and_c45_has_a_scene_that_agrees_with_its_ranking(seed):
+    frame = reference.mixed_table(seed, 60, classes=0 if seed % 4 == 2 else None)
+    options = {"criterion": "squared_error"} if seed % 4 == 2 else {}
+    options |= {
+        "algorithm": ("id3", "c4.5")[seed % 2],
+        "missing": ("best_side", "skip")[seed % 3 == 0],
+    }
+    for node in Tree(frame, "y", max_depth=3, **options).grow(prune=False).walk():
+        scene, more = staged(node)
+        assert scene["node"]["title"][-1] == prediction(node)
+        assert bool(scene["review"]) == (seed % 2 and not node.is_leaf)
+        for preview, candidate in zip(more["previews"], node.ranking(), strict=False):
+            assert preview["rank"] == candidate.rank
+            assert [side["size"].split()[0] for side in preview["sides"]] == [
+                f"{n:g}" for n in candidate.sizes
+            ]
+        assert all(cut["place"] or cut["rank"] == 1 for cut in more["cuts"])
+        assert not node.question or min([cut["rank"] for cut in more["cuts"]], default=1) == 1

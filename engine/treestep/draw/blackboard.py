@@ -7,9 +7,11 @@ from treestep.draw import palette
 from treestep.explain.arithmetic import (
     Line,
     after_count,
+    final_lines,
     gain_line,
     improve_line,
     impurity_line,
+    is_like_rpart,
     make_up,
     remarks,
     titled,
@@ -22,13 +24,14 @@ from treestep.trees.tree import Tree
 
 def split_html(tree: Tree, trial: Candidate) -> str:
     children = "".join(group_html(tree, child, answer) for answer, child in titled(trial))
-    decides = trial.question.blanks == "stay"  # only then can it rank otherwise
+    after = "".join(map(_line_html, [gain_line(trial), *final_lines(tree, trial)]))
+    decides = trial.question.blanks == "stay" and is_like_rpart(tree)  # it may rank otherwise
     improve = _line_html(improve_line(tree, trial), "ts-aside") if decides else ""
     return (
         f'<div class="ts-sums"><p class="ts-asked">{escape(clipped(str(trial.question), 300))}?</p>'
         f'<div class="ts-children">{children}</div>'
         f"{_line_html(weighted_line(tree, trial), 'ts-total')}"
-        f"{_line_html(gain_line(trial))}{improve}"
+        f"{after}{improve}"
         + "".join(f'<p class="ts-aside">{escape(text)}</p>' for text in remarks(tree, trial))
         + "</div>"
     )

@@ -216,7 +216,7 @@ def _lines(node: Node, share: Callable[[float], float]) -> list[str]:
         bar = _bar([(max(part, 0.03), palette.shade(part)), (1 - part, palette.MUTED + "40")])
         impurity = impurity if node.is_leaf else f"mean {phrases.prediction(node)}\n{impurity}"
         return [*title, bar, *(_text(line, 13) for line in (size, *impurity.split("\n")))]
-    if summary.n == summary.n_rows <= _COUNTABLE and not node.tree.data.weighted:
+    if not summary.n or (summary.n == summary.n_rows <= _COUNTABLE and not node.tree.data.weighted):
         bar = "".join(_markers(i, int(n)) for i, n in enumerate(summary.value) if n)
     else:
         bar = _bar([(n / summary.n, palette.colour(i)) for i, n in enumerate(summary.value)])
@@ -241,14 +241,14 @@ def _sklearn_lines(node: Node) -> list[str]:
 
 def sklearn_lines(node: Node) -> list[str]:
     """What scikit-learn writes under a node's question."""
-    summary, data = node.summary, node.tree.data
+    summary, data, measure = node.summary, node.tree.data, node.tree.settings.measure
     value = ", ".join(f"{round(n, 3):.12g}" for n in summary.value)
     if data.regression:
         value = (
             finer_mean(node.tree, summary, min(3, 12 - len(f"{abs(node.predicted):.0f}"))) or value
         )
     return [
-        f"{node.tree.settings.criterion} = {round(summary.impurity, 3)}",
+        f"{measure.name if measure.by_ratio else measure.key} = {round(summary.impurity, 3)}",
         f"samples = {summary.n_rows}",
         f"value = {value}" if data.regression else f"value = [{value}]",
         *([] if data.regression else [f"class = {phrases.prediction(node)}"]),

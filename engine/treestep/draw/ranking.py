@@ -1,45 +1,63 @@
 """The candidates at a node as an HTML table, styled by pictures.css."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
-from treestep.base.wording import clipped, count, number
+from treestep.base.wording import clipped, count, number, series
 from treestep.draw import palette
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.settings import Stop
 from treestep.trees.tree import Tree
 
+_HELD_BACK = {
+    Stop.NO_GAIN: "no gain",
+    Stop.PURE: "no gain",
+    Stop.BELOW_AVERAGE: "below-average gain",
+    Stop.OUTGAINED: "not its column's best",
+    Stop.THRESHOLD_PENALTY: "no net gain",
+    Stop.MIN_CASES: "too few rows",
+}
 
-def ranking_html(node: Node, candidates: Sequence[Candidate], chosen: int | None = None) -> str:
-    """With a `chosen` row, every row can be picked: its `data-pick` is its place."""
-    name, own = node.tree.settings.measure.name, node.summary.impurity
+
+def further_columns(
+    node: Node, candidates: Sequence[Candidate], gains: bool = False
+) -> dict[str, Callable[[Candidate], str]]:
+    """After the weighted impurity: the gain, if wanted or taught, and any score that decides."""
+    settings, found = node.tree.settings, dict[str, Callable[[Candidate], str]]()
+    if gains or settings.has_final or (settings.multiway and settings.measure.in_bits):
+        found["gain"] = lambda c: number(c.gain, 4)
+    if settings.measure.by_ratio:
+        found["gain ratio"] = lambda c: number(c.gain_ratio, 4)
+    elif settings.has_final:
+        found["net gain"] = lambda c: number(c.net_gain, 4)
+    elif any(c.question.blanks == "stay" for c in candidates):
+        found["rows × gain"] = lambda c: number(c.improve, 2)
+    return found
+
+
+def ranking_html(node: Node, candidates: Sequence[Candidate]) -> str:
+    settings, own = node.tree.settings, node.summary.impurity
     widest = max([own, *(c.weighted_impurity for c in candidates)]) or 1
-    skips = any(c.question.blanks == "stay" for c in candidates)
+    further = further_columns(node, candidates)
 
     def score(value: float) -> str:
         bar = f'<span class="ts-bar"><span style="width:{value / widest:.1%}"></span></span>'
         return f'<td class="ts-score"><span>{number(value)}</span>{bar}</td>'
 
-    rows = []
-    for i, c in enumerate(candidates):
-        picks = (
-            ""
-            if chosen is None
-            else f' data-pick="{i}" tabindex="{0 if i == max(chosen, 0) else -1}"'
-        )
-        rows.append(
-            f'<tr{picks} aria-selected="{str(i == chosen).lower()}"><td>{c.rank}</td>'
-            f"<td>{escape(clipped(str(c.question), 160))}{_tags(node, c)}</td>"
-            f"{score(c.weighted_impurity)}<td>{' / '.join(map(count, c.sizes))}</td>"
-            f"{f'<td>{number(c.improve, 2)}</td>' * skips}</tr>"
-        )
+    rows = (
+        f"<tr><td>{c.rank}</td><td>{escape(clipped(str(c.question), 160))}{_tags(node, c)}</td>"
+        f"{score(c.weighted_impurity)}<td>{series(list(map(count, c.sizes)), ' / ')}</td>"
+        f"{''.join(f'<td>{cell(c)}</td>' for cell in further.values())}</tr>"
+        for c in candidates
+    )
     return (
         f'<table class="ts-ranking" aria-label="Candidates, best first"><thead><tr><th>#</th>'
-        f"<th>Question</th><th>Weighted {name}</th><th>Rows yes / no</th>"
-        f"{'<th>Rows × gain</th>' * skips}</tr>"
+        f"<th>Question</th><th>Weighted {settings.measure.name}</th>"
+        f"<th>Rows {'by branch' if settings.multiway else 'yes / no'}</th>"
+        f"{''.join(f'<th>{title.capitalize()}</th>' for title in further)}</tr>"
         f'<tr class="ts-own"><td></td><td>This node, not split</td>{score(own)}'
-        f"<td>{count(node.summary.n)}</td>{'<td></td>' * skips}</tr></thead>"
+        f"<td>{count(node.summary.n)}</td>{'<td></td>' * len(further)}</tr></thead>"
         f"<tbody>{''.join(rows)}</tbody></table>"
     )
 
@@ -59,7 +77,7 @@ def legend_html(tree: Tree) -> str:
 def tags(node: Node, candidate: Candidate) -> list[str]:
     found = ["in the tree"] * (candidate.question == node.question) + ["tie"] * candidate.tied
     if rule := candidate.forbidden_by:
-        found.append("no gain" if rule in (Stop.NO_GAIN, Stop.PURE) else f"forbidden by {rule}")
+        found.append(_HELD_BACK.get(rule, f"forbidden by {rule}"))
     return found
 
 

@@ -80,6 +80,11 @@ def as_text(tree: Tree, path: str = "") -> str:
     return "\n".join([formula(tree), *blocks]) if blocks else "A leaf has nothing to prune."
 
 
+def tell_next(node: Node) -> str:
+    """Of the split that pruning removes next."""
+    return f"“{clipped(str(node.question), 80)}” is the next to go. Prune again to remove it."
+
+
 def tell_pruning(before: Node, after: Node) -> str:
     """What pruning did to the branch at a node."""
     gone = (before.n_nodes - before.n_leaves) - (after.n_nodes - after.n_leaves)

@@ -129,10 +129,12 @@ def appraise(node: Node, trial: Candidate) -> str:
     return text + forbidden
 
 
-def status(tree: Tree) -> str:
-    """The size of the tree and its scores."""
+def status(tree: Tree, named: bool = False) -> str:
+    """The size of the tree and its scores. If `named`, ID3 and C4.5 say so first."""
     scored = "{} on {} rows" if tree.data.regression else "{} of {} rows right"
+    algorithm = tree.settings.algorithm or ""
     parts = [
+        *[algorithm.upper()] * (named and algorithm in ("id3", "c4.5")),
         f"depth {tree.depth:,}",
         counted(tree.n_leaves, "leaf", "leaves"),
         scored.format(score(tree, tree.train_score), "training"),

@@ -130,7 +130,10 @@ class Work:
     def do(self, step: Step, progress: Progress | None = None, best_first: bool = False) -> "Work":
         """Take a step and select the leaf that comes next. A step that adds nothing is not kept."""
         done = self._after(step, progress)
-        if done.tree.n_leaves == self.tree.n_leaves and not isinstance(step, Split | Lay):
+        same = done.tree.n_leaves == self.tree.n_leaves and not isinstance(step, Split | Lay)
+        if same and self.tree.settings.confidence:  # pruning may take away as much as has grown
+            same = structure_of(done.tree) == structure_of(self.tree)
+        if same:
             return self
         if isinstance(step, GrowFully | Lay):
             return done.select("")

@@ -17,6 +17,7 @@ class BuildState(Part):
     export_as: Kept[str] = "Rules"
     all_candidates: Kept[bool] = False
     gains: Kept[bool] = False
+    estimates: Kept[bool] = False  # those of C4.5's pruning, in place of the arithmetic
     up: Kept[list[str | None]] = field(default_factory=list)  # the column chosen, if one was
     guess_first: Kept[bool] = False
     asks_target: Kept[bool] = False  # after an upload

@@ -54,6 +54,7 @@ def show() -> None:
         "token": mine.token,
         "acts": mine.acts,  # so that a control that the server overruled is set back
         "order": "best" if state.visit().best_first else "turn",
+        "estimates": mine.estimates,
         "large": widgets.presenting(),
         "refused": mine.refused and mine.refused[0],
     }
@@ -166,6 +167,7 @@ _ANYWHERE: dict[str, Callable[[Any], None]] = {
     "order": _order,
     "every": lambda on: setattr(own(), "all_candidates", bool(on)),
     "gains": lambda on: setattr(own(), "gains", bool(on)),
+    "estimates": lambda on: setattr(own(), "estimates", bool(on)),
     "table": lambda _: setattr(own(), "shows_rows", True),
 }
 _AT_NODE: dict[str, Callable[[Node, Any], None]] = {

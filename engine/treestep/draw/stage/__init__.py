@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-_MODULES = "svg", "ribbons", "tree", "stacks", "rows", "candidates", "stage"
+_MODULES = "svg ribbons layout tree stacks cut gestures rows candidates stage"
 STYLE = _HERE / "stage.css"
 
 
 @cache
 def script() -> str:
     """The modules as one script. It defines the elements <ts-stage> and <ts-tree>."""
-    text = "".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES)
-    joined = re.sub(r"^import .*\n|^export ", "", text, flags=re.MULTILINE)
+    text = "".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES.split())
+    joined = re.sub(r"^import [^;]*;\n|^export ", "", text, flags=re.MULTILINE)
     return f'if (!customElements.get("ts-stage")) {{\n{joined}}}\n'

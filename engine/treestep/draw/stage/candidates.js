@@ -1,12 +1,25 @@
 // The ranking, with the user's own cut at its place, and the arithmetic of the highlighted question.
 import { GREY, fill, html, marker, set, svg } from "./svg.js";
 
-const SHRINKS = 4; // the steps by which the arithmetic gives up room; stage.css has them
+const SHRINKS = 5; // the steps by which the arithmetic gives up room; stage.css has them
 
-const bar = (parts) => html("span", { class: "ts-bar", "aria-hidden": "true" }, parts.map(([share, colour]) =>
-  html("span", { style: `width: ${100 * share}%${colour ? `; background: ${colour}` : ""}` })));
+const bar = (parts) =>
+  html(
+    "span",
+    { class: "ts-bar", "aria-hidden": "true" },
+    parts.map(([share, colour]) =>
+      html("span", { style: `width: ${100 * share}%${colour ? `; background: ${colour}` : ""}` }),
+    ),
+  );
 const equation = ([name, working, result], kind = "") =>
-  html("p", { class: `ts-line ${kind}` }, [name, working].filter(Boolean).join(" = "), " =\u00a0", html("b", {}, result));
+  html(
+    "p",
+    { class: `ts-line ${kind}` },
+    name,
+    working && html("span", {}, ` = ${working}`),
+    " =\u00a0",
+    html("b", {}, result),
+  );
 
 // `on` hears of: pick(place) and preview(place or null).
 export class Candidates {
@@ -14,8 +27,16 @@ export class Candidates {
     this.notes = html("div", { class: "ts-remarks" });
     this.head = html("thead");
     this.body = html("tbody");
-    this.list = html("div", { class: "ts-list" },
-      html("table", { class: "ts-ranking", "aria-label": "Candidates, best first" }, this.head, this.body));
+    this.list = html(
+      "div",
+      { class: "ts-list" },
+      html(
+        "table",
+        { class: "ts-ranking", "aria-label": "Candidates, best first" },
+        this.head,
+        this.body,
+      ),
+    );
     this.more = html("button", { class: "ts-more", tabindex: -1 });
     this.sums = html("div", { class: "ts-sums" });
 
@@ -27,7 +48,12 @@ export class Candidates {
     this.body.onclick = (event) => rowAt(event) !== null && on.pick(rowAt(event));
     this.body.onkeydown = (event) => {
       const row = event.target.closest("tr");
-      const to = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling, Enter: row, " ": row }[event.key];
+      const to = {
+        ArrowDown: row.nextElementSibling,
+        ArrowUp: row.previousElementSibling,
+        Enter: row,
+        " ": row,
+      }[event.key];
       if (to === undefined) return;
       event.preventDefault();
       if (to && placeOf(to) >= 0) on.pick(placeOf(to));
@@ -37,29 +63,61 @@ export class Candidates {
   }
 
   show(scene) {
-    const { head, lines, gains } = scene;
-    Object.assign(this, { scene, gains, focused: this.body.contains(document.activeElement), start: 0, trial: undefined });
-    fill(this.notes, scene.notes.map((note) => html("p", {}, note)));
-    const titles = [head.measure, gains && "gain", head.decides].filter(Boolean);
+    const { head, lines } = scene;
+    Object.assign(this, {
+      scene,
+      focused: this.body.contains(document.activeElement),
+      start: 0,
+      trial: undefined,
+    });
+    fill(
+      this.notes,
+      scene.notes.map((note) => html("p", {}, note)),
+    );
+    const titles = [head.measure, ...head.further];
     this.list.hidden = !lines.length;
     this.list.style.setProperty("--lines", Math.max(lines.length, scene.columns.length) + 1); // and the user's own
-    fill(this.head,
-      html("tr", {}, html("th", { colspan: 3 }, titles[0]), titles.slice(1).map((title) => html("th", {}, title))),
-      set(this.row({ ...head, title: ["not split"], tags: [], gain: " ", decides: " " }), { class: "ts-own" }));
+    fill(
+      this.head,
+      html(
+        "tr",
+        {},
+        html("th", { colspan: 3 }, titles[0]),
+        titles.slice(1).map((title) => html("th", {}, title)),
+      ),
+      set(
+        this.row({ ...head, title: ["not split"], tags: [], further: head.further.map(() => " ") }),
+        { class: "ts-own" },
+      ),
+    );
     this.rows = lines.map((line, place) => set(this.row(line), { "data-place": place }));
     fill(this.body, this.rows);
     this.list.scrollTop = 0;
-    this.list.classList.remove("ts-tight");
+    this.list.classList.toggle("ts-tight", head.further.length > 1);
   }
 
   row(line, yours) {
-    const [column, test] = line.title, tags = yours ? ["yours", ...line.tags] : line.tags;
-    return html("tr", {}, html("td", {}, line.rank),
-      html("td", { title: [...line.title, ...tags].join(" ") }, html("div", { class: `ts-question${test?.length > 21 ? " ts-long" : ""}` },
-        html("span", {}, column), " ", html("span", {}, test),
-        tags.map((tag) => [" ", html("span", { class: "ts-tag" }, tag)]))),
+    const [column, test] = line.title,
+      tags = yours ? ["yours", ...line.tags] : line.tags;
+    return html(
+      "tr",
+      {},
+      html("td", {}, line.rank),
+      html(
+        "td",
+        { title: [...line.title, ...tags].join(" ") },
+        html(
+          "div",
+          { class: `ts-question${test?.length > 21 ? " ts-long" : ""}` },
+          html("span", {}, column),
+          " ",
+          html("span", {}, test),
+          tags.map((tag) => [" ", html("span", { class: "ts-tag" }, tag)]),
+        ),
+      ),
       html("td", { class: "ts-score" }, bar([[line.bar]]), line.score),
-      this.gains && html("td", {}, line.gain), this.scene.head.decides && html("td", {}, line.decides));
+      line.further.map((cell) => html("td", {}, cell)),
+    );
   }
 
   // Marks the trial in the ranking, or a line whose trial is still on its way.
@@ -74,7 +132,8 @@ export class Candidates {
       const rank = `${this.scene.lines[place].rank + Boolean(isOwn && place >= trial.place)}`;
       if (row.firstChild.textContent !== rank) row.firstChild.textContent = rank;
     });
-    for (const row of this.body.children) set(row, { "aria-selected": `${row === chosen}`, tabindex: row === chosen ? 0 : -1 });
+    for (const row of this.body.children)
+      set(row, { "aria-selected": `${row === chosen}`, tabindex: row === chosen ? 0 : -1 });
     this.fit(true);
     if (focused) chosen?.focus({ preventScroll: true });
     this.focused = false;
@@ -86,17 +145,25 @@ export class Candidates {
 
   // Brings the highlighted row into view.
   fit(reveal) {
-    const rows = [...this.body.children], { list, chosen } = this;
+    const rows = [...this.body.children],
+      { list, chosen } = this;
     if (!rows.length) return this.count();
-    const each = this.head.lastChild.offsetHeight || 1, top = this.head.offsetHeight;
+    const each = this.head.lastChild.offsetHeight || 1,
+      top = this.head.offsetHeight;
     const place = rows.indexOf(chosen);
     for (const row of rows) row.hidden = false;
     this.room = Math.max(Math.floor((list.clientHeight - top + 2) / each), 1);
     if (this.pages) {
-      const last = this.start + this.room - 1, pinned = reveal && place > last;
-      rows.forEach((row, i) => (row.hidden = pinned && i >= last ? i !== place : i < this.start || i > last));
+      const last = this.start + this.room - 1,
+        pinned = reveal && place > last;
+      rows.forEach(
+        (row, i) => (row.hidden = pinned && i >= last ? i !== place : i < this.start || i > last),
+      );
     } else if (chosen && reveal) {
-      list.scrollTop = Math.min(Math.max(list.scrollTop, chosen.offsetTop + each - list.clientHeight), chosen.offsetTop - top);
+      list.scrollTop = Math.min(
+        Math.max(list.scrollTop, chosen.offsetTop + each - list.clientHeight),
+        chosen.offsetTop - top,
+      );
     }
     this.tighten(rows.filter((row, i) => row === chosen || (!row.hidden && i < 2 * this.room)));
     this.count();
@@ -105,22 +172,35 @@ export class Candidates {
   // Where a question would be cut short, its tags give way on a projector, after the bars.
   tighten(rows) {
     if (!this.pages) return;
-    const clipped = () => rows.filter((row) =>
-      [...row.querySelectorAll(".ts-question > *")].some((part) => part.scrollWidth > part.clientWidth));
+    const clipped = () =>
+      rows.filter((row) =>
+        [...row.querySelectorAll(".ts-question > *")].some(
+          (part) => part.scrollWidth > part.clientWidth,
+        ),
+      );
     if (clipped().length) this.list.classList.add("ts-tight");
     for (const row of clipped()) row.classList.add("ts-untagged");
   }
 
   count() {
-    const { list } = this, n = this.body.children.length, each = this.head.lastChild?.offsetHeight || 1;
-    const below = this.pages ? n - this.start - this.room : Math.round((list.scrollHeight - list.clientHeight - list.scrollTop) / each);
+    const { list } = this,
+      n = this.body.children.length,
+      each = this.head.lastChild?.offsetHeight || 1;
+    const below = this.pages
+      ? n - this.start - this.room
+      : Math.round((list.scrollHeight - list.clientHeight - list.scrollTop) / each);
     this.atEnd = !(below > 0);
-    this.more.textContent = below > 0 ? `▾ ${below} more` : `${this.scene.head.more} ▴ Back to the best`;
+    this.more.textContent =
+      below > 0 ? `▾ ${below} more` : `${this.scene.head.more} ▴ Back to the best`;
     this.more.style.visibility = n > this.room ? "" : "hidden";
   }
 
   turn() {
-    if (!this.pages) return this.list.scrollBy(0, this.atEnd ? -this.list.scrollTop : this.room * this.head.lastChild.offsetHeight);
+    if (!this.pages)
+      return this.list.scrollBy(
+        0,
+        this.atEnd ? -this.list.scrollTop : this.room * this.head.lastChild.offsetHeight,
+      );
     this.start = this.atEnd ? 0 : this.start + this.room;
     this.fit(false);
   }
@@ -128,20 +208,60 @@ export class Candidates {
   // The arithmetic of a trial, or with none, the node's own.
   work(trial) {
     const { marks } = this.scene.tree;
-    const count = ([i, text]) => html("span", { class: "ts-class", title: marks[i]?.label },
-      i !== null && svg("svg", { viewBox: "-7 -7 14 14", role: "img", "aria-label": marks[i].label }, marker(marks[i], 0, 0, 4.6)),
-      html("b", {}, text), " ");
-    const group = (side, title, share = 1) => html("div", { class: "ts-side" },
-      html("p", { class: "ts-counts" }, html("span", {}, html("b", {}, title), ` · ${side.size} `), side.counts.map(count)),
-      bar(side.bar.map(([i, part]) => [part * share, (marks[i] ?? GREY).colour])), equation(side.line));
-    const heading = (answer) => ({ yes: "Yes", no: "No" })[answer] ?? answer;
-    fill(this.sums, !trial ? group(this.scene.node, "This node") : [
-      trial.sides.map((side) => group(side, heading(side.answer), side.share)),
-      equation(trial.total, "ts-total"), trial.after.map((line) => equation(line, "ts-after")),
-      html("div", { class: "ts-remarks" }, trial.remarks.map((remark) => html("p", {}, remark)))]);
+    const count = ([i, text]) =>
+      html(
+        "span",
+        { class: "ts-class", title: marks[i]?.label },
+        i !== null &&
+          svg(
+            "svg",
+            { viewBox: "-7 -7 14 14", role: "img", "aria-label": marks[i].label },
+            marker(marks[i], 0, 0, 4.6),
+          ),
+        html("b", {}, text),
+        " ",
+      );
+    const group = (side, title, share = 1) =>
+      html(
+        "div",
+        { class: "ts-side" },
+        html(
+          "p",
+          { class: "ts-counts" },
+          html("span", {}, html("b", {}, title), ` · ${side.size} `),
+          side.counts.map(count),
+        ),
+        bar(side.bar.map(([i, part]) => [part * share, (marks[i] ?? GREY).colour])),
+        equation(side.line),
+      );
+    const heading = (answer) => (trial.branches ? answer : { yes: "Yes", no: "No" }[answer]);
+    const remarks = (texts) =>
+      html(
+        "div",
+        { class: "ts-remarks" },
+        texts.map((text) => html("p", {}, text)),
+      );
+    const review = this.scene.estimates && this.scene.review;
+    fill(
+      this.sums,
+      review
+        ? [
+            review.lines.map((line) => equation(line)),
+            html("p", {}, html("b", {}, review.ruling)),
+            remarks([review.formula]),
+          ]
+        : !trial
+          ? group(this.scene.node, "This node")
+          : [
+              trial.sides.map((side) => group(side, heading(side.answer), side.share)),
+              equation(trial.total, "ts-total"),
+              trial.after.map((line) => equation(line, "ts-after")),
+              remarks(trial.remarks),
+            ],
+    );
     const { sums } = this;
     let shrink = 0;
-    do sums.dataset.shrunk = "1234".slice(0, shrink);
+    do sums.dataset.shrunk = "12345".slice(0, shrink);
     while (sums.scrollHeight > sums.clientHeight + 1 && shrink++ < SHRINKS);
   }
 }

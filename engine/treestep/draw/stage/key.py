@@ -45,17 +45,17 @@ class Key:
         low, high = self.data.target_range
         return np.rint((np.asarray(y) - low) / (high - low or 1) * (SHADES - 1)).astype(int)
 
-    def groups(self, groups: Sequence[Summary]) -> list[Plain]:
-        """Each as a leaf would show it."""
+    def groups(self, groups: Sequence[Summary], speakers: Sequence[Summary]) -> list[Plain]:
+        """Each as a leaf would show it. It predicts by its speaker: itself, unless it is empty."""
         if not groups:
             return []
-        values = np.array([group.value for group in groups])
+        values = np.array([speaker.value for speaker in speakers])
         marks = self.mark(values[:, 0] if self.data.regression else self.data.majority(values))
-        return list(map(self._group, groups, marks.tolist()))
+        return list(map(self._group, groups, speakers, marks.tolist()))
 
-    def _group(self, group: Summary, mark: int) -> Plain:
+    def _group(self, group: Summary, speaker: Summary, mark: int) -> Plain:
         if self.data.regression:
-            says, bar = phrases.mean(self.tree, group), [(mark, 1.0)]
+            says, bar = phrases.mean(self.tree, speaker), [(mark, 1.0)] * bool(group.n_rows)
         else:
             says, bar = self.labels[mark], [(i, round(n / group.n, 3)) for i, n in largest(group)]
         return {

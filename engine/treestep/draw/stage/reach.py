@@ -18,8 +18,12 @@ _PREVIEWS, _PREVIEWS_OF_LARGE, _LARGE = 24, 8, 20_000  # each takes a pass over 
 
 def cuts_of(scene: Scene) -> list[Candidate]:
     """The places to which the cut can be dragged."""
-    most = MOST_CUTS // (1 + (len(scene.node.summary.value) > _MANY_CLASSES))
-    return scene.node.trials(scene.across, most) if scene.asks and scene.across else []
+    node, name = scene.node, scene.across
+    if not (scene.asks and name):
+        return []
+    if node.tree.settings.multiway and node.tree.data.feature(name).has_levels:
+        return []
+    return node.trials(name, MOST_CUTS // (1 + (len(node.summary.value) > _MANY_CLASSES)))
 
 
 def reach(scene: Scene, cuts: list[Candidate]) -> Plain:

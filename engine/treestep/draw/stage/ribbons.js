@@ -6,58 +6,105 @@ const WIDEST = 12;
 
 // The ways to show a node in a row of this `pitch`, each with its size. `dot` is a width.
 export function looks(node, type, pitch, dot) {
-  const { em, width, fit } = type, most = WIDEST * em, badge = node.leaf ? em : 0;
+  const { em, width, fit } = type,
+    most = WIDEST * em,
+    badge = node.leaf ? em : 0;
   const titled = (lines, room) => {
     const title = lines.map((line) => fit(line, room, true));
     if (node.below) title.push(node.below);
-    const w = Math.max(...title.map((line, i) => width(line, true) + badge * (i === title.length - 1)));
-    return { title, lines: [], w: w + 0.8 * em, h: Math.min((title.length * LINE + 0.3) * em, pitch) };
+    const w = Math.max(
+      ...title.map((line, i) => width(line, true) + badge * (i === title.length - 1)),
+    );
+    return {
+      title,
+      lines: [],
+      w: w + 0.8 * em,
+      h: Math.min((title.length * LINE + 0.3) * em, pitch),
+    };
   };
   const whole = node.title.join(" ");
-  const label = pitch > (4 + Boolean(node.below)) * em && width(whole, true) > 5 * em
-    ? titled(node.title, most) : titled([pitch > 4 * em ? whole : `${whole} ${node.below ?? ""}`], 1.6 * most);
-  if (pitch <= 4 * em && node.below) Object.assign(label, { title: label.title.slice(0, 1), h: Math.min(1.5 * em, pitch) });
+  const label =
+    pitch > (4 + Boolean(node.below)) * em && width(whole, true) > 5 * em
+      ? titled(node.title, most)
+      : titled([pitch > 4 * em ? whole : `${whole} ${node.below ?? ""}`], 1.6 * most);
+  if (pitch <= 4 * em && node.below)
+    Object.assign(label, { title: label.title.slice(0, 1), h: Math.min(1.5 * em, pitch) });
 
   const detailed = (head, texts) => {
     const lines = texts.map((line) => fit(line, 1.2 * most));
     const w = Math.max(head.w, ...lines.map((line) => width(line) + em));
     const bar = !node.lines;
-    return { title: head.title, lines, bar, w, h: ((head.title.length + lines.length) * LINE + 0.6 + 0.8 * bar) * em };
+    return {
+      title: head.title,
+      lines,
+      bar,
+      w,
+      h: ((head.title.length + lines.length) * LINE + 0.6 + 0.8 * bar) * em,
+    };
   };
-  const facts = [node.size, ...node.more ?? [], node.impurity];
-  const head = node.lines && node.leaf ? { title: [], w: 0 }
-    : width(whole, true) < most ? titled([whole], most) : titled(node.title, most);
+  const facts = [node.size, ...(node.more ?? []), node.impurity];
+  const head =
+    node.lines && node.leaf
+      ? { title: [], w: 0 }
+      : width(whole, true) < most
+        ? titled([whole], most)
+        : titled(node.title, most);
   return {
     dot: { w: dot, h: Math.min(node.leaf ? dot : 0.75 * dot, 0.8 * pitch) },
     label,
     narrow: detailed(head.w ? titled(node.title, most) : head, node.lines ?? facts),
-    full: detailed(head, node.lines ?? (node.more?.length ? [facts.slice(0, 2).join(" · "), node.impurity] : [facts.join(" · ")])),
+    full: detailed(
+      head,
+      node.lines ??
+        (node.more?.length ? [facts.slice(0, 2).join(" · "), node.impurity] : [facts.join(" · ")]),
+    ),
   };
 }
 
 // A node's shapes and text, about the origin.
 export function box(node, look, marks, type) {
-  const { em } = type, { w, h, title, lines } = look, mark = marks[node.mark];
-  const frame = (more) => svg("rect", { class: "ts-frame", x: -w / 2, y: -h / 2, width: w, height: h, ...more });
-  const under = !title ? node.below || (node.leaf && node.brief) : !lines.length && node.leaf && node.brief !== title.at(-1) && node.brief;
-  const brief = under && look.roomUnder > type.width(under) && svg("text", { y: h / 2 + 0.7 * em, class: "ts-soft" }, under);
+  const { em } = type,
+    { w, h, title, lines } = look,
+    mark = marks[node.mark];
+  const frame = (more) =>
+    svg("rect", { class: "ts-frame", x: -w / 2, y: -h / 2, width: w, height: h, ...more });
+  const under = !title
+    ? node.below || (node.leaf && node.brief)
+    : !lines.length && node.leaf && node.brief !== title.at(-1) && node.brief;
+  const brief =
+    under &&
+    look.roomUnder > type.width(under) &&
+    svg("text", { y: h / 2 + 0.7 * em, class: "ts-soft" }, under);
   if (!title) {
     if (!node.leaf) return [frame({ rx: 3 }), brief];
-    return [frame({ rx: w / 2, style: `stroke: ${mark.colour}` }), marker(mark, 0, 0, Math.min(w, h) / 4), brief];
+    return [
+      frame({ rx: w / 2, style: `stroke: ${mark.colour}` }),
+      marker(mark, 0, 0, Math.min(w, h) / 4),
+      brief,
+    ];
   }
-  let y = -((title.length + lines.length) * LINE + 0.8 * Boolean(look.bar)) * em / 2;
-  const write = (text, more) => svg("text", { y: (y += LINE * em) - LINE * em / 2, ...more }, text, " ");
+  let y = (-((title.length + lines.length) * LINE + 0.8 * Boolean(look.bar)) * em) / 2;
+  const write = (text, more) =>
+    svg("text", { y: (y += LINE * em) - (LINE * em) / 2, ...more }, text, " ");
   const head = title.map((text, i) => {
     if (!node.leaf || i < title.length - 1) return write(text, { class: "ts-title" });
-    const badge = marker(mark, -type.width(text, true) / 2 - 0.1 * em, y + LINE * em / 2, 0.27 * em);
+    const badge = marker(
+      mark,
+      -type.width(text, true) / 2 - 0.1 * em,
+      y + (LINE * em) / 2,
+      0.27 * em,
+    );
     return [badge, write(text, { class: "ts-title", x: em / 2 })];
   });
   let x = -w / 2 + em / 2;
-  const bar = look.bar && node.bar.map(([i, share]) => {
-    const width = share * (w - em), part = { x, y: y + 0.15 * em, width: Math.max(width, 1), height: 0.55 * em };
-    x += width;
-    return svg("rect", { ...part, fill: (marks[i] ?? GREY).colour });
-  });
+  const bar =
+    look.bar &&
+    node.bar.map(([i, share]) => {
+      const width = share * (w - em),
+        part = { x, y: y + 0.15 * em, width: Math.max(width, 1), height: 0.55 * em };
+      x += width;
+      return svg("rect", { ...part, fill: (marks[i] ?? GREY).colour });
+    });
   y += 0.8 * em * Boolean(look.bar);
   const rest = lines.map((text) => write(text, { class: "ts-soft" }));
   return [frame({ rx: node.leaf ? Math.min(h / 2, 0.8 * em) : 0.3 * em }), head, bar, rest, brief];
@@ -79,20 +126,26 @@ export function ribbon(spot, marks) {
   const stripes = parts.map(([i]) => svg("path", { color: (marks[i] ?? GREY).colour }));
   const word = spot.word && svg("text", { class: "ts-answer" }, spot.word);
   const ends = (from, to) => [
-    from.x + spot.offset, from.y + (spot.parent.look.title ? spot.parent.look.h / 2 : 0),
-    to.x, to.y - (spot.look.title ? spot.look.h / 2 : 0),
+    from.x + spot.offset,
+    from.y + (spot.parent.look.title ? spot.parent.look.h / 2 : 0),
+    to.x,
+    to.y - (spot.look.title ? spot.look.h / 2 : 0),
   ];
   const along = (from, to, t) => {
     const [x0, y0, x1, y1] = ends(from, to);
     return [mix(x0, x1, t * t * (3 - 2 * t)), mix(y0, y1, t * (1.5 - 1.5 * t + t * t))];
   };
   const lay = (from, to) => {
-    const [x0, y0, x1, y1] = ends(from, to), middle = (y0 + y1) / 2;
+    const [x0, y0, x1, y1] = ends(from, to),
+      middle = (y0 + y1) / 2;
     let a = -spot.ribbon / 2;
     parts.forEach(([, share], i) => {
       const b = a + share * spot.ribbon;
-      stripes[i].setAttribute("d", `M${x0 + a} ${y0}C${x0 + a} ${middle} ${x1 + a} ${middle} ${x1 + a} ${y1}`
-        + `H${x1 + b}C${x1 + b} ${middle} ${x0 + b} ${middle} ${x0 + b} ${y0}z`);
+      stripes[i].setAttribute(
+        "d",
+        `M${x0 + a} ${y0}C${x0 + a} ${middle} ${x1 + a} ${middle} ${x1 + a} ${y1}` +
+          `H${x1 + b}C${x1 + b} ${middle} ${x0 + b} ${middle} ${x0 + b} ${y0}z`,
+      );
       a = b;
     });
     if (!word) return;

@@ -69,7 +69,7 @@ class Rows:
         if name not in self._axes:
             whole = Axis.of(self.data, name)
             values = column_values(self.data, name)[self.node.rows] if self.node.id else None
-            if values is not None and not whole.feature.has_levels:
+            if values is not None and len(values) and not whole.feature.has_levels:
                 own = Axis.around(whole.feature, values)
                 low, high = whole.share(own.span)
                 varies = np.fmin.reduce(values) < np.fmax.reduce(values)
@@ -80,7 +80,7 @@ class Rows:
     def view(self, name: str, question: Question | None) -> Plain:
         """The column across: levels as stacks, and anything else as an axis."""
         feature, column = self.data.feature(name), self.data.column(name)
-        view: Plain = {"column": column, "kind": feature.kind.value}
+        view: Plain = {"column": column}
         if feature.has_levels and (stacks := self._stacks(column, question)):
             return view | stacks | {"up": self._plot(None) if self.data.regression else None}
         up = self._up(name)
@@ -141,10 +141,10 @@ class Rows:
         def levels_of(some: Ints) -> Ints:
             return np.nan_to_num(data.values[column, some], nan=blank).astype(np.intp)
 
-        sizes = np.bincount(levels_of(rows), data.weight[rows], blank + 1)
+        sizes = np.bincount(levels_of(rows), data.fit_weight[rows], blank + 1)
         present = np.flatnonzero(sizes[:blank])
         ranked = ranked and not (question and question.branches)
-        if ranked and len(present) > MOST_STACKS:
+        if not len(rows) or (ranked and len(present) > MOST_STACKS):
             return None
         side = np.zeros(blank + 1, dtype=int)
         if question and not ranked:
@@ -154,6 +154,8 @@ class Rows:
             side[blank] = question.blank_answer % (question.n_branches + 1)  # STAY comes last
         common = np.sort(present[np.argsort(-sizes[present], kind="stable")[:MOST_STACKS]])
         rare = np.setdiff1d(present, common)
+        if question and question.branches:
+            side[rare] = question.n_branches  # they share a stack, which is on no side
         stacks = [([level], clipped(feature.levels[level], 80), level) for level in common.tolist()]
         for branch in np.unique(side[rare]).tolist():
             others = rare[side[rare] == branch].tolist()

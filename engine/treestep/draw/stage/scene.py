@@ -8,7 +8,7 @@ from treestep.base.caching import cached_property
 from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, listed
 from treestep.draw.stage import tree as tree_part
-from treestep.draw.stage.candidates import Ranking
+from treestep.draw.stage.candidates import MOST_SIDES, Ranking
 from treestep.draw.stage.key import Plain
 from treestep.draw.stage.rows import Rows
 from treestep.explain import narration
@@ -64,7 +64,9 @@ class Scene:
             plain["height"] = trial.weighted_impurity
         if self.node.tree.data.regression:
             sides = [side for plain in found for side in plain["sides"]]
-            means = self.rows.heights(c.value[0] for trial in trials for c in trial.children)
+            means = self.rows.heights(
+                c.value[0] for trial in trials for c in trial.children[:MOST_SIDES]
+            )
             for side, mean in zip(sides, means, strict=True):
                 side["mean"] = mean
         return found
@@ -79,6 +81,7 @@ class Scene:
             "tree": picture | {"rows": self._n_rows()},
             "heading": narration.whereabouts(node),
             "node": ranking.groups([node.summary])[0],
+            "review": ranking.review(),
             "notes": self._notes(),
             "hidden": self.look.hidden,
             "every": self.look.every,

@@ -28,8 +28,14 @@ export class Stage extends HTMLElement {
       element[tag === "button" ? "onclick" : "onchange"] = () => this.act(did, value());
       return (this[did] = element);
     };
-    const tick = (did, text) => html("label", {}, control("input", did, { type: "checkbox" }), text);
-    const part = (name, ...children) => html("section", { role: "region", "aria-label": name, class: `ts-${name.toLowerCase()}-part` }, children);
+    const tick = (did, text) =>
+      html("label", {}, control("input", did, { type: "checkbox" }), text);
+    const part = (name, ...children) =>
+      html(
+        "section",
+        { role: "region", "aria-label": name, class: `ts-${name.toLowerCase()}-part` },
+        children,
+      );
     const header = (title, ...children) => html("header", {}, title, children);
     const heading = (text) => html("h2", {}, text);
 
@@ -56,23 +62,70 @@ export class Stage extends HTMLElement {
 
     const { notes, list, more, sums } = this.candidates;
     this.append(
-      part("Rows",
-        header(heading("The rows"), (this.note = html("small")),
-          (this.upright = html("label", {}, "up ", control("select", "up", { "aria-label": "Column up" })))),
+      part(
+        "Rows",
+        header(
+          heading("The rows"),
+          (this.note = html("small")),
+          (this.upright = html(
+            "label",
+            {},
+            "up ",
+            control("select", "up", { "aria-label": "Column up" }),
+          )),
+        ),
         this.rows.element,
-        (this.question = html("footer", {}, control("select", "column", { "aria-label": "Column across" }),
-          (this.typing = html("label", {}, (this.sign = html("span")), control("input", "typed", { type: "text", autocomplete: "off" }))),
-          (this.hint = html("small"))))),
-      part("Candidates",
-        header((this.heading = heading()), (this.options = html("span", {}, tick("gains", "gain"), tick("every", "all cuts")))),
-        notes, control("button", "reveal", { class: "ts-button" }, "Reveal the ranking"), list, more,
-        header((this.asked = heading()), control("button", "table", { "aria-label": "Show these rows as a table" }, "rows ▸")),
-        sums),
-      part("Tree",
-        header(heading("The tree"), control("button", "collapse", { class: "ts-button" }, "Collapse"),
-          html("label", {}, "next ", control("select", "order", { "aria-label": "Order of splitting" },
-            option("leaf in turn", "turn"), option("leaf that gains most", "best")))),
-        this.tree));
+        (this.question = html(
+          "footer",
+          {},
+          control("select", "column", { "aria-label": "Column across" }),
+          (this.typing = html(
+            "label",
+            {},
+            (this.sign = html("span")),
+            control("input", "typed", { type: "text", autocomplete: "off" }),
+          )),
+          (this.hint = html("small")),
+        )),
+      ),
+      part(
+        "Candidates",
+        header(
+          (this.heading = heading()),
+          (this.options = html("span", {}, tick("gains", "gain"), tick("every", "all cuts"))),
+        ),
+        notes,
+        control("button", "reveal", { class: "ts-button" }, "Reveal the ranking"),
+        list,
+        more,
+        header(
+          (this.asked = heading()),
+          (this.reviewing = tick("estimates", "estimates")),
+          control("button", "table", { "aria-label": "Show these rows as a table" }, "rows ▸"),
+        ),
+        sums,
+      ),
+      part(
+        "Tree",
+        header(
+          heading("The tree"),
+          control("button", "collapse", { class: "ts-button" }, "Collapse"),
+          html(
+            "label",
+            {},
+            "next ",
+            control(
+              "select",
+              "order",
+              { "aria-label": "Order of splitting" },
+              option("leaf in turn", "turn"),
+              option("leaf that gains most", "best"),
+            ),
+          ),
+        ),
+        this.tree,
+      ),
+    );
     this.typed.addEventListener("change", () => (this.written = this.typed.value));
     this.watcher = new ResizeObserver(() => this.size !== this.measured() && this.refit());
   }
@@ -83,7 +136,8 @@ export class Stage extends HTMLElement {
 
   // A drag that is under way goes on, if the scene has the same cuts.
   show(scene) {
-    const same = scene.token === this.scene?.token && scene.view?.column === this.scene.view?.column;
+    const same =
+      scene.token === this.scene?.token && scene.view?.column === this.scene.view?.column;
     if (!same) this.rows.press = null;
     if (!this.rows.press?.dragging) this.chosen = scene.chosen;
     const reach = scene.id === this.scene?.id ? this.scene.reach : {};
@@ -111,21 +165,33 @@ export class Stage extends HTMLElement {
   }
 
   controls() {
-    const { scene } = this, asks = Boolean(scene.chosen), names = JSON.stringify([scene.columns, scene.target, scene.ups]);
+    const { scene } = this,
+      asks = Boolean(scene.chosen),
+      names = JSON.stringify([scene.columns, scene.target, scene.ups]);
     if (names !== this.names) {
       fill(this.column, scene.columns.map(option));
-      fill(this.up, option(scene.target, "target"), scene.ups.map((i) => option(scene.columns[i], i)));
+      fill(
+        this.up,
+        option(scene.target, "target"),
+        scene.ups.map((i) => option(scene.columns[i], i)),
+      );
       this.names = names;
     }
     this.toggleAttribute("data-large", Boolean(scene.large));
     this.heading.textContent = scene.heading;
     this.note.textContent = scene.points.note;
     this.options.hidden = !scene.lines.length;
+    this.reviewing.hidden = !scene.review;
+    this.estimates.checked = scene.estimates;
     this.reveal.hidden = !scene.hidden;
     this.collapse.hidden = scene.tree.nodes[scene.tree.selected].leaf;
     this.question.hidden = !scene.view;
     this.column.disabled = !asks;
-    [this.gains.checked, this.every.checked, this.order.value] = [scene.gains, scene.every, scene.order];
+    [this.gains.checked, this.every.checked, this.order.value] = [
+      scene.gains,
+      scene.every,
+      scene.order,
+    ];
   }
 
   choose(trial, typed) {
@@ -143,13 +209,17 @@ export class Stage extends HTMLElement {
 
   // `typed` is text that was refused. It stays in its field.
   display(trial, typed) {
-    const { scene } = this, view = trial?.view ?? scene.view, isPreview = Boolean(trial?.view) && trial !== scene.chosen;
+    const { scene } = this,
+      view = trial?.view ?? scene.view,
+      isPreview = Boolean(trial?.view) && trial !== scene.chosen;
     this.rows.show(scene, view, trial, isPreview, true);
     this.candidates.work(trial);
     this.tree.propose(trial);
-    this.asked.textContent = this.asked.title = trial ? `${trial.title.join(" ")}?` : "The arithmetic";
+    const asks =
+      scene.estimates && scene.review ? scene.tree.nodes[scene.tree.selected].title : trial?.asks;
+    this.asked.textContent = this.asked.title = asks ? `${asks.join(" ")}?` : "The arithmetic";
     if (!view) return;
-    const levels = view.kind === "category";
+    const levels = trial?.at == null;
     this.column.value = view.column;
     this.upright.hidden = Boolean(view.stacks);
     this.up.value = view.up;
@@ -157,7 +227,8 @@ export class Stage extends HTMLElement {
     this.sign.textContent = levels ? "move " : "≤ ";
     this.typed.ariaLabel = levels ? "Level to move" : "Yes if at most";
     this.typed.ariaInvalid = Boolean(typed);
-    this.hint.textContent = levels && trial?.movable && !view.typed ? "Click a level to move it" : "";
+    this.hint.textContent =
+      levels && trial?.movable && !view.typed ? "Click a level to move it" : "";
     // What is being typed is not written over.
     if (this.typed !== document.activeElement || this.typed.value === this.written)
       this.typed.value = this.written = typed ?? trial?.value ?? "";

@@ -14,7 +14,8 @@ export const html = (tag, attributes, ...children) =>
   filled(document.createElement(tag), attributes, children);
 export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS(SVG, tag), attributes, children);
-export const fill = (element, ...children) => filled((element.replaceChildren(), element), {}, children);
+export const fill = (element, ...children) =>
+  filled((element.replaceChildren(), element), {}, children);
 export const set = (element, attributes) => filled(element, attributes, []);
 
 export const clamp = (x, low, high) => Math.max(low, Math.min(x, high));
@@ -22,14 +23,22 @@ export const mix = (from, to, t) => from + (to - from) * t;
 export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 export const emOf = (element) => parseFloat(getComputedStyle(element).fontSize);
 
-const ring = (radii, turn) => radii.map((r, i) => {
-  const angle = 2 * Math.PI * (i / radii.length + turn);
-  return [r * Math.sin(angle), -r * Math.cos(angle)];
-});
-const plus = (turn) => [[-0.4, -1.2], [0.4, -1.2], [0.4, -0.4]].flatMap((corner, i) =>
-  [0, 1, 2, 3].map((quarter) => [quarter * 3 + i, corner, (quarter / 4 + turn) * 2 * Math.PI]))
-  .sort((a, b) => a[0] - b[0])
-  .map(([, [x, y], a]) => [x * Math.cos(a) - y * Math.sin(a), x * Math.sin(a) + y * Math.cos(a)]);
+const ring = (radii, turn) =>
+  radii.map((r, i) => {
+    const angle = 2 * Math.PI * (i / radii.length + turn);
+    return [r * Math.sin(angle), -r * Math.cos(angle)];
+  });
+const plus = (turn) =>
+  [
+    [-0.4, -1.2],
+    [0.4, -1.2],
+    [0.4, -0.4],
+  ]
+    .flatMap((corner, i) =>
+      [0, 1, 2, 3].map((quarter) => [quarter * 3 + i, corner, (quarter / 4 + turn) * 2 * Math.PI]),
+    )
+    .sort((a, b) => a[0] - b[0])
+    .map(([, [x, y], a]) => [x * Math.cos(a) - y * Math.sin(a), x * Math.sin(a) + y * Math.cos(a)]);
 const CORNERS = {
   "triangle-up": ring([1.35, 1.35, 1.35], 0),
   "triangle-down": ring([1.35, 1.35, 1.35], 0.5),
@@ -45,8 +54,10 @@ export function stamp(shape, r) {
   const short = (x) => Math.round(10 * x) / 10;
   const corners = CORNERS[shape]?.map(([x, y]) => [short(x * r), short(y * r)]);
   const steps = corners?.map(([x, y], i) =>
-    i ? `${short(x - corners[i - 1][0])} ${short(y - corners[i - 1][1])}` : `m${x} ${y}l`);
-  const outline = steps ? `${steps.join(" ")}z`
+    i ? `${short(x - corners[i - 1][0])} ${short(y - corners[i - 1][1])}` : `m${x} ${y}l`,
+  );
+  const outline = steps
+    ? `${steps.join(" ")}z`
     : `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
   return (x, y) => `M${short(x)} ${short(y)}${outline}`;
 }
@@ -58,7 +69,8 @@ const ruler = document.createElement("canvas").getContext("2d");
 
 // Measures text in the font of `element`.
 export function typeOf(element) {
-  const { fontFamily, fontSize } = getComputedStyle(element), em = parseFloat(fontSize);
+  const { fontFamily, fontSize } = getComputedStyle(element),
+    em = parseFloat(fontSize);
   const width = (text, bold) => {
     const font = `${bold ? 600 : 400} ${fontSize} ${fontFamily}`;
     if (ruler.inUse !== font) ruler.font = ruler.inUse = font;
@@ -66,7 +78,9 @@ export function typeOf(element) {
   };
   const fit = (text, room, bold, keepsEnd) => {
     if (width(text, bold) <= room) return text;
-    const all = [...text], end = keepsEnd ? all.splice(-3).join("") : "", letters = all.slice(0, Math.ceil(room / em * 4));
+    const all = [...text],
+      end = keepsEnd ? all.splice(-3).join("") : "",
+      letters = all.slice(0, Math.ceil((room / em) * 4));
     while (letters.length > 1 && width(`${letters.join("")}…${end}`, bold) > room) letters.pop();
     return `${letters.join("")}…${end}`;
   };
@@ -96,8 +110,11 @@ export function spread(boxes, width, gap) {
       clamp(pull / boxes.length, -gap / 2, width + gap / 2 - own);
     while (runs.length && left(runs.at(-1)) + runs.at(-1).width > left(run)) {
       const last = runs.pop();
-      run = { boxes: [...last.boxes, ...run.boxes], width: last.width + run.width,
-        pull: last.pull + run.pull - run.boxes.length * last.width };
+      run = {
+        boxes: [...last.boxes, ...run.boxes],
+        width: last.width + run.width,
+        pull: last.pull + run.pull - run.boxes.length * last.width,
+      };
     }
     runs.push(Object.assign(run, { left: left(run) }));
   }

@@ -33,7 +33,7 @@ def picture_of(nodes: Sequence[Node], selected: str | None, trail: bool, sklearn
     top, tree, key = nodes[0], nodes[0].tree, Key(nodes[0].tree)
     place = {node.id: i for i, node in enumerate(nodes)}
     parents, answers = [-1] * len(nodes), [""] * len(nodes)
-    boxes = key.groups([node.summary for node in nodes])
+    boxes = key.groups([node.summary for node in nodes], [node.speaker.summary for node in nodes])
     for i, (node, box) in enumerate(zip(nodes, boxes, strict=True)):
         words = answers_of(node.question, sklearn) if node.question else ()
         children = [place.get(child.id) for child in node.children]
@@ -42,6 +42,9 @@ def picture_of(nodes: Sequence[Node], selected: str | None, trail: bool, sklearn
                 parents[child], answers[child] = i, word
         box |= _box(node, box, sklearn, folded=None in children)
         box |= {"parent": parents[i], "answer": answers[i], "row": node.depth - top.depth}
+        if i and (parent := nodes[parents[i]].question) and parent.branches:
+            box["after"] = clipped(f"{parent.feature} = {node.reached_by}", 80)
+            box["label"] += f"; for {box['after']}"
         box["share"] = round(node.summary.n / top.summary.n, 4)
     for box, x in zip(boxes, _across(tuple(parents)), strict=True):
         box["x"] = x

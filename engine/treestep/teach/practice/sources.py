@@ -48,6 +48,8 @@ _SAMPLES = 15  # of the user's table, for one question
 
 def from_node(node: Node, skill: Skill, number: int = 1) -> Exercise:
     """The node's question of this number, from 1. UnfitError says why there is none."""
+    if not node.summary.n_rows:
+        raise UnfitError("No training row reaches this node. Choose another.")
     return _POSE[skill](node, number - 1)
 
 
