@@ -23,7 +23,7 @@ def show() -> None:
     with left:
         opening.uploader()
         reading.doubts(actions.source(), work.table, actions.queued(actions.reread))
-        table_controls.example("Or pick an example", placeholder="Choose one")
+        table_controls.example("Or pick an example", algorithms=True, placeholder="Choose one")
         roles.show(work)
     with right:
         with st.container():

@@ -1,4 +1,5 @@
 import hashlib
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from treestep.base.errors import TreestepError
 from treestep.examples import EXAMPLES, load_example
+from treestep.export import link
+from treestep.session.choices import as_taught
+from treestep.session.steps import GrowFully
+from treestep.session.work import Recipe
 
 GENERATED = [key for key, example in EXAMPLES.items() if example.generated]
 
@@ -22,6 +27,9 @@ DIGESTS = {
     "weights": "f344da2704f94b7e",
     "jokes": "54dbb0efad1d611c",
     "tennis": "cf67d7dd40479adb",
+    "restaurant": "8f1f7bd4ec7100ab",
+    "hitters": "5fa8f1e9ee999e9e",
+    "carseats": "a81fdabcdc5f245b",
     "blocks": "9c53497db29eb6cf",
     "diagonal": "50c29b0125acd45a",
     "xor": "b29e2439eb1b3758",
@@ -140,6 +148,19 @@ def test_tennis_has_the_textbook_information_gains():
         for column in ["outlook", "temperature", "humidity", "windy"]
     ]
     assert gains == pytest.approx([0.246, 0.029, 0.151, 0.048], abs=0.001)
+
+
+def test_tennis_is_picked_under_id3_and_an_old_link_keeps_its_tree():
+    picked = as_taught(Recipe("tennis")).do(GrowFully())
+    assert picked.tree.n_leaves == 5
+    assert link.load(dict(parse_qsl(link.dump(picked)))).setup == picked.setup
+    assert link.load({"v": "1", "example": "tennis", "steps": "full"}).tree.n_leaves == 7
+
+
+def test_the_restaurant_has_the_textbook_gains():
+    gains = as_taught(Recipe("restaurant")).tree.candidates().set_index("feature")["gain"]
+    assert gains.index[0] == "Pat"
+    assert gains[["Pat", "Type"]].tolist() == pytest.approx([0.541, 0], abs=0.0005)
 
 
 def test_iris_is_scikit_learns():

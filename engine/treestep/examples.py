@@ -34,6 +34,7 @@ class Example:
     generated: bool = False  # takes a size, a noise and a seed
     size: int | None = None
     noise: float | None = None
+    algorithm: str = "cart"  # that courses teach it with, and that it is picked with in the app
 
 
 def _generated(title: str, about: str, size: int, noise: float) -> Example:
@@ -94,6 +95,31 @@ EXAMPLES: dict[str, Example] = {
         "The weather on 14 days, and whether to play. From Quinlan (1986).",
         target="play",
         axes=("outlook", "humidity"),
+        algorithm="id3",
+    ),
+    "restaurant": Example(
+        "Restaurant",
+        "Twelve visits to a restaurant, and whether to wait for a table. From Russell and Norvig. "
+        "Pat is how full it is, Hun whether we are hungry, and Est the wait in minutes.",
+        target="Wait",
+        axes=("Pat", "Hun"),
+        algorithm="id3",
+    ),
+    "hitters": Example(
+        "Hitters",
+        "263 baseball players' records to 1986, and their 1987 salaries in thousands of dollars. "
+        "From An Introduction to Statistical Learning, whose first tree uses only Years and Hits.",
+        target="Salary",
+        regression=True,
+        axes=("Years", "Hits"),
+    ),
+    "carseats": Example(
+        "Carseats",
+        "Simulated sales of child car seats, in thousands, at 400 stores. "
+        "From An Introduction to Statistical Learning.",
+        target="Sales",
+        regression=True,
+        axes=("Price", "ShelveLoc"),
     ),
     "blocks": _generated(
         "Two blocks",
@@ -143,6 +169,11 @@ EXAMPLES: dict[str, Example] = {
 _RANKED = {
     "jokes": {"rating": ["1", "2", "3", "4"]},
     "tennis": {"temperature": ["cool", "mild", "hot"]},
+    "restaurant": {
+        "Pat": ["none", "some", "full"],
+        "Price": ["$", "$$", "$$$"],
+        "Est": ["0-10", "10-30", "30-60", ">60"],
+    },
 }
 
 

@@ -13,7 +13,13 @@ from treestep.session.work import Recipe, Work
 _TASKS = {False: "Classes", True: "Numbers"}
 
 
-def example(label: str, **options: Any) -> None:
+def example(label: str, algorithms: bool = False, **options: Any) -> None:
+    """A box with room for `algorithms` says which one each example is taught with."""
+
+    def title(key: str) -> str:
+        found = EXAMPLES[key]
+        return f"{found.title} · {found.algorithm.upper()}" if algorithms else found.title
+
     recipe = state.current().recipe
     widgets.bound(
         st.selectbox,
@@ -22,7 +28,7 @@ def example(label: str, **options: Any) -> None:
         actions.queued(_pick),
         key=_key("example"),
         options=EXAMPLES,
-        format_func=lambda key: EXAMPLES[key].title,
+        format_func=title,
         **options,
     )
 
@@ -76,7 +82,7 @@ def _key(name: str) -> str:
 
 def _pick(key: str | None) -> None:
     if key:
-        actions.open_work(Work.example(Recipe(key)))
+        actions.open_work(choices.as_taught(Recipe(key)))
 
 
 def _set_target(target: str) -> None:

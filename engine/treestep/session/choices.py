@@ -7,7 +7,8 @@ import pandas as pd
 
 from treestep.base.errors import TableError
 from treestep.base.wording import clipped, counted, listed, quoted
-from treestep.session.work import Setup, Work
+from treestep.examples import EXAMPLES
+from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import MAX_CLASSES, Kind, Table, kind_of
 from treestep.tables.columns.cells import distinct
 from treestep.tables.columns.spelling import label
@@ -69,6 +70,15 @@ def with_algorithm(work: Work, algorithm: str) -> Setup:
     if work.setup.settings.regression:
         return work.setup.with_settings(multiway=preset["multiway"])
     return work.setup.with_settings(**preset)
+
+
+def as_taught(recipe: Recipe) -> Work:
+    """An example under the algorithm that courses teach it with.
+
+    Links and lessons start from `Work.example`, which is always CART, and name what differs.
+    """
+    work = Work.example(recipe)
+    return work.with_setup(with_algorithm(work, EXAMPLES[recipe.key].algorithm))
 
 
 def with_target(work: Work, target: str) -> tuple[Setup, Table]:
@@ -134,6 +144,8 @@ def opened(before: Work, work: Work, back: str = "Undo") -> str:
     said = [f"Opened {name}, with {quoted(work.setup.target)} as the target."]
     if work.steps:
         said = [f"Opened {name} with its saved tree."]
+    elif (algorithm := work.setup.settings.algorithm) and algorithm != "cart":
+        said.append(f"The algorithm is {algorithm.upper()}.")
     said += filter(None, [work.table.passed_over])
     if steps := len(before.steps):
         said.append(f"{back} brings back the last table and your tree of {counted(steps, 'step')}.")
