@@ -74,7 +74,8 @@ def test_table_is_typed_and_fits_its_description(key):
     example, frame = EXAMPLES[key], load_example(key)
     assert frame.select_dtypes(["number", "category"]).shape == frame.shape
     assert frame[example.target].notna().all()
-    assert pd.api.types.is_numeric_dtype(frame[example.target]) == example.regression
+    numeric = example.regression or example.above is not None
+    assert pd.api.types.is_numeric_dtype(frame[example.target]) == numeric
     assert example.weight is None or frame[example.weight].min() > 0
     assert set(example.axes or ()) <= set(frame) - {example.target, example.weight}
     assert example.size == (len(frame) if example.generated else None)

@@ -8,7 +8,8 @@ def test_an_old_value_that_comes_again_is_no_choice():
     screen = Screen(Work.example(Recipe("iris")))
     screen.go_to("Data")
     old = screen.all("selectbox", "Or pick an example")[0]
-    title = screen.work.table.name
+    title = old.options[2]
+    assert title == "Iris · CART"
     screen.visit.history = screen.visit.history.then(Work.example(Recipe("moons")))
     screen.go_to("Data")
     screen._send(id=old.id, string_value=title)

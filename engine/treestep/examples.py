@@ -28,6 +28,8 @@ class Example:
     about: str
     target: str
     regression: bool = False
+    log: bool = False  # the target's logarithm is predicted
+    above: float | None = None  # or whether it is above this
     weight: str | None = None
     missing: str | None = None
     axes: tuple[str, str] | None = None  # the two columns that make the best picture
@@ -111,6 +113,7 @@ EXAMPLES: dict[str, Example] = {
         "From An Introduction to Statistical Learning, whose first tree uses only Years and Hits.",
         target="Salary",
         regression=True,
+        log=True,
         axes=("Years", "Hits"),
     ),
     "carseats": Example(
@@ -118,7 +121,7 @@ EXAMPLES: dict[str, Example] = {
         "Simulated sales of child car seats, in thousands, at 400 stores. "
         "From An Introduction to Statistical Learning.",
         target="Sales",
-        regression=True,
+        above=8.0,
         axes=("Price", "ShelveLoc"),
     ),
     "blocks": _generated(

@@ -117,6 +117,6 @@ def change(said: str, setup: Setup, table: Table | None = None) -> None:
     before = state.current()
     state.change(setup, table)
     if (after := state.current()) is not before:
-        if setup.target != before.setup.target:
-            said = f"{said} The target is now {quoted(setup.target)}.".strip()
+        if (target := after.tree.data.target) != before.tree.data.target:
+            said = f"{said} The target is now {quoted(target)}.".strip()
         state.say(said + commentary.fate(before, after, _back()))

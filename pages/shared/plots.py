@@ -38,7 +38,7 @@ def choose_axes(
     axes = fitting_axes([*chosen.get(work.table.name, ()), *usual], offered)
 
     def label(i: int) -> str:
-        return offered[i] or f"{work.setup.target} (the target)"
+        return offered[i] or f"{work.tree.data.target} (the target)"
 
     def set_axis(upright: bool, i: int) -> None:
         chosen[work.table.name] = with_axis(axes, upright, offered[i], offered)

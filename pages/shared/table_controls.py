@@ -8,9 +8,9 @@ from pages.shared import actions, reading, state, widgets
 from treestep.base.wording import quoted
 from treestep.examples import EXAMPLES
 from treestep.session import choices
-from treestep.session.work import Recipe, Work
+from treestep.session.work import Recipe, Setup, Work
 
-_TASKS = {False: "Classes", True: "Numbers"}
+_TASKS = _CLASSES, _NUMBERS, _LOG, _ABOVE = "Classes", "Numbers", "Log", "Above"
 
 
 def example(label: str, algorithms: bool = False, **options: Any) -> None:
@@ -47,12 +47,23 @@ def target(work: Work) -> None:
         widgets.bound(
             row.segmented_control,
             "Predict it as",
-            setup.settings.regression,
+            _task(setup),
             actions.queued(_set_task),
             key=_key("task"),
             options=_TASKS,
-            format_func=_TASKS.get,
             required=True,
+            help="Log is the number's logarithm. Above is whether it is above a value.",
+        )
+    if setup.above is not None:
+        widgets.bound(
+            row.number_input,
+            "Above what value",
+            setup.above,
+            actions.queued(_set_above),
+            key=_key("above"),
+            step=1.0,
+            format="%.15g",
+            width=150,
         )
     widgets.text(choices.describe_target(work), "small")
 
@@ -89,6 +100,20 @@ def _set_target(target: str) -> None:
     actions.change("", *choices.with_target(state.current(), target))
 
 
-def _set_task(regression: bool) -> None:
-    said = f"The tree now predicts {_TASKS[regression].lower()}."
-    actions.change(said, choices.with_task(state.current(), regression))
+def _task(setup: Setup) -> str:
+    if setup.derived:
+        return _LOG if setup.log else _ABOVE
+    return _NUMBERS if setup.settings.regression else _CLASSES
+
+
+def _set_task(task: str) -> None:
+    work = state.current()
+    if task in (_LOG, _ABOVE):
+        actions.change("", choices.with_log(work) if task == _LOG else choices.with_above(work))
+    else:
+        said = f"The tree now predicts {task.lower()}."
+        actions.change(said, choices.with_task(work, task == _NUMBERS))
+
+
+def _set_above(value: float | None) -> None:
+    actions.change("", choices.with_above(state.current(), value))

@@ -36,7 +36,7 @@ def dump(work: Work) -> str:
     record = format.write_work(work)
     given = asdict(format.write_recipe(work.recipe)) | asdict(record.setup)
     usual = asdict(format.write_recipe(Recipe(work.recipe.key)))
-    usual |= asdict(_usual_setup(work.recipe, work.table))
+    usual |= asdict(_usual_setup(work.recipe, work.table, work.setup.target))
     # As text, because a limit of 1 is a row and a limit of 1.0 is all the rows.
     changed = {name: _write(x) for name, x in given.items() if _write(x) != _write(usual[name])}
     # Only a whole tree or a question of many branches needs version 2.
@@ -70,7 +70,8 @@ def load(query: Mapping[str, str], progress: Progress | None = None) -> Work:
         recipe = format.read_recipe(_given(query, format.write_recipe(Recipe(""))))
         table = recipe.table()
         steps = query["steps"].split(",") if query.get("steps") else []
-        setup = _given(query, _with_algorithm(query, _usual_setup(recipe, table)))
+        usual = _usual_setup(recipe, table, query.get("target"))
+        setup = _given(query, _with_algorithm(query, usual))
         record = WorkRecord(setup, steps, query.get("node", ""))
         work = format.read_work(record, table, recipe, _most_effort(table), progress)
         return replace(work, table=table.with_target(work.setup.target))
@@ -81,8 +82,12 @@ def _is_new(step: Step) -> bool:
     return isinstance(step, Lay) or bool(many)
 
 
-def _usual_setup(recipe: Recipe, table: Table) -> SetupRecord:
-    return format.write_setup(recipe.setup(table))
+def _usual_setup(recipe: Recipe, table: Table, target: str | None) -> SetupRecord:
+    """An example's `log` and `above` are for its own target only."""
+    usual = format.write_setup(recipe.setup(table))
+    return (
+        usual if target in (None, usual.target) else structs.replace(usual, log=False, above=None)
+    )
 
 
 def _with_algorithm(query: Mapping[str, str], usual: SetupRecord) -> SetupRecord:

@@ -82,17 +82,17 @@ class Predictions:
     def score(self) -> str:
         """How well the tree did, if the table has the answers."""
         data = self.tree.data
-        if data.target not in self.frame:
+        if (answers := data.targets_in(self.frame)) is None:
             return ""
         if data.regression:
-            y = self._numbers(data.target)
+            y = _numbers(answers)
             known = np.isfinite(y)
         else:
-            y = Feature(data.target, Kind.CATEGORY, data.labels).encode(self.frame[data.target])
+            y = Feature(data.target, Kind.CATEGORY, data.labels).encode(answers)
             known = ~np.isnan(y)
         weight, weighted = known.astype(float), ""
         if data.weight_column is not None and data.weight_column in self.frame:
-            weight *= np.nan_to_num(self._numbers(data.weight_column), posinf=0).clip(0)
+            weight *= np.nan_to_num(_numbers(self.frame[data.weight_column]), posinf=0).clip(0)
             weighted = f", weighted by {quoted(data.weight_column)}"
         if not weight.any():
             return ""
@@ -146,11 +146,6 @@ class Predictions:
                 rows_met[rows[trouble]] = columns_met[columns[trouble]] = True
         return met
 
-    def _numbers(self, name: str) -> Floats:
-        column = self.frame[name]
-        reading = Feature(name, Kind.NUMBER, duration=holds_durations(column))
-        return reading.read(column).values.astype(float)
-
     @property
     def _with_shares(self) -> bool:
         return 0 < len(self.frame) * len(self.tree.classes) <= MOST_SHARES
@@ -169,3 +164,8 @@ class Predictions:
         while any(f"{name}{suffix}".casefold() in used for name in added):
             suffix = f" ({(copy := copy + 1)})"
         return pd.DataFrame(added).add_suffix(suffix)
+
+
+def _numbers(column: pd.Series) -> Floats:
+    reading = Feature(str(column.name), Kind.NUMBER, duration=holds_durations(column))
+    return reading.read(column).values.astype(float)

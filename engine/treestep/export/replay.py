@@ -31,7 +31,9 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 def to_html(work: Work, rows: bool | None = None) -> str:
     """`rows` draws the table's rows as points. Unless it is given, only an example's are drawn."""
     rows = work.recipe is not None if rows is None else rows
-    title = escape(f"{clipped(work.table.name, 60)}: a tree for {clipped(work.setup.target, 60)}")
+    title = escape(
+        f"{clipped(work.table.name, 60)}: a tree for {clipped(work.tree.data.target, 60)}"
+    )
     sheets = Path(treestep.draw.__file__).with_name("pictures.css"), _HERE.with_suffix(".css")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

@@ -48,6 +48,7 @@ def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
         "",
         imports,
         "",
+        *["import numpy as np"] * bool(tree.data.derived),
         "import pandas as pd",
         f"from sklearn.tree import {estimator}, export_text",
         "",
@@ -115,7 +116,7 @@ def to_parquet(tree: Tree) -> bytes:
     """The columns that the script reads, with their types."""
     data = tree.data
     roles = filter(None, [data.weight_column])
-    frame = data.frame[[*tree.features, data.target, *roles]]
+    frame = data.frame[[*tree.features, _source(tree), *roles]]
     for name, column in frame.items():  # Parquet has no type for intervals, or for mixed levels
         if kind_of(column).has_levels and not _plain_levels(column):
             frame[name] = column.astype(object).map(label, na_action="ignore")
@@ -183,10 +184,19 @@ def _features(tree: Tree) -> Iterator[str]:
     yield "return X.astype(float)"
 
 
+def _source(tree: Tree) -> str:
+    """The table's own column for the target."""
+    return tree.data.derived.column if tree.data.derived else tree.data.target
+
+
 def _target(tree: Tree) -> Iterator[str]:
     data = tree.data
-    target, values = f"column(frame, {literal(data.target)})", data.frame[data.target]
-    if data.regression:
+    target, values = f"column(frame, {literal(_source(tree))})", data.frame[data.target]
+    if data.derived and data.derived.above is None:
+        yield f"y = np.log({target}.astype(float))"
+    elif data.derived:
+        yield f'y = np.where({target}.astype(float) > {literal(data.derived.above)}, "yes", "no")'
+    elif data.regression:
         as_numbers = ".astype(float)"
         if holds_durations(values):
             as_numbers = ".map(pd.Timedelta).dt.total_seconds()"

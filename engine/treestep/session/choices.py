@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from treestep.base.errors import TableError
@@ -12,6 +13,7 @@ from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import MAX_CLASSES, Kind, Table, kind_of
 from treestep.tables.columns.cells import distinct
 from treestep.tables.columns.spelling import label
+from treestep.tables.derived import ANSWERS
 from treestep.tables.editing import readable
 from treestep.tables.targets import check_target, why_no_target
 from treestep.trees.criterion import usual_criterion
@@ -61,7 +63,26 @@ def with_task(work: Work, regression: bool) -> Setup:
             f"{quoted(target)} has {values:,} different values, and the limit is {MAX_CLASSES} "
             "classes. It stays a number."
         )
-    return _for_task(work.setup, regression)
+    return _for_classes(_for_task(work.setup, regression), work.table)
+
+
+def with_log(work: Work) -> Setup:
+    """Predict the target's logarithm."""
+    return _for_task(work.setup, regression=True, log=True)
+
+
+def with_above(work: Work, value: float | None = None) -> Setup:
+    """Predict whether the target is above a value: by default, one in the middle."""
+    above = _middle(work.table.frame[work.setup.target]) if value is None else float(value)
+    return _for_classes(_for_task(work.setup, regression=False, above=above), work.table)
+
+
+def _middle(column: pd.Series) -> float:
+    """The median or, if nothing is above that, the next value down."""
+    numbers = column.to_numpy(float, na_value=np.nan)
+    numbers = np.sort(numbers[np.isfinite(numbers)])
+    lower = numbers[numbers < numbers.max(initial=-np.inf)][: (len(numbers) + 1) // 2]
+    return float(lower[-1]) if len(lower) else 0.0
 
 
 def with_algorithm(work: Work, algorithm: str) -> Setup:
@@ -98,7 +119,8 @@ def with_table(work: Work, table: Table) -> tuple[Setup, Table]:
     setup, table = _with_roles(work.setup, table)
     old = work.setup
     switched = old.settings.regression != _suits_numbers(work.table.with_target(old.target))
-    if not (setup.target == old.target and switched and _is_number(table, setup.target)):
+    chosen = setup.target == old.target and (switched or old.derived)
+    if not (chosen and _can_stay(setup, table)):
         setup = _for_task(setup, _suits_numbers(table))
     return _refeatured(work, setup, table), table
 
@@ -110,8 +132,8 @@ def with_edit(work: Work, table: Table, renamed: Mapping[str, str]) -> tuple[Set
         check_target(target, table.frame[target])
     weight = renamed.get(old.weight or "")
     setup, table = _with_roles(replace(old, target=target, weight=weight), table)
-    same = setup.target == target and _is_number(table, target)
-    setup = _for_task(setup, old.settings.regression if same else _suits_numbers(table))
+    if not (setup.target == target and _can_stay(setup, table)):
+        setup = _for_task(setup, _suits_numbers(table))
     used = {renamed.get(name) for name in old.features}
     new = _offered(setup, table) - {renamed.get(name) for name in _offered(old, work.table)}
     others = [name for name in table.columns if name not in (setup.target, setup.weight)]
@@ -134,6 +156,12 @@ def _with_roles(old: Setup, table: Table) -> tuple[Setup, Table]:
     return replace(old, target=target, weight=weight), table.with_target(target)
 
 
+def _can_stay(setup: Setup, table: Table) -> bool:
+    """Whether the target still leaves a choice of how it is predicted, and allows this one."""
+    plain = table.frame[setup.target].dtype.kind in "iuf"  # and not a duration
+    return _is_number(table, setup.target) and (plain or not setup.derived)
+
+
 def _is_number(table: Table, name: str) -> bool:
     return kind_of(table.frame[name]) is Kind.NUMBER
 
@@ -141,7 +169,7 @@ def _is_number(table: Table, name: str) -> bool:
 def opened(before: Work, work: Work, back: str = "Undo") -> str:
     """What to say when `work` takes the place of other work. `back` is a button."""
     name = quoted(work.table.name)
-    said = [f"Opened {name}, with {quoted(work.setup.target)} as the target."]
+    said = [f"Opened {name}, with {quoted(work.tree.data.target)} as the target."]
     if work.steps:
         said = [f"Opened {name} with its saved tree."]
     elif (algorithm := work.setup.settings.algorithm) and algorithm != "cart":
@@ -178,6 +206,11 @@ def describe_target(work: Work) -> str:
         if data.regression
         else f"{counted(len(data.classes), 'class', 'classes')}: {names}."
     )
+    if data.derived and data.regression:
+        text = f"A regression tree predicts the mean of {quoted(data.target)}, to base e."
+    elif data.derived:
+        no, yes = (int((data.frame[data.target] == answer).sum()) for answer in ANSWERS)
+        text = f"{quoted(data.target)}: yes in {counted(yes, 'row')}, no in {no:,}."
     if data.n_without_target:
         text += f" Left out for having no target: {counted(data.n_without_target, 'row')}."
     return text
@@ -187,18 +220,24 @@ def _suits_numbers(table: Table) -> bool:
     return table.task() == "regression"
 
 
-def _for_task(setup: Setup, regression: bool) -> Setup:
-    """Prices on impurity are in the old criterion's units, so they do not carry over.
+def _for_task(
+    setup: Setup, regression: bool, log: bool = False, above: float | None = None
+) -> Setup:
+    """Prices on impurity are in the old units, so they do not carry over.
 
     Nor does what only classes can have.
     """
-    if regression == setup.settings.regression:
+    same_task = regression == setup.settings.regression
+    if not same_task or log != setup.log:
+        setup = setup.with_settings(min_impurity_decrease=0.0, ccp_alpha=0.0)
+    setup = replace(setup, log=log, above=above)
+    if same_task:
         return setup
     plain = ALGORITHMS["cart"] | {
         "criterion": usual_criterion(regression).key,
         "multiway": setup.settings.multiway,
     }
-    return setup.with_settings(**plain, min_impurity_decrease=0.0, ccp_alpha=0.0, class_weight=None)
+    return setup.with_settings(**plain, class_weight=None)
 
 
 def _for_classes(setup: Setup, table: Table) -> Setup:
@@ -206,7 +245,10 @@ def _for_classes(setup: Setup, table: Table) -> Setup:
     weights = setup.settings.class_weight
     if not isinstance(weights, Mapping):
         return setup
-    classes = set(map(label, distinct(table.frame[setup.target])))
+    column = table.frame[setup.target]
+    if setup.derived:
+        column = pd.Series(setup.derived.for_training(column))
+    classes = set(map(label, distinct(column)))
     return setup.with_settings(class_weight={c: w for c, w in weights.items() if c in classes})
 
 

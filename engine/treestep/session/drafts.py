@@ -128,8 +128,9 @@ class Draft:
                 said.append(
                     f"{quoted(name)} is now read as {'levels' if kind.has_levels else kind + 's'}."
                 )
-        if setup.target != self.renamed.get(work.setup.target):
-            said.append(f"The target is now {quoted(setup.target)}.")
+        was = self.renamed.get(work.setup.target, "")
+        if setup.predicted != replace(work.setup, target=was).predicted:
+            said.append(f"The target is now {quoted(after.tree.data.target)}.")
         return after, " ".join(said) + commentary.fate(work, after, "Going back")
 
     @property

@@ -58,6 +58,8 @@ class SetupRecord(Struct, omit_defaults=True):
     min_cases: int | float = 0
     threshold_penalty: bool = False
     confidence: float | None = None
+    log: bool = False
+    above: float | None = None
 
 
 class WorkRecord(Struct):
@@ -115,11 +117,10 @@ def check_version(version: object, newest: int) -> None:
 
 def needs_version_3(work: Work) -> bool:
     """Other work is written in an older version, so that older releases open it too."""
-    settings, usual = work.setup.settings, Settings()
-    added = SetupRecord.__struct_fields__[-len(SetupRecord.__struct_defaults__) :]
+    record, usual = write_setup(work.setup), SetupRecord.__struct_defaults__
     return (
-        any(getattr(settings, name) != getattr(usual, name) for name in added)
-        or settings.criterion in ("gain_ratio", "misclassification")
+        msgspec.structs.astuple(record)[-len(usual) :] != usual
+        or record.criterion in ("gain_ratio", "misclassification")
         or any(isinstance(step, Prune) or step == GrowFully(prune=False) for step in work.steps)
         or has_empty_leaf(work.tree)
     )
@@ -135,13 +136,18 @@ def read_recipe(record: RecipeRecord) -> Recipe:
 
 def write_setup(setup: Setup) -> SetupRecord:
     roles = setup.target, list(setup.features), setup.weight
-    return SetupRecord(*roles, setup.held_out, setup.seed, **asdict(setup.settings))
+    settings = asdict(setup.settings)
+    return SetupRecord(
+        *roles, setup.held_out, setup.seed, **settings, log=setup.log, above=setup.above
+    )
 
 
 def read_setup(record: SetupRecord) -> Setup:
     target, features, weight, held_out, seed, *_ = msgspec.structs.astuple(record)
     settings = Settings(**{name: getattr(record, name) for name in asdict(Settings())})
-    return Setup(target, tuple(features), weight, held_out, seed, settings)
+    return Setup(
+        target, tuple(features), weight, held_out, seed, settings, record.log, record.above
+    )
 
 
 def write_work(work: Work) -> WorkRecord:

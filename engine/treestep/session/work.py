@@ -23,6 +23,7 @@ from treestep.session.steps import (
     take,
 )
 from treestep.tables import Table, roles
+from treestep.tables.derived import Derived
 from treestep.tables.options import Declared
 from treestep.trees.criterion import usual_criterion
 from treestep.trees.settings import Settings
@@ -49,7 +50,8 @@ class Recipe:
         features = [c for c in table.frame.columns if c not in (example.target, example.weight)]
         criterion = usual_criterion(example.regression).key
         settings = Settings(criterion, example.missing or "best_side")
-        return Setup(example.target, tuple(features), example.weight, settings=settings)
+        setup = Setup(example.target, tuple(features), example.weight, settings=settings)
+        return replace(setup, log=example.log, above=example.above)
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Setup:
     held_out: float = 0.0
     seed: int = 0
     settings: Settings = field(default_factory=Settings)
+    log: bool = False  # predict the target's logarithm
+    above: float | None = None  # or whether it is above this
 
     @classmethod
     def proposed(cls, table: Table) -> "Setup":
@@ -71,6 +75,16 @@ class Setup:
         criterion = usual_criterion(table.task() == "regression").key
         return cls(table.target, tuple(table.features), table.weight, settings=Settings(criterion))
 
+    @property
+    def derived(self) -> Derived | None:
+        if self.log and self.above is not None:
+            raise TableError("A tree predicts a logarithm or what is above a value, not both.")
+        return Derived(self.target, self.above) if self.log or self.above is not None else None
+
+    @property
+    def predicted(self) -> str | Derived:
+        return self.derived or self.target
+
     def with_settings(self, **options: Any) -> "Setup":
         return replace(self, settings=replace(self.settings, **options))
 
@@ -78,7 +92,7 @@ class Setup:
         unweighted = replace(table, reading=replace(table.reading, declared=Declared()))
         return Tree(
             unweighted,
-            self.target,
+            self.predicted,
             self.features,
             weight=self.weight,
             held_out=self.held_out,

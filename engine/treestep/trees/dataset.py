@@ -16,6 +16,7 @@ from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.base.limits import MAX_CLASSES
 from treestep.tables.columns.cells import distinct
 from treestep.tables.columns.spelling import label
+from treestep.tables.derived import Derived
 from treestep.trees.arrays.sorting import Presorted
 from treestep.trees.criterion import TIE
 from treestep.trees.features import Feature
@@ -41,11 +42,12 @@ class Dataset:
     n_without_target: int
     presorted: Presorted
     left_out: Mapping[str, str]  # why the defaults made no feature of a column
+    derived: Derived | None  # how the target was worked out from another column of `frame`
     class_weight: str | Mapping[str, float] | None = None  # as the settings have it
 
     @classmethod
     def of(cls, inputs: Inputs, regression: bool) -> "Dataset":
-        frame, readings, target, names, weight, left_out = inputs
+        frame, readings, target, names, weight, left_out, derived = inputs
         known = frame[target].notna().to_numpy()
         weights = np.where(known, 1.0 if weight is None else _weights(frame[weight]), 0.0)
         if not weights.any():
@@ -84,6 +86,7 @@ class Dataset:
             missing,
             presorted,
             left_out,
+            derived,
         )
 
     def reweighted(self, weight: Floats) -> "Dataset":
@@ -127,6 +130,13 @@ class Dataset:
         y, weight, held = self.y[rows], self.weight[rows], self.held[rows]
         fewer = replace(self, frame=self.frame.iloc[rows], y=y, weight=weight, held=held)
         return fewer.with_values(self.values.take(rows, axis=1))
+
+    def targets_in(self, rows: pd.DataFrame) -> pd.Series | None:
+        """The right answers for new rows, if they hold the target or the column it comes from."""
+        if self.derived and (name := self.derived.column) in rows:
+            numbers = Feature(name, Kind.NUMBER).read(rows[name]).values.astype(float)
+            return pd.Series(self.derived.of(numbers), rows.index, name=self.target)
+        return rows.get(self.target)
 
     def column(self, name: str) -> int:
         """The place of a feature in `features` and `values`."""

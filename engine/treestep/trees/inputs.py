@@ -10,6 +10,7 @@ from treestep.base.errors import TableError
 from treestep.tables import Table, roles, targets
 from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.spelling import find
+from treestep.tables.derived import Derived
 
 
 class Inputs(NamedTuple):
@@ -19,17 +20,21 @@ class Inputs(NamedTuple):
     features: list[str]
     weight: str | None
     left_out: dict[str, str]  # why each other column is no feature
+    derived: Derived | None  # how the target was worked out, if the source does not have it
 
     @classmethod
     def of(
         cls,
         source: pd.DataFrame | Table,
-        target: str | None,
+        target: str | Derived | None,
         features: Sequence[str] | None,
         weight: str | None,
     ) -> "Inputs":
         table = source if isinstance(source, Table) else None
         frame = with_text_names(table.frame if table else source)
+        derived = None
+        if isinstance(target, Derived):
+            derived, target = target, target.column
         target = table.target if table and target is None else target
         if target is None:
             raise TableError("Name the column to predict, as in Tree(frame, target).")
@@ -54,7 +59,10 @@ class Inputs(NamedTuple):
                 roles.need_features(others, left_out, target)
             names = [name for name in others if name not in left_out]
         readings = {name: column.reading for name, column in table.columns.items()} if table else {}
-        return cls(frame, readings, target, names, weight, left_out)
+        if derived:
+            target = derived.name(frame.columns)
+            frame[target] = derived.for_training(frame[derived.column])
+        return cls(frame, readings, target, names, weight, left_out, derived)
 
     @property
     def suits_regression(self) -> bool:

@@ -11,6 +11,7 @@ from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.tables import Table
+from treestep.tables.derived import Derived
 from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.arrays.splits import threshold_of
@@ -47,7 +48,7 @@ class Tree:
     def __init__(
         self,
         frame: pd.DataFrame | Table,
-        target: str | None = None,
+        target: str | Derived | None = None,
         features: Sequence[str] | None = None,
         *,
         weight: str | None = None,
