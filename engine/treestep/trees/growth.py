@@ -4,6 +4,7 @@ A leaf also stays one if the search finds no split that helps and that the setti
 `max_leaf_nodes`, `ccp_alpha` and `confidence` act afterwards: see `pruning` and `estimates`.
 """
 
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -13,13 +14,18 @@ from treestep.base.progress import Progress
 from treestep.trees.arrays.frontier import Frontier
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.dataset import Dataset
+from treestep.trees.lottery import Lottery
 from treestep.trees.search import best_splits
 from treestep.trees.settings import Settings, Stop, in_rows
 from treestep.trees.summary import Summary
 
 
 def grow(
-    nodes: Nodes, settings: Settings, levels: int | None = None, progress: Progress | None = None
+    nodes: Nodes,
+    settings: Settings,
+    levels: int | None = None,
+    progress: Progress | None = None,
+    lottery: Lottery | None = None,
 ) -> Nodes:
     """Add `levels` levels to a tree, or as many as the rules allow."""
     leaves = open_leaves(nodes, settings)
@@ -27,7 +33,7 @@ def grow(
         return nodes
     frontier = Frontier(nodes, settings, leaves, levels=levels)  # the leaves whose turn it is
     for done in count(1):
-        children, depth = frontier.split(*frontier.search(best_splits))
+        children, depth = frontier.split(*frontier.search(partial(best_splits, lottery=lottery)))
         still_open = is_open(nodes.data, settings, children, depth)
         if done == levels or not still_open.any():
             break

@@ -23,14 +23,15 @@ from treestep.trees.arrays.level import Level, Sums
 from treestep.trees.arrays.listing import Listing
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.criterion import TIE
+from treestep.trees.lottery import Lottery
 from treestep.trees.question import NO, STAY, UNSEEN, YES
 
 
-def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
+def best_splits(level: Level, lottery: Lottery | None = None) -> tuple[Ints, Splits, Floats]:
     """The nodes that a split helps, the best question of each, and its rows × gain."""
     candidates = Listing(level)
-    if level.settings.has_final:
-        leaders, merit = finalists(level, candidates)
+    if level.settings.has_final or lottery:
+        leaders, merit = finalists(level, candidates, lottery)
     else:  # Score them all. Keep those that gain something, and that none before them has beaten.
         leaders = candidates.leaders_by_node(partial(score, level))
         merit = leaders.gain
@@ -42,12 +43,14 @@ def best_splits(level: Level) -> tuple[Ints, Splits, Floats]:
     return best.node, questions, improve
 
 
-def finalists(level: Level, candidates: Listing) -> tuple[Cuts, Floats]:
-    """For C4.5: each column's candidate with the highest gain, if it may win, and its merit."""
+def finalists(level: Level, candidates: Listing, lottery: Lottery | None) -> tuple[Cuts, Floats]:
+    """For C4.5 or a forest: each column's candidate of highest gain, if it may win; its merit."""
     batches, n_cuts = candidates.leaders_by_column(partial(score, level))
     leaders = Cuts.joined(batches)
     information = np.concatenate([[], *(c45.split_information(c.sizes(level)) for c in batches)])
     chosen = winners(leaders, leaders.column * level.size + leaders.node)
+    if lottery:
+        chosen = chosen[lottery.admits(level, leaders.pick(chosen))]
     best = leaders.pick(chosen)
     n_cuts, rows = n_cuts[best.column, best.node], level.summary.n.take(best.node)
     final = c45.final(level.settings, best.node, best.gain, n_cuts, rows, information[chosen])

@@ -22,6 +22,7 @@ from treestep.trees.dataset import Dataset
 from treestep.trees.estimates import pruned_by_estimates
 from treestep.trees.growth import grow
 from treestep.trees.inputs import Inputs
+from treestep.trees.lottery import Lottery
 from treestep.trees.node import Node
 from treestep.trees.pruning import pruned, pruning_path, trimmed
 from treestep.trees.pruning_curve import PruningCurve, cross_validate_pruning
@@ -162,12 +163,12 @@ class Tree:
         tree._whole = tree._nodes
         return tree
 
-    def _completed(self, progress: Progress | None = None) -> Nodes:
+    def _completed(self, progress: Progress | None = None, lottery: Lottery | None = None) -> Nodes:
         """The nodes after growing on from here to the end. These nodes keep their numbers."""
         if self._whole is None:
             settings, budget = self.settings, self.settings.max_leaf_nodes
             levels = None if budget is None else max(budget - self.n_leaves, 1)
-            nodes = grow(self._nodes, settings, levels, progress)
+            nodes = grow(self._nodes, settings, levels, progress, lottery)
             if settings.looks_ahead:
                 fixed = np.pad(self._nodes.is_split, (0, len(nodes) - len(self._nodes)))
                 nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, fixed))
@@ -289,6 +290,8 @@ class Tree:
         return self.settings if cost is None else replace(self.settings, ccp_cost=cost)
 
 
-def grown_on(data: Dataset, settings: Settings) -> Tree:
+def grown_on(data: Dataset, settings: Settings, lottery: Lottery | None = None) -> Tree:
     """A whole tree, on a table that is already in a tree's terms."""
-    return object.__new__(Tree)._begin(Nodes.root(data, settings), settings).grow()
+    root = object.__new__(Tree)._begin(Nodes.root(data, settings), settings)
+    root._completed(lottery=lottery)  # which the root keeps
+    return root.grow()

@@ -41,6 +41,7 @@ class ExperimentsState(Part):
     tab: Kept[str] = ""
     on_example: Kept[dict[str, bool]] = field(default_factory=dict)  # by experiment
     trees: Kept[Annotated[int, Meta(ge=1, le=MOST_TREES)]] = 25  # that are averaged
+    columns: Kept[Annotated[int, Meta(ge=0)]] = 0  # that each of their nodes draws; 0 for all
     edits: dict[bool, Change] = field(default_factory=dict)  # by whether they are to the example
     edited: tuple[Table, Setup] | None = None  # what the edits to the visitor's table were for
 

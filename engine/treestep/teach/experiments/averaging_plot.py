@@ -1,4 +1,4 @@
-"""The regions of many trees together, and their held-out score against their number."""
+"""The regions of many trees together, and their scores against their number."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -85,14 +85,16 @@ def key(forest: Forest) -> list[str]:
 
 def score_figure(forest: Forest, n: int, height: int = 420) -> go.Figure:
     regression, scores = forest.single.data.regression, forest.scores
+    out_of_bag = [found.score for found in forest.out_of_bag]
     counts = list(range(1, len(scores) + 1))
 
-    def line(name: str, x: list[int], y: list[float], **style: object) -> Trace:
+    def line(name: str, x: list[int], y: Sequence[float | None], **style: object) -> Trace:
         return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, **style}
 
     here = {"mode": "markers", "showlegend": False, "hoverinfo": "skip"}
     traces = [
-        line("bootstrap trees", counts, scores, line={"color": palette.ACCENT, "width": 2}),
+        line("held out", counts, scores, line={"color": palette.ACCENT, "width": 2}),
+        line("out of bag", counts, out_of_bag, line={"color": palette.ACCENT, "dash": "dot"}),
         line(
             "one ordinary tree",
             counts,
@@ -103,7 +105,8 @@ def score_figure(forest: Forest, n: int, height: int = 420) -> go.Figure:
     ]
     formats = {"hoverformat": ".3f"} if regression else {"hoverformat": ".1%", "tickformat": ".1~%"}
     xaxis = axis_layout("Trees", showgrid=False, range=[-3, len(counts) + 4])
-    low, high = (end([*scores, forest.single_score]) for end in (min, max))
+    shown = [*scores, forest.single_score, *(score for score in out_of_bag if score is not None)]
+    low, high = min(shown), max(shown)
     margin = max((high - low) / 20, 0.02)  # so that one row more or less does not look like a leap
     span = [low - margin, min(high + margin, 1.002)]
     yaxis = axis_layout("R²" if regression else "Accuracy", range=span, **formats)

@@ -26,8 +26,13 @@ def sample_note(used: int, n_rows: int) -> list[str]:
     return [f"This uses a random {used:,} of {n_rows:,} rows."] if used < n_rows else []
 
 
+def draws(n: int, seed: int, number: int) -> Ints:
+    """Which of `n` individuals a bootstrap draws."""
+    return np.random.RandomState([seed, number]).randint(n, size=n)
+
+
 def resample(data: Dataset, seed: int, number: int) -> Dataset:
     """A bootstrap: as many rows as the table has, drawn from it with replacement."""
     rows, weight = individuals(data)
-    drawn = np.random.RandomState([seed, number]).randint(len(rows), size=len(rows))
+    drawn = draws(len(rows), seed, number)
     return data.reweighted(np.bincount(rows[drawn], weight[drawn], len(data.y)).astype(float))
