@@ -144,7 +144,8 @@ def measure_pages(seed: int) -> Iterator[Row]:
             return time.perf_counter() - start - 0.1
 
         yield "Grow fully", rested(button(page, "Grow fully"))
-        for name in "Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice":
+        pages = "Build Data Boundaries Evaluate Predict Experiments Lessons Practice"
+        for name in pages.split():
             if name != "Build":
                 yield name, rested(page.get_by_role("link", name=name, exact=True).first)
             for tab in page.get_by_role("tab").all()[1:]:

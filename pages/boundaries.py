@@ -1,6 +1,4 @@
-"""Boundaries: the regions that a tree draws as it grows, and how large to let it grow."""
-
-from dataclasses import replace
+"""Boundaries: the regions that a tree draws as it grows."""
 
 import streamlit as st
 
@@ -26,14 +24,12 @@ def show() -> None:
     said = st.container()
     with st.container(key="boundaries-tabs"):
         tabs = widgets.tabs(TABS, own(), on_change=state.hush)
-    for tab, (draw, setting) in zip(tabs, TABS.values(), strict=True):
+    with said:
+        widgets.message(view.about)
+    for tab, draw in zip(tabs, TABS.values(), strict=True):
         if tab.open:
-            view = replace(view, setting=setting or view.setting)
-            with said:
-                widgets.message(view.about)
             with tab, waits.obstacles():
-                if not setting:
-                    choose_setting()
+                choose_setting()
                 draw(view)
 
 

@@ -104,10 +104,10 @@ def boundaries(screen):
     if not tree.features:
         assert screen.app.get("page_link")
         return
-    assert len(list(screen.tabs("Regions"))) == 5
+    assert len(list(screen.tabs("Regions"))) == 2
     if tree.depth:
         screen.choose("radio", "Tree", "My tree from Build")
-        assert len(list(screen.tabs("Regions"))) == 5
+        assert len(list(screen.tabs("Regions"))) == 2
 
 
 def a_slice(screen):
@@ -119,7 +119,7 @@ def a_slice(screen):
     up = screen.all("selectbox", "Up")[0]
     screen._send(id=up.id, string_value=up.options[-1])
     screen.choose("radio", "Tree", "Full tree, sliced")
-    assert len(list(screen.tabs("Regions"))) == 5
+    assert len(list(screen.tabs("Regions"))) == 2
     screen.open_tab("Regions")
     across = screen.all("selectbox", "Across")[0]
     if not screen.all("popover", "Move the slice"):  # the tree asks only about the column across
@@ -127,6 +127,18 @@ def a_slice(screen):
     if tree.depth:
         screen.pop("Move the slice")
         assert screen.all("button", "Typical values")
+
+
+def evaluate(screen):
+    screen.go_to("Evaluate")
+    if not screen.work.tree.features:
+        assert screen.app.get("page_link")
+        return
+    for tab in screen.tabs("Choose the depth"):
+        assert tab.get("plotly_chart") or tab.get("bidi_component") or refuses(tab), tab.label
+    if screen.work.tree.depth:
+        screen.choose("radio", "Tree", "Grown with its settings")
+    screen.pop("Test table")
 
 
 def predict(screen):
@@ -155,7 +167,7 @@ def practice(screen):
     assert screen.all("download_button", "Worksheet") or refuses(screen.app)
 
 
-VIEWS = build, data, experiments, boundaries, a_slice, predict, practice
+VIEWS = build, data, experiments, boundaries, a_slice, evaluate, predict, practice
 
 
 def tour(work, views=VIEWS):

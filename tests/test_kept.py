@@ -10,13 +10,14 @@ from treestep.session.steps import GrowLevel
 from treestep.session.work import Recipe, Work
 
 NAMES = {
-    "boundaries": "tab scopes folds shuffles held",
+    "boundaries": "tab scopes held",
     "build": "tab export_as all_candidates guess_first revealed",
     "data": "tab column draft",
+    "evaluate": "tab scope rows cost folds shuffles sizes",
     "experiments": "tab on_example trees",
     "lessons": "place response",
     "practice": "tab source skill numbers attempts homework",
-    "predict": "mode number typed rows options",
+    "predict": "mode number typed",
 }
 ODD = {"body mass": "x", "key": "gini", "number": 99, "source": "gone", "Penguins": "x"}
 

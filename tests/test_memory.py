@@ -147,7 +147,7 @@ def test_pages_refuse_in_a_sentence_and_keep_the_work(leave, work, monkeypatch):
     monkeypatch.setattr(memory, "SLIGHT", MB)
     screen = Screen(work := work.select("R"))  # a node that is not yet ranked
     leave(0)
-    for title in "Boundaries", "Experiments", "Predict", "Data", "Build":
+    for title in "Boundaries", "Evaluate", "Experiments", "Predict", "Data", "Build":
         screen.go_to(title)
         if title in ("Boundaries", "Build"):
             assert any("MB to spare" in html.proto.body for html in screen.app.get("html")), title

@@ -16,7 +16,16 @@ from pages.shared import budget, inputs, state, storage, widgets
 from treestep.base.memory import NoRoomError
 from treestep.draw import stage
 
-TITLES = ("Build", "Data", "Boundaries", "Predict", "Experiments", "Lessons", "Practice")
+TITLES = (
+    "Build",
+    "Data",
+    "Boundaries",
+    "Evaluate",
+    "Predict",
+    "Experiments",
+    "Lessons",
+    "Practice",
+)
 _SHEETS = (
     Path(treestep.draw.__file__).with_name("pictures.css"),
     stage.STYLE,

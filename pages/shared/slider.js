@@ -1,4 +1,4 @@
-// A slider over stages that the server has sent all at once. It shows a stage's tree or tables,
+// A slider over stages that the server has sent all at once. It shows a stage's tree,
 // and moves a Plotly chart on the page to the frame of the same place.
 import { chartIn, hasFrame, drawnSize } from "./plotly_private.js";
 import { note as remember, recall } from "./notes.js";
@@ -62,11 +62,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     status.textContent = stage.status;
     note.textContent = stage.note ?? "";
     input.setAttribute("aria-valuetext", `${stage.value}: ${stage.status}. ${note.textContent}`.trim());
-    if (stage.html) panel.innerHTML = `<div class="ts-report">${stage.html}</div>`;
-    else { // the regions come first; the tree follows when the slider rests for a moment
-      clearTimeout(resting);
-      resting = setTimeout(showTree, panel.firstChild ? REST : 0, stage.tree);
-    }
+    clearTimeout(resting); // the regions come first; the tree follows when the slider rests
+    resting = setTimeout(showTree, panel.firstChild ? REST : 0, stage.tree);
   };
   const move = (to) => {
     input.value = to;

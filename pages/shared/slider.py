@@ -36,8 +36,8 @@ def stage_slider(
 ) -> None:
     """It moves the chart whose key is `chart` to the frame named by the stage's place.
 
-    A stage has a `value` and a `status` as text, perhaps a `note`, and either a `tree` from
-    `widgets.tree_picture` or escaped `html`. "Use in Build" hands its place to `on_use`.
+    A stage has a `value` and a `status` as text, perhaps a `note`, and a `tree` from
+    `widgets.tree_picture`. "Use in Build" hands its place to `on_use`.
     """
     key = f"{chart}-slider"
 

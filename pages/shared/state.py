@@ -26,6 +26,7 @@ from treestep.session.steps import Step
 from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
 from treestep.trees.settings import StoppedError
+from treestep.trees.tree import Tree
 
 T = TypeVar("T")
 
@@ -165,6 +166,13 @@ def change(setup: Setup, table: Table | None = None) -> None:
     with refusals(), progress("Replaying your steps") as report:
         after = current().with_setup(setup, table, report)
         commit(after, commentary.narrate_change(current(), after))
+
+
+def take(make: Callable[[Progress], Tree], setting: str) -> None:
+    """Build gets the very tree that another page shows, which has its size by this setting."""
+    with refusals(), progress("Taking the tree to Build") as report:
+        after = current().holding(make(report), report)
+        commit(after, commentary.narrate_taking(current(), after, setting))
 
 
 def back() -> None:

@@ -65,17 +65,11 @@ def test_the_slider_redraws_with_no_word_to_the_server(page, fresh_server, tmp_p
 
 def test_choosing_a_size_and_taking_it_to_build(page, server):
     visit(page, f"{server}/boundaries")
-    page.get_by_role("slider").press("ArrowRight")
-    open_tab(page, "Errors and importances")
-    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile("^3:"))
-    cells = page.get_by_role("table", name="Confusion matrix of training rows").get_by_role("cell")
-    assert sum(map(int, cells.all_inner_texts())) == 344
-    expect(page.get_by_role("table", name="Feature importances")).to_contain_text("bill length")
-
     open_tab(page, "Side by side")
     expect(page.get_by_role("figure", name="The regions at max_depth")).to_have_count(7)
 
-    open_tab(page, "Prune")
+    open_tab(page, "Regions")
+    press(page, "ccp_alpha", "radio")
     slider = page.get_by_role("slider", name="ccp_alpha")
     slider.press("End")
     expect(page.get_by_text("Only the root is left.")).to_be_visible()
@@ -85,11 +79,6 @@ def test_choosing_a_size_and_taking_it_to_build(page, server):
     slider.press("ArrowLeft")
     page.get_by_role("button", name="Use in Build").click()
     expect(page.get_by_text("Build now has ccp_alpha = ")).to_be_visible()
-
-    open_tab(page, "Choose the depth")
-    expect(page.get_by_text("Trees grown on “bill length” and “flipper length”")).to_be_visible()
-    page.get_by_role("button", name="Use max_depth 2 in Build").click()
-    expect(page.get_by_text("Build now has max_depth = 2.")).to_be_visible()
     go_to(page, "Build")
     expect(page.get_by_text("depth 2 · 3 leaves")).to_be_visible()
 
@@ -152,5 +141,3 @@ def test_columns_and_slices_last_as_long_as_the_table(page, server):
     go_to(page, "Boundaries")
     expect(page.locator(".xtitle")).to_have_text("<b>weight</b>")
     expect(page.locator(".ts-status")).to_contain_text("R²")
-    open_tab(page, "Errors and importances")
-    expect(page.locator(".ytitle")).to_have_text("actual − predicted")

@@ -52,7 +52,7 @@ def test_the_main_job_on_an_uploaded_table(page, server):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "data", "boundaries", "predict", "experiments", "lessons", "practice"]
+    "name", ["", "data", "boundaries", "evaluate", "predict", "experiments", "lessons", "practice"]
 )
 def test_each_address_opens_on_a_fresh_server(page, fresh_server, name):
     visit(page, f"{fresh_server()}/{name}")

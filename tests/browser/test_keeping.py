@@ -109,10 +109,8 @@ def test_a_refresh_keeps_each_page_as_it_was(page, server):
 
     go_to(page, "Boundaries")
     choose(page, "Up", "body mass")
-    open_tab(page, "Errors and importances")
     page.get_by_role("slider", name="max_depth").press("ArrowRight")
     refresh(page)
-    expect(page.get_by_role("tab", selected=True)).to_have_text("Errors and importances")
     expect(box(page, "Up")).to_have_value("body mass")
     expect(page.get_by_role("slider", name="max_depth")).to_have_value("2")
 

@@ -95,6 +95,10 @@ def test_the_other_pages_fit_a_projector(new_page, server, size, query, source):
     for tab in tabs(page):
         room.look(tab)
 
+    go_to(page, "Evaluate")
+    for tab in tabs(page):
+        room.look(tab)
+
     go_to(page, "Predict")
     room.look("Predict")
     press(page, "Blank row")
@@ -121,7 +125,7 @@ def test_nothing_is_wider_than_a_phone(new_page, server):
         for where in places:
             faults[where] = too_wide(page, TREE)
 
-    for name in "boundaries", "experiments":
+    for name in "boundaries", "evaluate", "experiments":
         look(tabs(visit(page, f"{server}/{name}?{CLASSES}")))
     visit(page, f"{server}/predict?{CLASSES}")
     look(["Predict"])

@@ -60,7 +60,8 @@ def edit(page, rng):
 
 def use_in_build(page, rng):
     go_to(page, "Boundaries")
-    open_tab(page, rng.choice(["Regions", "Prune"]))
+    if rng.random() < 0.5:
+        press(page, "ccp_alpha", "radio")
     page.get_by_role("slider").first.press("ArrowRight")
     press(page, "Use in Build")
     leaves = said(page).inner_text().partition("this tree of ")[2].partition(".")[0]

@@ -21,6 +21,8 @@ from treestep.draw.stages import (
     leaf_size_stages,
     pruning_stages,
 )
+from treestep.trees.assessment import assess
+from treestep.trees.scores import Sample
 
 
 def table(n=200, classes=3):
@@ -28,6 +30,10 @@ def table(n=200, classes=3):
     frame = pd.DataFrame(rng.integers(0, 10_000, (n, 2)) / 8, columns=["a", "b"])
     amount = (frame["a"] - frame["b"]) / 500 + rng.normal(size=n)
     return frame.assign(amount=amount, y=pd.qcut(amount, classes, labels=False))
+
+
+def on(tree, held_out=False):
+    return assess(tree, Sample(tree.data.y, tree.data.held if held_out else tree.data.weight))
 
 
 def regressor(frame, **options):
@@ -126,7 +132,7 @@ def test_the_curve_shows_the_folds_scores():
 def test_a_tiny_table_says_what_the_folds_could_not_do():
     tree = Tree(pd.DataFrame({"x": [1, 1, 1, 1], "y": list("aaab")}), "y")
     curve = tree.cross_validate()
-    notes = " ".join(curves.fold_notes(tree, curve, 5))
+    notes = " ".join(curves.fold_notes(tree, curve.n_folds, 5))
     assert "too small for 5 folds" in notes
     assert "2 classes have too few rows" in notes
     assert curves.curve_verdict(tree, curve)[-1].endswith("no depth beats it.")
@@ -137,7 +143,7 @@ def test_the_confusion_matrix_has_true_classes_down(held_out):
     frame = table()
     tree = Tree(frame, "y", ["a", "b"], max_depth=2, held_out=0.3).grow()
     part = frame[(tree.data.held > 0) == held_out]
-    cells = re.findall(r'">(\d+)</td>', report.confusion_html(tree, held_out))
+    cells = re.findall(r'">(\d+)</td>', report.confusion_html(on(tree, held_out), "some"))
     assert list(map(int, cells)) == confusion_matrix(part["y"], tree.predict(part)).ravel().tolist()
 
 
@@ -146,7 +152,8 @@ def test_many_classes_get_their_worst_mistakes_listed():
     tree = Tree(frame, "y", ["a", "b"], criterion="gini", max_depth=2).grow()
     counts = confusion_matrix(frame["y"], tree.predict(frame))
     wrong = sorted(counts[~np.eye(19, dtype=bool)], reverse=True)
-    assert list(map(int, re.findall(r"<td>(\d+)</td>", report.confusion_html(tree)))) == wrong[:15]
+    html = report.confusion_html(on(tree), "training")
+    assert list(map(int, re.findall(r"<td>(\d+)</td>", html))) == wrong[:15]
 
 
 def test_importances_are_in_order_and_escaped():
@@ -164,10 +171,9 @@ def test_many_unused_columns_take_one_line():
 
 def test_residuals_are_actual_less_predicted():
     frame = table()
-    trees = [regressor(frame, max_depth=depth).grow() for depth in (1, 3)]
-    figure = report.residual_figure(trees)
-    rows = frame.iloc[np.array(figure.data[0].customdata) - 1]
+    tree = regressor(frame, max_depth=3).grow()
+    (drawn,) = report.residual_figure(on(tree)).data
+    rows = frame.iloc[np.array(drawn.customdata) - 1]
     assert len(rows) == len(frame)
-    for tree, drawn in zip(trees, figure.frames, strict=True):
-        assert drawn.data[0].x == pytest.approx(tree.predict(rows))
-        assert drawn.data[0].y == pytest.approx(rows["amount"].to_numpy() - tree.predict(rows))
+    assert drawn.x == pytest.approx(tree.predict(rows))
+    assert drawn.y == pytest.approx(rows["amount"].to_numpy() - tree.predict(rows))

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from treestep.base import wording
@@ -11,6 +10,7 @@ from treestep.draw import palette
 from treestep.draw.axes import CLEAR, Trace, axis_layout, figure
 from treestep.draw.marks import tint
 from treestep.explain import phrases
+from treestep.trees.sampling import never_held
 from treestep.trees.tree import Tree
 from treestep.trees.validation import DepthCurve
 
@@ -26,17 +26,15 @@ def curve_figure(tree: Tree, curve: DepthCurve, height: int = 420) -> go.Figure:
 
     def mark(name: str, at: int, **marker: Any) -> Trace:
         place = mean[curve.depths.index(at)]
-        return _line(name, [at], [place], mode="markers", marker=marker, hoverinfo="skip")
+        return line(name, [at], [place], mode="markers", marker=marker, hoverinfo="skip")
 
     ring = {"color": CLEAR, "size": 24, "line": {"color": palette.ACCENT, "width": 2}}
     traces = [
-        _line("training", depth, frame["train_score"].to_numpy(), line=grey | {"dash": "dash"}),
-        _line("cross-validated", depth, mean, line={"color": palette.ACCENT, "width": 3}),
-        _line(
-            "± 1 SD over folds", [*depth, *depth[::-1]], [*high, *low[::-1]], mode="none", **band
-        ),
-        _line(
-            f"guessing the {_usual(tree)}",
+        line("training", depth, frame["train_score"].to_numpy(), line=grey | {"dash": "dash"}),
+        line("cross-validated", depth, mean, line={"color": palette.ACCENT, "width": 3}),
+        line("± 1 SD over folds", [*depth, *depth[::-1]], [*high, *low[::-1]], mode="none", **band),
+        line(
+            f"guessing the {usual_guess(tree)}",
             ends,
             [curve.baseline] * 2,
             mode="lines",
@@ -69,39 +67,33 @@ def curve_verdict(tree: Tree, curve: DepthCurve) -> list[str]:
     if best == max(curve.depths):
         said.append("That is the deepest tried, so a deeper tree may do better still.")
     useless = ", and no depth beats it" if scores[best] <= curve.baseline + 1e-12 else ""
-    said.append(
-        f"Always guessing the {_usual(tree)} scores {phrases.score(tree, curve.baseline)}{useless}."
-    )
+    guessed = phrases.score(tree, curve.baseline)
+    said.append(f"Always guessing the {usual_guess(tree)} scores {guessed}{useless}.")
     return said
 
 
-def fold_notes(tree: Tree, curve: DepthCurve, asked: int) -> list[str]:
-    """How the rows were dealt into folds, and what that could not do."""
-    data, n = tree.data, curve.n_folds
+def fold_notes(tree: Tree, n: int, asked: int) -> list[str]:
+    """How the rows were dealt into `n` folds, and what that could not do."""
+    data = tree.data
     kept = "" if data.regression else ", each with the same mix of classes"
     notes = [f"{n} shuffled folds{kept}. Each is scored by a tree grown on the others."]
     if n < asked:
         notes.append(f"The table is too small for {asked} folds.")
     if tree.data.held.any():
         notes.append("Held-out rows take no part.")
-    counts = [] if data.regression else tree.node().summary.value
+    if tree.data.held.any() and (kept_whole := never_held(data)):
+        notes.append(f"Too rare to hold out: {wording.listed([*map(wording.quoted, kept_whole)])}.")
+    counts = [] if data.regression else np.bincount(data.y, data.weight).tolist()
     if rare := sum(1 for count in counts if 0 < count < n):
         classes = wording.counted(rare, "class has", "classes have")
         notes.append(f"{classes} too few rows to be in every fold.")
     return notes
 
 
-def curve_table(tree: Tree, curve: DepthCurve) -> pd.DataFrame:
-    """The curve's numbers as text."""
-    names = {"train_score": "training", "cv_score": "cross-validated", "cv_std": "SD over folds"}
-    frame = curve.frame.set_index("depth").rename(columns=names)
-    return frame.map("{:.3f}".format if tree.data.regression else wording.percent)
-
-
-def _usual(tree: Tree) -> str:
+def usual_guess(tree: Tree) -> str:
     return "mean" if tree.data.regression else "majority"
 
 
-def _line(name: str, x: Any, y: Any, **style: Any) -> Trace:
+def line(name: str, x: Any, y: Any, **style: Any) -> Trace:
     at = {"x": np.asarray(x, dtype=float), "y": np.asarray(y, dtype=float)}
     return {"type": "scatter", "name": name, "mode": "lines+markers", **at, **style}

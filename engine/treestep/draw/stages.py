@@ -102,7 +102,7 @@ def pruning_stages(tree: Tree) -> list[Stage]:
     for i, after in pairwise([*places, len(begins)]):
         tied = slice(begins[i] + 1, begins[min(i + 1, len(begins) - 1)] + 1)
         low, high, own = alpha[begins[i]], min(alpha[tied], default=np.inf), tree.settings.ccp_alpha
-        value = own if low <= own < high / (1 + 1e-9) else _round_up(low, high)
+        value = own if low <= own < high / (1 + 1e-9) else round_up(low, high)
         going = tuple(sorted((Node(tree, i).path for i in nodes[tied].tolist()), key=len))
         stages.append(Stage(value, tree.prune(value), going, after - i - 1))
     return stages
@@ -116,7 +116,7 @@ def _thinned(count: int) -> Sequence[int]:
     return [count - round(place) for place in from_end[::-1]]
 
 
-def _round_up(low: float, high: float) -> float:
+def round_up(low: float, high: float) -> float:
     """A short number from `low` up that stays clear of `high`."""
     for digits in range(2, 12):
         short = float(Context(digits, ROUND_CEILING).create_decimal(f"{low:.12g}"))

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from treestep.base import memory
-from treestep.base.arrays import Bools, Floats
+from treestep.base.arrays import Bools
 from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
-from treestep.base.kinds import Kind, holds_durations
 from treestep.base.wording import counted, listed, quoted
 from treestep.explain import phrases
 from treestep.export import spreadsheet
@@ -23,7 +22,6 @@ from treestep.tables.grid import Grid
 from treestep.tables.layout.find import find_layout
 from treestep.tables.like import expected_names
 from treestep.trees import scores
-from treestep.trees.features import Feature
 from treestep.trees.question import UNSEEN
 from treestep.trees.survey import routed
 from treestep.trees.tree import Tree
@@ -82,20 +80,12 @@ class Predictions:
     def score(self) -> str:
         """How well the tree did, if the table has the answers."""
         data = self.tree.data
-        if (answers := data.targets_in(self.frame)) is None:
+        try:
+            known = scores.Sample.of(data, self.frame)
+        except TableError:
             return ""
-        if data.regression:
-            y = _numbers(answers)
-            known = np.isfinite(y)
-        else:
-            y = Feature(data.target, Kind.CATEGORY, data.labels).encode(answers)
-            known = ~np.isnan(y)
-        weight, weighted = known.astype(float), ""
-        if data.weight_column is not None and data.weight_column in self.frame:
-            weight *= np.nan_to_num(_numbers(self.frame[data.weight_column]), posinf=0).clip(0)
-            weighted = f", weighted by {quoted(data.weight_column)}"
-        if not weight.any():
-            return ""
+        y, weight, has_weights = known.y, known.weight, data.weight_column in self.frame
+        weighted = f", weighted by {quoted(data.weight_column)}" * has_weights
         score = scores.score(replace(data, y=y), self._routed.predicted, weight)
         rows = f"the {counted((weight > 0).sum(), 'row')} with {quoted(data.target)}"
         text = f"{phrases.score(self.tree, score)}{'' if data.regression else ' right'}"
@@ -164,8 +154,3 @@ class Predictions:
         while any(f"{name}{suffix}".casefold() in used for name in added):
             suffix = f" ({(copy := copy + 1)})"
         return pd.DataFrame(added).add_suffix(suffix)
-
-
-def _numbers(column: pd.Series) -> Floats:
-    reading = Feature(str(column.name), Kind.NUMBER, duration=holds_durations(column))
-    return reading.read(column).values.astype(float)

@@ -133,6 +133,6 @@ def _work(
         if _questions(work := replayed()) == record.questions:
             return replace(work, display=display)
     # The questions are the tree, whatever this release makes of the steps.
-    root = replace(Work.start(table, format.read_setup(record.setup)), recipe=recipe)
+    root = replace(format.read_root(record.setup, table), recipe=recipe)
     work = root.replay([Lay(read_structure(record.questions))])
     return replace(work, display=display).select(record.node)

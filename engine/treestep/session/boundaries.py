@@ -12,9 +12,8 @@ from treestep.draw.stages import Stage
 from treestep.explain import narration
 from treestep.session.steps import GrowFully, Step, carry_over
 from treestep.session.work import Setup, Work
-from treestep.trees.settings import Settings, in_rows
+from treestep.trees.settings import ALGORITHMS, Settings, in_rows
 from treestep.trees.tree import Tree
-from treestep.trees.validation import DepthCurve
 
 OWN, ALL, BUILT = "On these columns", "Full tree, sliced", "My tree from Build"
 DEPTH, LEAF_SIZE, LEAF_COUNT, ALPHA = VARIED = (
@@ -44,22 +43,12 @@ class View:
         return wording.listed([wording.quoted(wording.clipped(name, 40)) for name in names])
 
     @property
-    def omits_features(self) -> bool:
-        return len(self.tree.features) < len(self.work.tree.features)
-
-    @property
     def about(self) -> str:
         if self.scope == BUILT:
             return "The tree that you have made on Build, as far as it goes."
-        usual = vars(Settings(self.tree.settings.criterion))
-        changed = [
-            f"{name} = {value}"
-            for name, value in vars(self.work.setup.settings).items()
-            if name != self.setting and value != usual[name]
-        ]
-        only = " only" * self.omits_features
-        by = f"{self.columns}{only}, by {self.tree.settings.measure.name}"
-        return f"A tree grown on {by}{', with ' * bool(changed)}{wording.listed(changed)}."
+        only = " only" * (len(self.tree.features) < len(self.work.tree.features))
+        by = grown_by(self.work.setup.settings, self.setting)
+        return f"A tree grown on {self.columns}{only}, {by}."
 
     @property
     def grounds(self) -> tuple[object, ...]:
@@ -123,9 +112,18 @@ class View:
         stop = f" Pictures stop at {MOST_LEAVES:,} leaves."
         return meaning + stop * (cut_short or 2 * largest.n_leaves > MOST_LEAVES)
 
-    def curve(self, depths: list[Stage], folds: int, seed: int, report: Progress) -> DepthCurve:
-        deepest = max(int(depths[-1].value), LECTURE_DEPTH)
-        return self.tree.cross_validate(range(1, deepest + 1), folds, seed, report)
+
+def grown_by(settings: Settings, but: str = "") -> str:
+    """The algorithm or the measure, and the settings that are not its own, `but` one."""
+    named = settings.algorithm in ("id3", "c4.5")
+    usual = vars(Settings(settings.criterion)) | ALGORITHMS[settings.algorithm or "cart"]
+    changed = [
+        f"{name} = {value}"
+        for name, value in vars(settings).items()
+        if name not in (but, "criterion") and value != usual[name]
+    ]
+    by = str(settings.algorithm).upper() if named else settings.measure.name
+    return f"by {by}{', with ' * bool(changed)}{wording.listed(changed)}"
 
 
 def scopes(work: Work, drawn: tuple[str, ...]) -> list[str]:

@@ -20,6 +20,7 @@ from treestep.session.format_steps import read_step, write_step
 from treestep.session.steps import GrowFully, GrowLevel, Lay, Prune, Split, Step
 from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
+from treestep.trees.sampling import never_held
 from treestep.trees.settings import Settings
 from treestep.trees.survey import has_empty_leaf
 
@@ -60,6 +61,7 @@ class SetupRecord(Struct, omit_defaults=True):
     confidence: float | None = None
     log: bool = False
     above: float | None = None
+    rare_stay: bool = False
 
 
 class WorkRecord(Struct):
@@ -117,7 +119,7 @@ def check_version(version: object, newest: int) -> None:
 
 def needs_version_3(work: Work) -> bool:
     """Other work is written in an older version, so that older releases open it too."""
-    record, usual = write_setup(work.setup), SetupRecord.__struct_defaults__
+    record, usual = _setup_of(work), SetupRecord.__struct_defaults__
     return (
         msgspec.structs.astuple(record)[-len(usual) :] != usual
         or record.criterion in ("gain_ratio", "misclassification")
@@ -150,8 +152,27 @@ def read_setup(record: SetupRecord) -> Setup:
     )
 
 
+def _setup_of(work: Work) -> SetupRecord:
+    """`rare_stay` is written only where it can matter."""
+    stay = work.setup.held_out != work.setup.rare_held_at and _has_rare_class(work)
+    return msgspec.structs.replace(write_setup(work.setup), rare_stay=stay)
+
+
+def _has_rare_class(work: Work) -> bool:
+    return bool(work.setup.held_out and never_held(work.tree.data))
+
+
+def read_root(record: SetupRecord, table: Table, lender: Work | None = None) -> Work:
+    """A `lender` is other work on that table, whose sorted columns may serve again."""
+    setup = read_setup(record)
+    root = lender.reset().with_setup(setup) if lender else Work.start(table, setup)
+    if record.rare_stay or not _has_rare_class(root):
+        return root
+    return root.with_setup(replace(setup, rare_held_at=setup.held_out))
+
+
 def write_work(work: Work) -> WorkRecord:
-    return WorkRecord(write_setup(work.setup), [*map(write_step, work.steps)], work.selected)
+    return WorkRecord(_setup_of(work), [*map(write_step, work.steps)], work.selected)
 
 
 def read_work(
@@ -162,16 +183,12 @@ def read_work(
     progress: Progress | None = None,
     lender: Work | None = None,
 ) -> Work:
-    """Replay a record on its table, unless that would take more than `most` effort.
-
-    A `lender` is other work on that table, whose sorted columns may serve again.
-    """
+    """Replay a record on its table, unless that would take more than `most` effort."""
     setup = read_setup(record.setup)
     check_effort(len(record.steps), most)
     steps = [read_step(line) for line in record.steps]
     check_effort(effort(steps, setup), most)
-    root = lender.reset().with_setup(setup) if lender else Work.start(table, setup)
-    work = replace(root, recipe=recipe)
+    work = replace(read_root(record.setup, table, lender), recipe=recipe)
     for done, step in enumerate(steps):
         try:
             work = work.replay([step], _part(progress, done, len(steps)))

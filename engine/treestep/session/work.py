@@ -66,6 +66,7 @@ class Setup:
     settings: Settings = field(default_factory=Settings)
     log: bool = False  # predict the target's logarithm
     above: float | None = None  # or whether it is above this
+    rare_held_at: float = 0.0  # the share at which a link or a file holds out even a rare class
 
     @classmethod
     def proposed(cls, table: Table) -> "Setup":
@@ -97,6 +98,7 @@ class Setup:
             weight=self.weight,
             held_out=self.held_out,
             seed=self.seed,
+            hold_out_rare=self.held_out == self.rare_held_at,
             **asdict(self.settings),
         )
 

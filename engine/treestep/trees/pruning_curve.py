@@ -18,25 +18,18 @@ from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
 from treestep.trees.growth import grow
 from treestep.trees.pruning import ends_of_ties, trimmed, weakest_links
-from treestep.trees.scores import spread
+from treestep.trees.scores import Sample, loss, spread
 from treestep.trees.settings import Settings
-from treestep.trees.validation import Folds, parts_of, standard_error
+from treestep.trees.validation import ErrorCurve, Folds, parts_of
 
 
 @dataclass(frozen=True, eq=False)
-class PruningCurve:
-    """A step for each size of tree, the largest first.
-
-    An error is the share of rows that are misclassified, or the MSE. A score is accuracy, or R².
-    """
+class PruningCurve(ErrorCurve):
+    """With the alpha from which each size holds, and its scores: accuracy, or R²."""
 
     alphas: Floats
-    n_leaves: Ints
-    train_error: Floats  # of the tree on all training rows
-    held_out_error: Floats | None  # of the same tree
-    test_error: Floats  # [fold, step]
-    train: Floats  # as scores
-    test: Floats
+    train: Floats
+    test: Floats  # [fold, step]
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -50,30 +43,19 @@ class PruningCurve:
             }
         )
 
-    @property
-    def best(self) -> int:
-        """The step with the least cross-validated error; of equals, the smallest tree."""
-        return self._smallest_within(0)
-
-    @property
-    def standard_error(self) -> float:
-        """Of the error at the best step."""
-        return standard_error(self.test_error[:, self.best])
-
-    @property
-    def simplest(self) -> int:
-        """The step with the smallest tree within one standard error of the best."""
-        return self._smallest_within(self.standard_error)
-
-    def _smallest_within(self, margin: float) -> int:
-        mean = self.test_error.mean(axis=0)
-        return int(np.flatnonzero(mean <= mean.min() + margin + TIE * mean.max())[-1])
-
 
 def cross_validate_pruning(
-    data: Dataset, settings: Settings, folds: Folds, seed: int, progress: Progress | None = None
+    data: Dataset,
+    settings: Settings,
+    folds: Folds,
+    seed: int,
+    progress: Progress | None = None,
+    unseen: Sample | None = None,
 ) -> PruningCurve:
-    """One fit per fold serves every alpha. Cost-complexity takes the place of any other pruning."""
+    """One fit per fold serves every alpha. Cost-complexity takes the place of any other pruning.
+
+    The `unseen` rows are by default those held out.
+    """
     parts, cost = parts_of(data, folds, seed), settings.ccp_cost
     unpruned = replace(settings, ccp_alpha=0.0, ccp_cost="impurity", confidence=None)
     whole = _Prices(data, unpruned, cost)
@@ -84,15 +66,19 @@ def cross_validate_pruning(
     for done, (train, test) in enumerate(parts, 1):
         if progress:
             progress(done / (len(parts) + 1))
-        errors.append(_Prices(data.reweighted(train), unpruned, cost).errors(test, between))
+        errors.append(
+            _Prices(data.reweighted(train), unpruned, cost).errors(Sample(data.y, test), between)
+        )
         scores.append(_scores(data, test, errors[-1]))
-    train_error = whole.errors(data.weight, alphas)
+    train_error = whole.errors(Sample(data.y, data.weight), alphas)
+    unseen = unseen or (Sample(data.y, data.held) if data.held.any() else None)
     return PruningCurve(
-        alphas,
         1 + whole.total(whole.nodes.leaves_added, alphas),
         train_error,
-        whole.errors(data.held, alphas) if data.held.any() else None,
+        whole.errors(unseen, alphas) if unseen else None,
         np.array(errors),
+        float(np.mean([by_alpha[-1] for by_alpha in errors])),
+        alphas,
         _scores(data, data.weight, train_error),
         np.array(scores),
     )
@@ -117,19 +103,18 @@ class _Prices:
         n_left = np.searchsorted(-self.price[order], -alphas * (1 + 1e-9))
         return np.append(0, amounts[order].cumsum())[n_left]
 
-    def errors(self, weight: Floats, alphas: Floats) -> Floats:
-        """The mean error of the rows with a `weight`: the root's, less what the splits mend."""
-        nodes, rows = self.nodes, np.flatnonzero(weight)
-        y, share, node = nodes.data.y[rows], weight[rows] / weight.sum(), nodes.all_ends[rows]
+    def errors(self, sample: Sample, alphas: Floats) -> Floats:
+        """The mean error of some rows: the root's, less what the splits mend."""
+        nodes, weight, rows = self.nodes, sample.weight, np.flatnonzero(sample.weight)
+        y, share, node = sample.y[rows], weight[rows] / weight.sum(), sample.ends(nodes)[rows]
 
-        def loss(node: Ints) -> Floats:
-            says = nodes.predictions.take(node)
-            return share * ((says - y) ** 2 if nodes.data.regression else says != y)
+        def lost(node: Ints) -> Floats:
+            return share * loss(nodes.data, nodes.predictions.take(node), y)
 
-        at_root, mended = loss(np.zeros_like(node)).sum(), np.zeros(len(nodes))
+        at_root, mended = lost(np.zeros_like(node)).sum(), np.zeros(len(nodes))
         while len(node):  # each row climbs from its leaf
             parent = nodes.parent.take(node)
-            np.add.at(mended, parent, loss(parent) - loss(node))
+            np.add.at(mended, parent, lost(parent) - lost(node))
             y, share, node = y[parent > 0], share[parent > 0], parent[parent > 0]
         left = at_root - self.total(mended, alphas)
         return np.where(left > TIE * at_root, left, 0)

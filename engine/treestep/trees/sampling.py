@@ -38,8 +38,11 @@ def shuffled(data: Dataset, seed: int) -> tuple[Ints, Floats]:
     return rows[order], weight[order]
 
 
-def hold_out(data: Dataset, share: float, seed: int) -> Dataset:
-    """The table with a share of its rows moved from training to `held`."""
+def hold_out(data: Dataset, share: float, seed: int, rare_too: bool = False) -> Dataset:
+    """The table with a share of its rows moved from training to `held`.
+
+    A class is too rare if that would leave none of it to learn from. It stays, unless `rare_too`.
+    """
     if not within(share, 0, 0.9):
         raise TreestepError(f"held_out must be a share from 0 to 0.9, not {share!r}.")
     if not share:
@@ -48,8 +51,19 @@ def hold_out(data: Dataset, share: float, seed: int) -> Dataset:
     held = np.diff(np.floor(np.arange(len(rows) + 1) * share + 0.5)) > 0
     if held.all() or not held.any():
         raise TreestepError(f"With {len(rows)} rows there are too few to hold out {share:.0%}.")
+    if not (data.regression or rare_too):
+        held &= np.isin(data.y[rows], data.y[rows[~held]])
     aside = np.bincount(rows[held], weight[held], len(data.y)).astype(float)
     return replace(data.reweighted(data.weight - aside), held=aside)
+
+
+def never_held(data: Dataset) -> list[str]:
+    """The classes that are all in training."""
+    if data.regression:
+        return []
+    k = len(data.classes)
+    learnt, held = (np.bincount(data.y, part, k) > 0 for part in (data.weight, data.held))
+    return [data.labels[place] for place in np.flatnonzero(learnt & ~held)]
 
 
 def deal_folds(data: Dataset, folds: int, seed: int) -> list[Floats]:

@@ -43,7 +43,8 @@ class Tree:
     like are `left_out`; without a `criterion`, the target decides between classes and numbers.
     `options` are the fields of `Settings`, and `algorithm`: "cart", "id3" or "c4.5", which chooses
     their defaults. `weight` names a column of counts or weights.
-    `held_out` is a share of the rows, drawn with `seed`, that no split gets to see.
+    `held_out` is a share of the rows, drawn with `seed`, that no split gets to see. A class that
+    would be held out whole stays in training, unless `hold_out_rare`.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class Tree:
         weight: str | None = None,
         held_out: float = 0.0,
         seed: int = 0,
+        hold_out_rare: bool = False,
         **options: Any,
     ) -> None:
         inputs = Inputs.of(frame, target, features, weight)
@@ -63,7 +65,7 @@ class Tree:
             options["criterion"] = usual_criterion(inputs.suits_regression).key
         settings = Settings(**options)
         data = Dataset.of(inputs, settings.regression)
-        self._begin(Nodes.root(hold_out(data, held_out, seed), settings), settings)
+        self._begin(Nodes.root(hold_out(data, held_out, seed, hold_out_rare), settings), settings)
 
     def _begin(self, nodes: Nodes, settings: Settings) -> Self:
         self.data, self.settings, self._nodes = nodes.data, settings, nodes
@@ -246,7 +248,8 @@ class Tree:
         """Counts of rows, by true class (down) and predicted class (across)."""
         self.data.need_classes("Confusion counts")
         weight = self.data.held if held_out else self.data.weight
-        counts = scores.confusion(self.data, self._nodes.fitted, weight)
+        rows = scores.Sample(self.data.y, weight)
+        counts = scores.confusion(rows, self._nodes.fitted, len(self.classes))
         return pd.DataFrame(counts, self.classes, self.classes)
 
     def importances(self) -> pd.Series:

@@ -1,4 +1,4 @@
-"""Training and cross-validated score against depth."""
+"""Cross-validation, and the score or the error that it gives at each depth."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treestep.base.arrays import Floats, Ints
+from treestep.base.arrays import Bools, Floats, Ints
 from treestep.base.errors import TreestepError
-from treestep.base.progress import Progress
+from treestep.base.progress import Progress, counting
 from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.criterion import TIE
@@ -18,6 +18,7 @@ from treestep.trees.estimates import estimate
 from treestep.trees.growth import grow
 from treestep.trees.pruning import trimmed
 from treestep.trees.sampling import deal_folds
+from treestep.trees.scores import Sample
 from treestep.trees.settings import Settings, whole
 
 Folds = int | Iterable[tuple[Any, Any]]  # a number of folds, or (training rows, test rows) pairs
@@ -66,6 +67,39 @@ class DepthCurve:
         return int(np.array(self.depths)[mean >= mean.max() - margin].min())
 
 
+@dataclass(frozen=True, eq=False)
+class ErrorCurve:
+    """A step for each size of tree, the largest first.
+
+    An error is the share of rows that are misclassified, or the MSE.
+    """
+
+    n_leaves: Ints
+    train_error: Floats  # of the tree on all training rows
+    held_out_error: Floats | None  # of the same tree
+    test_error: Floats  # [fold, step]
+    guessing: float  # the cross-validated error of the root alone
+
+    @property
+    def best(self) -> int:
+        """The step with the least cross-validated error; of equals, the smallest tree."""
+        return self._smallest_within(0)
+
+    @property
+    def standard_error(self) -> float:
+        """Of the error at the best step."""
+        return standard_error(self.test_error[:, self.best])
+
+    @property
+    def simplest(self) -> int:
+        """The step with the smallest tree within one standard error of the best."""
+        return self._smallest_within(self.standard_error)
+
+    def _smallest_within(self, margin: float) -> int:
+        mean = self.test_error.mean(axis=0)
+        return int(np.flatnonzero(mean <= mean.min() + margin + TIE * mean.max())[-1])
+
+
 def standard_error(by_fold: Floats) -> float:
     """Of the mean over the folds."""
     return float(by_fold.std(ddof=1) / np.sqrt(len(by_fold))) if len(by_fold) > 1 else 0.0
@@ -94,6 +128,38 @@ def cross_validate(
     return DepthCurve(depths, table[:, 1:, 0], table[:, 1:, 1], float(table[:, 0, 1].mean()))
 
 
+def errors_by_depth(
+    data: Dataset,
+    settings: Settings,
+    folds: Folds,
+    seed: int,
+    unseen: Sample | None = None,
+    progress: Progress | None = None,
+) -> ErrorCurve:
+    """From the settings' `max_depth` down to 1, with the errors on `unseen` rows as well."""
+    assert settings.max_depth
+    parts, depths = parts_of(data, folds, seed), list(range(settings.max_depth, -1, -1))
+    by_fold = []
+    for done in counting(len(parts), progress):
+        train, test = parts[done]
+        predicted = _predictions_by_depth(data.reweighted(train), settings, depths)
+        by_fold.append([Sample(data.y, test).error(data, each) for each in predicted])
+    nodes, table = grow(Nodes.root(data, settings), settings), np.array(by_fold)
+    cuts = [nodes.stand_ins(_kept(nodes, settings, depth)) for depth in depths[:-1]]
+
+    def errors(rows: Sample) -> Floats:
+        ends = rows.ends(nodes)
+        return np.array([rows.error(data, nodes.predictions[cut].take(ends)) for cut in cuts])
+
+    return ErrorCurve(
+        np.array([len(np.unique(cut[~nodes.is_split])) for cut in cuts]),
+        errors(Sample(data.y, data.weight)),
+        errors(unseen) if unseen else None,
+        table[:, :-1],
+        float(table[:, -1].mean()),
+    )
+
+
 def parts_of(data: Dataset, folds: Folds, seed: int) -> list[tuple[Floats, Floats]]:
     """For each fold, the weight of every row in training and in the test."""
     if not (parts := list(_parts(data, folds, seed))):
@@ -117,7 +183,11 @@ def _predictions_by_depth(
 ) -> Iterator[Floats | Ints]:
     nodes = grow(Nodes.root(data, settings), settings)
     for depth in depths:
-        keep = trimmed(nodes, settings, nodes.depth < depth, np.zeros(len(nodes), dtype=bool))
-        if settings.confidence:
-            keep = estimate(nodes, keep, settings.confidence).stands
-        yield nodes.predictions[nodes.stand_ins(keep)].take(nodes.all_ends)
+        stand_ins = nodes.stand_ins(_kept(nodes, settings, depth))
+        yield nodes.predictions[stand_ins].take(nodes.all_ends)
+
+
+def _kept(nodes: Nodes, settings: Settings, depth: int) -> Bools:
+    """The splits that these settings leave of a grown tree, under this `max_depth`."""
+    keep = trimmed(nodes, settings, nodes.depth < depth, np.zeros(len(nodes), dtype=bool))
+    return estimate(nodes, keep, settings.confidence).stands if settings.confidence else keep

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Annotated, Any, Literal
-
-import msgspec
+from typing import Annotated, Any
 
 from pages.shared.kept import Kept, one_of
 from pages.shared.state import Part, visit
@@ -21,8 +19,6 @@ class BoundariesState(Part):
     tab: Kept[str] = ""
     scopes: Kept[dict[str, str]] = field(default_factory=dict)  # which tree, by the table's name
     varied: Kept[Annotated[str, one_of(VARIED)]] = DEPTH
-    folds: Kept[Literal[5, 10]] = 5
-    shuffles: Kept[Annotated[int, msgspec.Meta(ge=0)]] = 0
     held: Kept[dict[str, Any]] = field(default_factory=dict)  # where a slice is, by column
     table: Table | None = None  # that the slice is of
 

@@ -32,7 +32,7 @@ def choose(work: Work) -> View:
     scope = own().scopes.get(work.table.name, OWN)
     scope = scope if scope in scopes else OWN
     if len(scopes) > 1:
-        widgets.bound(st.radio, "Tree", scope, set_scope, options=scopes, horizontal=True)
+        widgets.bound(st.radio, "Tree", scope, _set_scope, options=scopes, horizontal=True)
     held_out_input(key="boundaries held out")
     tree = work.tree
     if scope != BUILT:
@@ -42,7 +42,7 @@ def choose(work: Work) -> View:
     return View(tree, scope, x, y, work, own().varied)
 
 
-def set_scope(scope: str) -> None:
+def _set_scope(scope: str) -> None:
     own().scopes[state.current().table.name] = scope
     state.hush()
 

@@ -1,17 +1,14 @@
 """A second table, to download with the tree's predictions."""
 
-from dataclasses import replace
 from pathlib import PurePath
 
 import streamlit as st
 
-from pages.parts.predict.own import Read, own
-from pages.shared import reading, state, uploads, widgets
+from pages.shared import second_table, state, widgets
 from pages.shared.downloads import download
 from treestep.base import wording
 from treestep.base.errors import TableError
-from treestep.export.predictions import Predictions, accept
-from treestep.session.sources import Source
+from treestep.export.predictions import Predictions
 from treestep.session.work import Work
 from treestep.tables import Table
 
@@ -21,52 +18,29 @@ _SHOWN_CELLS, _SHOWN_ROWS = 50_000, 1000
 def show(work: Work) -> None:
     left, right = st.container(key="predict-table").columns([2, 3])
     with left:
-        uploads.uploader("Upload a table of new rows", "new rows", _arrived, saved=False)
-        if (given := own().rows) is None:
+        second_table.uploader("Upload a table of new rows")
+        with st.spinner("Reading…"):
+            found = second_table.read(work)
+        if found is None:
             asked = wording.listed([wording.quoted(name) for name in work.tree.used_features])
             needs = f" The tree needs {asked}." * bool(asked)
             widgets.text(
                 f"Columns match by name, and are read as the training table's were.{needs}"
             )
             return
-    source = replace(given, like=work.table)
+    source, _, _, rows, room = found
     with left, st.spinner("Predicting…"):
-        *_, rows, room = _read(given, work)
         result = state.cached("predictions", (work.tree, rows), lambda: _predict(work, rows))
     with left:
         if isinstance(result, TableError):
             widgets.text(f"{wording.quoted(source.name)} has no predictions. {result}", "refusal")
         else:
             _report(result, room)
-        if isinstance(rows, Table):
-            reading.doubts(source, rows, _use)
-            reading.notes(rows.reading_notes)
+        second_table.notes(found)
     with right:
-        if isinstance(rows, Table):
-            reading.controls(source, source.overrides(rows.reading), rows.reading, _use)
-        else:
-            reading.controls(source, source.rescues(rows.settings), None, _use)
+        second_table.controls(found)
         if isinstance(result, Predictions):
             _preview(result)
-
-
-def _arrived(name: str, content: bytes) -> None:
-    _use(Source(name, content))
-
-
-def _use(source: Source) -> None:
-    state.hush()
-    own().rows, own().read = replace(source, like=None), None
-
-
-def _read(given: Source, work: Work) -> Read:
-    mine, inputs = own(), (given, work.table, len(work.tree.classes))
-    if mine.read is None:
-        try:
-            mine.read = Read(*inputs, *accept(replace(given, like=work.table), work.tree))
-        except TableError as error:
-            mine.read = Read(*inputs, error.with_traceback(None))
-    return mine.read
 
 
 def _predict(work: Work, rows: Table | TableError) -> Predictions | TableError:
