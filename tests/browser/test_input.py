@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import driver
 from driver import settle
 from treestep.export import gift
-from treestep.teach.practice.exercise import Skill
+from treestep.teach.practice.exercise import BASICS, Skill
 from treestep.teach.practice.sources import generated, variants
 from visitor import (
     box,
@@ -85,7 +85,7 @@ def test_a_download_has_what_was_just_typed(page, server, tmp_path):
     open_tab(visit(page, f"{server}/practice"), "Set homework")
     type_into(page, "Seed", "7")
     file = download(page, "Moodle", tmp_path)
-    assert file.read_bytes() == gift.to_gift(variants("gini", list(Skill), 3, seed=7), 7).encode()
+    assert file.read_bytes() == gift.to_gift(variants("gini", BASICS, 3, seed=7), 7).encode()
     type_into(page, "Variants", "5")
     page.keyboard.press("Enter")
     expect(button(page, "Make 5 variants")).to_be_visible()

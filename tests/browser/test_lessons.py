@@ -34,7 +34,7 @@ def test_a_clicker_walks_every_lesson_to_its_end(page, server):
     expect(button).to_have_text("Show the answer")
     settle(page)
     page.keyboard.press("ArrowLeft")
-    expect(heading(page)).to_have_text("Walk down as before")
+    expect(heading(page)).to_have_text("Let unseen rows choose")
 
 
 def test_guesses_get_a_response(page, server):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from driver import settle
 from treestep.export import gift, worksheet
-from treestep.teach.practice.exercise import LETTERS, Skill
+from treestep.teach.practice.exercise import BASICS, LETTERS, Skill
 from treestep.teach.practice.sources import generated, variants
 from visitor import choose, download, go_to, open_tab, press, visit
 
@@ -79,7 +79,7 @@ def test_a_lecturer_downloads_homework(page, server, tmp_path):
     page.get_by_role("spinbutton", name="Variants").fill("5")
     enter(page)
     press(page, "Make 5 variants")
-    made = variants("gini", list(Skill), 5, seed=1)
+    made = variants("gini", BASICS, 5, seed=1)
     files = {
         "Moodle": gift.to_gift,
         "Worked key": worksheet.to_key,

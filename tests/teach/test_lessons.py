@@ -7,7 +7,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from treestep.base.errors import TreestepError
-from treestep.export import link
+from treestep.export import link, saved
 from treestep.export.rules import to_rules
 from treestep.teach.lessons import glossary, pictures
 from treestep.teach.lessons.lesson import lessons, read_lesson
@@ -42,7 +42,7 @@ def test_every_placeholder_is_filled_and_every_term_defined(step):
 @every_step
 def test_no_computed_number_is_typed(step):
     """Formulas need 0, 1 and 2. Any other number is a placeholder, or a lecturer's."""
-    typed = re.sub(r"\{.*?\}", "", " ".join([*texts(step), step.answer]))
+    typed = re.sub(r"\{.*?\}|ID3|C4\.5", "", " ".join([*texts(step), step.answer]))
     assert set(re.findall(r"\d+(?:\.\d+)?", typed)) <= {"0", "1", "2", *step.quoted}
     assert "{" in step.answer + "".join(choice.when for choice in step.choices)
 
@@ -76,7 +76,10 @@ def test_pictures_draw_and_hold_back_a_computed_score(step):
 @every_step
 def test_build_can_carry_on_from_each_scene(step):
     for work in step.showing(False).work, step.showing(True).work:
-        again = link.load(dict(parse_qsl(link.dump(work), keep_blank_values=True)))
+        if work.recipe:
+            again = link.load(dict(parse_qsl(link.dump(work), keep_blank_values=True)))
+        else:
+            again = saved.load(saved.dump(work))
         assert to_rules(again.tree) == to_rules(work.tree)
         assert asdict(again.setup) == asdict(work.setup)
 
@@ -99,10 +102,29 @@ def test_build_can_carry_on_from_each_scene(step):
         ("blanks 3", "40.68 40.13 34.51"),
         ("blanks 4", "2 4"),
         ("depth 5", "1 11"),
+        ("id3 1", "0.940"),
+        ("id3 2", "0.2467 0.226"),
+        ("id3 4", "0.971 0.571 0.020"),
+        ("id3 5", "5 2"),
+        ("c45 2", "1.577 0.156"),
+        ("c45 3", "0.940 0.247"),
+        ("c45 6", "7 5"),
     ],
 )
 def test_the_numbers_are_those_of_the_lectures(name, numbers):
     assert set(numbers.split()) <= set(re.findall(r"\d+(?:\.\d+)?", read(name)))
+
+
+def test_digits_that_are_cut_off_count_as_right():
+    assert STEPS["id3 2"].respond("0.246").right and STEPS["id3 3"].respond("0.151").right
+    assert not STEPS["id3 2"].respond("0.226").right
+
+
+def test_one_standard_error_hands_over_the_textbooks_tree_of_salaries():
+    tree = STEPS["pruning 5"].facts.carried.tree
+    assert [str(n.question) for n in tree.walk() if n.question] == ["Years ≤ 4.5", "Hits ≤ 117.5"]
+    means = [leaf.prediction for leaf in tree.leaves()]
+    assert means == pytest.approx([5.107, 5.998, 6.740], abs=5e-4)
 
 
 def test_the_three_mistakes_are_corrected():

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from student import Student
 from treestep import Tree, TreestepError
 from treestep.session.work import Recipe, Work
-from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Skill, UnfitError
+from treestep.teach.practice.exercise import BASICS, LETTERS, ChoiceKey, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
 from treestep.teach.practice.progress import Attempt, Help, Score, score
 from treestep.teach.practice.sources import (
@@ -32,6 +32,8 @@ CRITERIA = {"gini": 60, "entropy": 15, "squared_error": 15}  # seeds
 
 @cache
 def questions(skill):
+    if skill not in BASICS:
+        return [(generated(skill, seed), "gini") for seed in range(25)]
     more = 4 if skill is Skill.CLASSIFY else 1  # quick to make, and its special cases are rare
     return [(generated(skill, seed, c), c) for c, n in CRITERIA.items() for seed in range(n * more)]
 
@@ -75,14 +77,14 @@ def check_key(exercise, criterion):
         assert key.right.value == pytest.approx(float(Fraction(right[0])), abs=1e-12)
 
 
-@pytest.mark.parametrize("skill", Skill)
+@pytest.mark.parametrize("skill", BASICS)
 def test_each_key_equals_an_independent_calculation(skill):
     for exercise, criterion in questions(skill):
         check_key(exercise, criterion)
     assert len({exercise.given for exercise, _ in questions(skill)}) == len(questions(skill))
 
 
-@pytest.mark.parametrize("skill", [skill for skill in Skill if skill is not Skill.STOP])
+@pytest.mark.parametrize("skill", [skill for skill in BASICS if skill is not Skill.STOP])
 def test_each_mistake_gets_its_own_diagnosis(skill):
     for exercise, criterion in questions(skill):
         assert modelled(exercise.key)
@@ -215,13 +217,13 @@ def test_keys_at_the_small_nodes_of_a_tree(criterion, missing):
     tree = Tree(mixed(), "y", criterion=criterion, missing=missing, min_samples_leaf=2).grow()
     checked = set()
     for node in tree.walk():
-        for skill in Skill if node.summary.n <= 14 and node.ranking() else [Skill.CLASSIFY]:
+        for skill in BASICS if node.summary.n <= 14 and node.ranking() else [Skill.CLASSIFY]:
             with suppress(UnfitError):
                 exercise = from_node(node, skill, 1 + node.id % 4)
                 if "rows known" not in exercise.ask:
                     check_key(exercise, criterion)
                     checked.add(skill)
-    assert checked == set(Skill)
+    assert checked == set(BASICS)
 
 
 ODD = {
@@ -236,6 +238,10 @@ ODD = {
     "dates": lambda: tree_of(pd.date_range("2020-01-01", periods=20), "aabba" * 4).grow(),
     "huge": lambda: tree_of([-1.7e308, 1e308, 1.5e308, 1.7e308], "abab").grow(),
     "tiny": lambda: tree_of([1, 2, 3, 4], [1e-9, 3e-9, 0, 8e-9], criterion="squared_error").grow(),
+    "ID3": lambda: Tree(mixed(), "y", algorithm="id3").grow(),
+    "ID3, skipping": lambda: Tree(mixed(), "y", algorithm="id3", missing="skip").grow(),
+    "C4.5": lambda: Tree(mixed(200, 2), "y", algorithm="c4.5").grow(prune=False),
+    "many branches": lambda: tree_of(list("abcdefghi") * 2, "aab" * 6, algorithm="id3").grow(),
     "deep": lambda: tree_of(range(300), "ab" * 150).grow(),
 }
 
@@ -260,12 +266,13 @@ def test_a_skill_that_does_not_fit_offers_another():
     node = tree_of([1, 2], "ab").node()
     with pytest.raises(UnfitError, match="Split its root"):
         from_node(node, Skill.CLASSIFY)
-    assert next_fitting(node, Skill.CLASSIFY) is Skill.IMPURITY
+    assert next_fitting(node, Skill.CLASSIFY) is Skill.GAIN
+    assert next_fitting(node, Skill.LINK) is Skill.IMPURITY
 
 
 def test_homework_from_a_table():
     tree = Tree(mixed(200, 2), "y", held_out=0.5)
-    made = variants(tree, list(Skill), 4, seed=1)
+    made = variants(tree, BASICS, 4, seed=1)
     assert repeats(made) == 0
     for variant in made:
         for exercise in variant:

@@ -1,5 +1,6 @@
 """A split's arithmetic as HTML, styled by pictures.css."""
 
+from collections.abc import Iterable
 from html import escape
 
 from treestep.base.wording import clipped, count, counted
@@ -17,7 +18,9 @@ from treestep.explain.arithmetic import (
     titled,
     weighted_line,
 )
+from treestep.explain.estimates import review_lines, ruling
 from treestep.trees.candidate import Candidate
+from treestep.trees.reviews import Review
 from treestep.trees.summary import Summary
 from treestep.trees.tree import Tree
 
@@ -39,6 +42,8 @@ def split_html(tree: Tree, trial: Candidate) -> str:
 
 def group_html(tree: Tree, group: Summary, title: str) -> str:
     """One group of rows: what is in it, and its impurity worked out."""
+    if not group.n_rows:
+        return f'<div class="ts-group"><p><b>{escape(title)}</b>: no rows</p></div>'
     classes = escape(make_up(tree, group))
     if not tree.data.regression:
         classes = " ".join(
@@ -53,7 +58,19 @@ def group_html(tree: Tree, group: Summary, title: str) -> str:
     )
 
 
+def lines_html(lines: Iterable[Line], heading: str = "", verdict: str = "") -> str:
+    """Any other working, such as pruning's."""
+    above = f'<p class="ts-asked">{escape(heading)}</p>' * bool(heading)
+    below = f"<p>{escape(verdict)}</p>" * bool(verdict)
+    return f'<div class="ts-sums">{above}{"".join(map(_line_html, lines))}{below}</div>'
+
+
+def review_html(found: Review) -> str:
+    """C4.5's case for and against one split."""
+    asked = f"{clipped(str(found.node.question), 300)}? Estimated errors:"
+    return lines_html(review_lines(found), asked, ruling(found))
+
+
 def _line_html(line: Line, style: str = "") -> str:
-    return (
-        f'<p class="ts-line {style}">{line.name} = {line.working} =&nbsp;<b>{line.result}</b></p>'
-    )
+    left = " = ".join(filter(None, (escape(line.name, quote=False), line.working)))
+    return f'<p class="ts-line {style}">{left} =&nbsp;<b>{line.result}</b></p>'

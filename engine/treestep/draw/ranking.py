@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from treestep.base.wording import clipped, count, number, series
+from treestep.base.wording import clipped, count, number
 from treestep.draw import palette
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.settings import Stop
 from treestep.trees.tree import Tree
 
+_MOST_SIZES = 6
 _HELD_BACK = {
     Stop.NO_GAIN: "no gain",
     Stop.PURE: "no gain",
@@ -38,6 +39,8 @@ def further_columns(
 
 def ranking_html(node: Node, candidates: Sequence[Candidate]) -> str:
     settings, own = node.tree.settings, node.summary.impurity
+    if settings.measure.by_ratio:
+        return _by_ratio(node, candidates)
     widest = max([own, *(c.weighted_impurity for c in candidates)]) or 1
     further = further_columns(node, candidates)
 
@@ -46,20 +49,55 @@ def ranking_html(node: Node, candidates: Sequence[Candidate]) -> str:
         return f'<td class="ts-score"><span>{number(value)}</span>{bar}</td>'
 
     rows = (
-        f"<tr><td>{c.rank}</td><td>{escape(clipped(str(c.question), 160))}{_tags(node, c)}</td>"
-        f"{score(c.weighted_impurity)}<td>{series(list(map(count, c.sizes)), ' / ')}</td>"
+        f"<tr><td>{c.rank}</td><td>{_question(node, c)}</td>"
+        f"{score(c.weighted_impurity)}<td>{_sizes(c)}</td>"
         f"{''.join(f'<td>{cell(c)}</td>' for cell in further.values())}</tr>"
         for c in candidates
     )
     return (
         f'<table class="ts-ranking" aria-label="Candidates, best first"><thead><tr><th>#</th>'
         f"<th>Question</th><th>Weighted {settings.measure.name}</th>"
-        f"<th>Rows {'by branch' if settings.multiway else 'yes / no'}</th>"
+        f"<th>{_rows_title(candidates)}</th>"
         f"{''.join(f'<th>{title.capitalize()}</th>' for title in further)}</tr>"
         f'<tr class="ts-own"><td></td><td>This node, not split</td>{score(own)}'
         f"<td>{count(node.summary.n)}</td>{'<td></td>' * len(further)}</tr></thead>"
         f"<tbody>{''.join(rows)}</tbody></table>"
     )
+
+
+def _by_ratio(node: Node, candidates: Sequence[Candidate]) -> str:
+    """The ratio with its two terms, and the average gain that a winner needs."""
+    lessened = any(c.n_cuts or c.question.blanks == "stay" for c in candidates)
+    gain = "Net gain" if lessened else "Gain"
+    titles = "#", "Question", _rows_title(candidates), gain, "Split information", "Gain ratio"
+    rows = (
+        f"<tr><td>{c.rank}</td><td>{_question(node, c)}</td><td>{_sizes(c)}</td>"
+        f"<td>{number(c.net_gain)}</td><td>{number(c.split_information)}</td>"
+        f"<td><b>{number(c.gain_ratio)}</b></td></tr>"
+        for c in candidates
+    )
+    needed = ""
+    if candidates and (average := candidates[0].average_gain) is not None:
+        needed = (
+            '<tr class="ts-own"><td></td><td colspan="2">The average, which a winner needs</td>'
+            f"<td>{number(average)}</td><td></td><td></td></tr>"
+        )
+    return (
+        '<table class="ts-ranking" aria-label="Candidates, best first"><thead><tr>'
+        f"{''.join(f'<th>{title}</th>' for title in titles)}</tr>{needed}</thead>"
+        f"<tbody>{''.join(rows)}</tbody></table>"
+    )
+
+
+def _rows_title(candidates: Sequence[Candidate]) -> str:
+    return "Rows by branch" if any(c.question.branches for c in candidates) else "Rows yes / no"
+
+
+def _sizes(candidate: Candidate) -> str:
+    sizes = candidate.sizes
+    if len(sizes) > _MOST_SIZES:
+        return f"{len(sizes):,} branches"
+    return " / ".join(map(count, sizes))
 
 
 def legend_html(tree: Tree) -> str:
@@ -81,5 +119,9 @@ def tags(node: Node, candidate: Candidate) -> list[str]:
     return found
 
 
-def _tags(node: Node, candidate: Candidate) -> str:
-    return "".join(f' <span class="ts-tag">{tag}</span>' for tag in tags(node, candidate))
+def _question(node: Node, candidate: Candidate) -> str:
+    """With its tags. Of many branches, only the column is named."""
+    question = candidate.question
+    text = question.feature if question.n_branches > _MOST_SIZES else str(question)
+    marks = "".join(f' <span class="ts-tag">{tag}</span>' for tag in tags(node, candidate))
+    return escape(clipped(text, 160)) + marks

@@ -39,7 +39,9 @@ def scan_figure(node: Node, question: Question, height: int = 320) -> go.Figure:
         notes = plane.notes[-1:] if plane.n_blank else []
     layout: dict[str, Any] = {"xaxis": axis.layout(), "yaxis": up, "barmode": "stack"}
 
-    if feature.kind is Kind.CATEGORY:
+    if question.branches:
+        said = "Each level has its own branch, so this column has no thresholds to try."
+    elif feature.kind is Kind.CATEGORY:
         yes = [feature.levels.index(level) for level in question.among]
         layout["shapes"] = [_band(axis, place - 0.5, place + 0.5) for place in yes]
         said = "These levels have no order, so the candidates are sets. Shaded levels answer yes."
@@ -56,6 +58,8 @@ def scan_figure(node: Node, question: Question, height: int = 320) -> go.Figure:
             layout["shapes"] = [_band(axis, at, at) for at in borders(data, question)]
         cuts = wording.counted(len(scan.threshold), "threshold")
         said = f"Weighted {name} at {cuts}, under the node's own (dotted)."
+        if node.tree.settings.measure.by_ratio:
+            said += " The lowest that is allowed then meets the other columns by gain ratio."
         if len(shown) < len(scan.threshold):
             notes.append(f"The lowest of each of {len(shown)} stretches is drawn.")
     return figure(

@@ -13,9 +13,10 @@ from treestep.draw.ranking import legend_html, ranking_html
 from treestep.explain import narration
 from treestep.export.replay_depths import depths_html
 from treestep.session import commentary
-from treestep.session.steps import Collapse, Lay, Split, Step
+from treestep.session.steps import Collapse, Lay, Prune, Split, Step
 from treestep.session.work import Work
 from treestep.trees.node import Node
+from treestep.trees.reviews import review
 from treestep.trees.survey import new_splits
 from treestep.trees.tree import Tree
 
@@ -77,12 +78,17 @@ def _steps(work: Work) -> Iterator[str]:
             return
         after = before.replay([step])
         said = f"Step {done + 1:,} of {total:,}. {commentary.narrate(before, step, after)}"
-        yield (section := _section(after.tree, said, _changed(before.tree, step, after.tree)))
+        changed = _changed(before.tree, step, after.tree)
+        unpruned = before.tree if isinstance(step, Prune) else None
+        yield (section := _section(after.tree, said, changed, unpruned))
         before, size = after, size + len(section)
 
 
 def _changed(before: Tree, step: Step, after: Tree) -> list[Node]:
     """The nodes that the step split or collapsed."""
+    if isinstance(step, Prune):
+        leaves = (node for node in after.walk(step.path) if node.is_leaf)
+        return [n for n in leaves if not before.node(n.path).is_leaf] or [after.node(step.path)]
     if isinstance(step, Split | Collapse):
         return [after.node(step.path)]
     if isinstance(step, Lay):
@@ -90,7 +96,8 @@ def _changed(before: Tree, step: Step, after: Tree) -> list[Node]:
     return sorted(new_splits(before, after), key=lambda node: node.id) or [after.node()]
 
 
-def _section(tree: Tree, said: str, changed: list[Node]) -> str:
+def _section(tree: Tree, said: str, changed: list[Node], unpruned: Tree | None = None) -> str:
+    """After C4.5's pruning, the splits that went are worked out in the `unpruned` tree."""
     shown = diagram.shown_nodes(tree, changed[0].path, diagram.MOST_NODES)
     ids = {node.id for node in shown}
     nodes = [node for node in changed if node.id in ids][:_MOST_NODES]
@@ -100,20 +107,26 @@ def _section(tree: Tree, said: str, changed: list[Node]) -> str:
         r'<g id="[^"]*"', "<g", re.sub(r'<g id="node&#45;(\d+)"', r'<g data-node="\1"', svg)
     )
     described = escape(". ".join(diagram.describe(node)[:200] for node in shown))
+    asking = [unpruned.node(node.path) for node in nodes] if unpruned else nodes
+    work_out = _judged if unpruned and not asking[0].is_leaf else _working
+    workings = (
+        f'<div class="working" data-of="{node.id}">{work_out(asked)}</div>'
+        for node, asked in zip(nodes, asking, strict=True)
+    )
     return (
         f'<section class="step" data-said="{escape(said)}" hidden><div>'
         f'<div class="ts-tree" role="img" tabindex="0" aria-label="{described}">{svg}</div>'
         f"{legend_html(tree)}<p><b>{narration.status(tree)}</b></p></div>"
-        f"<div>{_chooser(nodes, len(changed))}{''.join(map(_working, nodes))}</div></section>"
+        f"<div>{_chooser(nodes, asking, len(changed))}{''.join(workings)}</div></section>"
     )
 
 
-def _chooser(nodes: list[Node], total: int) -> str:
+def _chooser(nodes: list[Node], asking: list[Node], total: int) -> str:
     if total == 1:
         return ""
     options = "".join(
-        f'<option value="{node.id}">{escape(clipped(str(node.question), 60))}</option>'
-        for node in nodes
+        f'<option value="{node.id}">{escape(clipped(str(asked.question), 60))}</option>'
+        for node, asked in zip(nodes, asking, strict=True)
     )
     which = "Splits" if len(nodes) == total else f"{len(nodes)} of the {total:,} splits"
     return f"<label>{which} in this step <select>{options}</select></label>"
@@ -129,5 +142,8 @@ def _working(node: Node) -> str:
         own = blackboard.group_html(tree, node.summary, "This node")
         body = f'<p>{escape(narration.verdict(node))}</p><div class="ts-sums">{own}</div>'
     cut = f": the best {len(ranking)}" if len(node.ranking()) > len(ranking) else ""
-    heading = f"<h2>{narration.whereabouts(node)}{cut}</h2>"
-    return f'<div class="working" data-of="{node.id}">{heading}{body}</div>'
+    return f"<h2>{narration.whereabouts(node)}{cut}</h2>{body}"
+
+
+def _judged(node: Node) -> str:
+    return f"<h2>{narration.whereabouts(node)}</h2>{blackboard.review_html(review(node))}"

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from pages.shared.kept import Kept, one_of
 from pages.shared.state import Part, visit
-from treestep.teach.practice.exercise import Exercise, Skill
+from treestep.teach.practice.exercise import BASICS, Exercise, Skill
 from treestep.teach.practice.progress import Attempt
 from treestep.teach.practice.sources import MOST_VARIANTS
 from treestep.trees.criterion import CRITERIA, SQUARED_ERROR
@@ -28,7 +28,7 @@ _Number = Annotated[int, Meta(ge=1, le=LAST)]
 @dataclass
 class Homework:
     source: str = _FIRST
-    skills: list[Skill] = field(default_factory=lambda: list(Skill))
+    skills: list[Skill] = field(default_factory=lambda: list(BASICS))
     count: Annotated[int, Meta(ge=1, le=MOST_VARIANTS)] = 3
     seed: Annotated[int, Meta(ge=0, le=LAST)] = 1
 

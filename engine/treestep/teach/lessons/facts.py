@@ -3,6 +3,7 @@
 A whole number prints as a count, any other as an impurity, and with `:%` as a percentage.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Generic, TypeVar
@@ -17,8 +18,11 @@ from treestep.tables import Table
 from treestep.tables.columns.spelling import label
 from treestep.teach.experiments import averaging, greedy, rotation, sensitivity
 from treestep.teach.lessons.scene import Scene, best_of, path_of
+from treestep.trees.branch_costs import Branch, branches
 from treestep.trees.node import Node
+from treestep.trees.pruning_curve import PruningCurve
 from treestep.trees.question import Question
+from treestep.trees.reviews import Review, review
 from treestep.trees.settings import in_rows
 from treestep.trees.summary import Summary
 from treestep.trees.tree import Tree
@@ -46,8 +50,10 @@ class Group:
             self.mean = summary.value[0]
             return
         self.count = dict(zip(tree.data.labels, map(round, summary.value), strict=True))
-        self.share = {name: n / summary.n for name, n in self.count.items()}
+        self.share = {name: n / (summary.n or 1) for name, n in self.count.items()}
         self.squares = sum(p * p for p in self.share.values())
+        self.gini, self.nats = 1 - self.squares, self.impurity * math.log(2)  # slips for entropy
+        self.errors = self.n - max(self.count.values())
         self.predicts = tree.data.labels[tree.data.majority(summary.value)]
 
 
@@ -57,14 +63,16 @@ class Asked:
     def __init__(self, node: Node, question: Question) -> None:
         self.trial = trial = node.trial(question)
         self.question, self.feature = trial.question, question.feature
-        self.yes, self.no, self.known = (
-            Group(node.tree, part) for part in (*trial.children, trial.known)
-        )
+        self.known, *groups = (Group(node.tree, part) for part in (trial.known, *trial.children))
+        self.branch = dict(zip(trial.question.answers, groups, strict=True))
+        if not question.branches:
+            self.yes, self.no = groups
         self.weighted, self.gain, self.improve = trial.weighted_impurity, trial.gain, trial.improve
         self.blanks = round(trial.n_blank)
         self.threshold = "" if question.at_most is None else label(question.at_most)
-        self.plain_average = (self.yes.impurity + self.no.impurity) / 2  # a common slip
-        self.smaller_side = min(self.yes.n, self.no.n)
+        self.plain_average = sum(group.impurity for group in groups) / len(groups)  # a common slip
+        self.plain_gain = self.known.impurity - self.plain_average
+        self.smaller_side = min(group.n for group in groups)
 
 
 class At(Group):
@@ -85,6 +93,16 @@ class At(Group):
     @property
     def worst(self) -> Asked:
         return Asked(self.node, self.node.ranking(every=True)[-1].question)
+
+    @property
+    def branch_errors(self) -> int:
+        """Of the leaves below it."""
+        tree = self.node.tree
+        return sum(Group(tree, n.summary).errors for n in tree.walk(self.node.path) if n.is_leaf)
+
+    @property
+    def mended(self) -> int:
+        return self.errors - self.branch_errors
 
     @property
     def n_candidates(self) -> int:
@@ -117,6 +135,15 @@ class Valleys:
         self.bisected = float(scores[0])
 
 
+class Sizes:
+    """The leaves of the trees that cross-validation chooses, and their errors."""
+
+    def __init__(self, curve: PruningCurve) -> None:
+        self.curve, mean = curve, curve.test_error.mean(axis=0)
+        self.best, self.simplest = curve.n_leaves[[curve.best, curve.simplest]]
+        self.error = {"whole": mean[0], "best": mean[curve.best]}
+
+
 class Facts:
     """The facts of one scene. `before` holds those of the same step before its answer."""
 
@@ -136,6 +163,28 @@ class Facts:
         if feature is None:
             return node.best
         return node.by[feature] if cut is None else node.cuts[feature][cut]
+
+    @property
+    def in_two(self) -> Asked:
+        """The best yes/no question on the same feature, at the root."""
+        return At(self.tree.restart(multiway=False).node()).by[self.split.feature]
+
+    @property
+    def review(self) -> Review:
+        return review(self.node.node)
+
+    @property
+    def links(self) -> list[Branch]:
+        """The weakest first."""
+        return branches(self.tree)
+
+    @property
+    def link(self) -> Branch:
+        return next(link for link in self.links if link.node.id == self.node.node.id)
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        return Sizes(self.tree.cross_validate_pruning())
 
     @property
     def valleys(self) -> Valleys:

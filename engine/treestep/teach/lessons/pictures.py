@@ -1,21 +1,23 @@
 """The pictures that a scene can name. Several hold back a score, so that it can be guessed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from treestep.base.wording import counted
+from treestep.base.wording import counted, number
 from treestep.draw import blackboard, palette, plane
 from treestep.draw.axes import axis_layout, figure
 from treestep.draw.curves import curve_figure, curve_verdict
 from treestep.draw.marks import Plane
 from treestep.draw.ranking import legend_html, ranking_html
 from treestep.draw.scan import scan_figure
-from treestep.explain import arithmetic
+from treestep.explain import arithmetic, weakest_link
 from treestep.tables.columns.spelling import label
 from treestep.teach.experiments.averaging_plot import forest_figure, key
 from treestep.teach.experiments.slices import Slice
@@ -92,6 +94,32 @@ def _working(f: Facts) -> str:
     return f'{_sides(f, f.split, blackboard.group_html)}<div class="ts-sums">{totals}</div>'
 
 
+def _branches(f: Facts) -> str:
+    """Each branch's entropy, on a line of its own."""
+    trial = f.split.trial
+    lines = (
+        replace(arithmetic.impurity_line(f.tree, child), name=f"{title}: entropy")
+        for title, child in arithmetic.titled(trial)
+    )
+    return blackboard.lines_html(lines)
+
+
+def _totals(f: Facts) -> str:
+    trial = f.split.trial
+    lines = arithmetic.weighted_line(f.tree, trial), arithmetic.gain_line(trial)
+    return blackboard.lines_html([*lines, *arithmetic.final_lines(f.tree, trial)])
+
+
+def _prices(f: Facts) -> str:
+    path = f.tree.pruning_path()
+    columns = {
+        "From α": path["alpha"].map(number),
+        "Leaves": path["n_leaves"],
+        "Cost": path["impurity"].map(number),
+    }
+    return pd.DataFrame(columns).to_html(index=False, border=0, classes="ts-lesson-rows")
+
+
 def _all_counts(f: Facts) -> str:
     """In the table's order, which gives nothing away."""
     usable = {candidate.question.feature for candidate in f.node.node.ranking()}
@@ -144,6 +172,26 @@ def _depth_curve(f: Facts) -> Chart:
     return Chart(curve_figure(f.tree, f.curve), " ".join(curve_verdict(f.tree, f.curve)))
 
 
+def _pruning_curve(f: Facts) -> Chart:
+    curve = f.sizes.curve
+    leaves, unseen = curve.n_leaves, curve.test_error.mean(axis=0)
+    limit = np.full(len(leaves), unseen[curve.best] + curve.standard_error)
+    lines = [
+        ("training", curve.train_error, "lines", palette.MUTED, "dash"),
+        ("cross-validated", unseen, "lines+markers", palette.ACCENT, "solid"),
+        ("lowest + 1 SE", limit, "lines", palette.MUTED, "dot"),
+    ]
+    traces = [
+        {"type": "scatter", "name": name, "x": leaves, "y": y, "mode": mode}
+        | {"line": {"color": colour, "width": 2, "dash": dash}}
+        for name, y, mode, colour, dash in lines
+    ]
+    across = axis_layout("Leaves", type="log", tickvals=[1, 2, 3, 4, 6, 10, 20, 40])
+    up = axis_layout(f.settings.measure.name, hoverformat=".3f")
+    drawn = figure(traces, _HEIGHT, xaxis=across, yaxis=up, showlegend=True)
+    return Chart(drawn, "Training error only falls with more leaves. Unseen error levels off.")
+
+
 def _impurity_curves(*criteria: Criterion) -> Chart:
     """For every mix of two classes."""
     share = np.linspace(0, 1, 101)
@@ -188,6 +236,14 @@ _PICTURES: dict[str, Callable[[Facts], Picture]] = {
     "arithmetic": lambda f: blackboard.split_html(f.tree, f.split.trial),
     "ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking()),
     "full ranking": lambda f: ranking_html(f.node.node, f.node.node.ranking(every=True)),
+    "branches": _branches,
+    "totals": _totals,
+    "rivals": lambda f: "".join(_sides(f, f.node.by[x], _tally) for x in f.tree.features[:2]),
+    "asked": lambda f: _sides(f, Asked(f.node.node, f.node.question or f.split.question), _tally),
+    "review": lambda f: blackboard.review_html(f.review),
+    "link": lambda f: blackboard.lines_html(weakest_link.lines(f.link)),
+    "prices": _prices,
+    "pruning curve": _pruning_curve,
     "scan": _scan,
     "points": _points,
     "regions": lambda f: _regions(f.tree),

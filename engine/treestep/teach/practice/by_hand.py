@@ -13,7 +13,8 @@ import numpy as np
 
 from treestep.teach.practice.exercise import Result
 from treestep.teach.practice.mistakes import Mistake
-from treestep.trees.criterion import ENTROPY, GINI, SQUARED_ERROR, Criterion
+from treestep.trees.candidate import Candidate
+from treestep.trees.criterion import ENTROPY, GAIN_RATIO, GINI, SQUARED_ERROR, Criterion
 from treestep.trees.summary import Summary
 
 _BASES: dict[Mistake | None, float] = {Mistake.NATURAL_LOG: math.e, Mistake.LOG_TEN: 10}
@@ -73,6 +74,7 @@ _KNOWN = {
         (Mistake.NOT_AVERAGED, Mistake.N_MINUS_ONE, Mistake.ROOT, Mistake.NOT_SQUARED),
     ),
 }
+_KNOWN[GAIN_RATIO] = _KNOWN[ENTROPY]
 
 
 def mistakes_in_a_leaf(criterion: Criterion) -> tuple[Mistake, ...]:
@@ -104,6 +106,7 @@ def weighted(
     slip: Mistake | None,
     habit: Habit,
 ) -> float:
+    children = [child for child in children if child.n_rows]
     weights = [child.n / total for child in children]
     if slip is Mistake.UNWEIGHTED:
         weights = [1 / len(children)] * len(children)
@@ -114,6 +117,17 @@ def weighted(
         _rounded(_rounded(weight, habit.weights) * x, habit.products)
         for weight, x in zip(weights, impurities, strict=True)
     )
+
+
+def gain(criterion: Criterion, trial: Candidate, slip: Mistake | None, habit: Habit) -> float:
+    before = _rounded(impurity(criterion, trial.known, slip, habit), habit.impurities)
+    return before - weighted(criterion, trial.children, trial.known.n, slip, habit)
+
+
+def split_information(trial: Candidate, habit: Habit) -> float:
+    """The entropy of the branches' sizes, as if they were classes."""
+    sizes = trial.known._replace(value=trial.sizes)
+    return _rounded(impurity(ENTROPY, sizes, None, habit), habit.impurities)
 
 
 def _shares(group: Summary, habit: Habit) -> list[float]:

@@ -42,7 +42,8 @@ def classify(node: Node, turn: int) -> Exercise:
         )
     slips = {m: _end(top, x, m) for m in (Mistake.STRICTLY_LESS, Mistake.BLANK_AS_NO)}
     slips = {m: end for m, end in slips.items() if end != path}  # the others do not arise
-    slips[Mistake.SWAPPED_BRANCHES] = _end(top, x, Mistake.SWAPPED_BRANCHES)
+    if any(_is_yes_or_no(n) for n in asking if path.startswith(n.path)):
+        slips[Mistake.SWAPPED_BRANCHES] = _end(top, x, Mistake.SWAPPED_BRANCHES)
     letters = {end.path: letter for end, letter in zip(ends, LETTERS, strict=False)}
 
     def option(end: Node) -> Option:
@@ -62,7 +63,7 @@ def classify(node: Node, turn: int) -> Exercise:
     ]
     notes = [f"This is the branch from depth {top.depth} down."] * bool(top.id)
     notes += ["It is cut short here."] * any(not n.is_leaf for n in ends if n not in stays)
-    notes += map(givens.order_of, features)
+    notes += map(givens.order_of, [] if tree.settings.multiway else features)
     notes += [_rule_for_blanks(n, top, x) for n in asking]
     key = ChoiceKey(tuple(map(option, ends)))
     steps = "".join(f"<li>{givens.safe(step)}</li>" for step in turns)

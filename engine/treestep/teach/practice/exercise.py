@@ -20,6 +20,12 @@ class Skill(StrEnum):
     BEST = "Best split"
     STOP = "Split or stop"
     CLASSIFY = "Classify a row"
+    GAIN = "Information gain"
+    RATIO = "Gain ratio"
+    LINK = "Weakest link"
+
+
+BASICS = tuple(Skill)[:6]  # what every course asks
 
 
 class UnfitError(TreestepError):

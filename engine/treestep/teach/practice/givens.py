@@ -19,6 +19,7 @@ from treestep.trees.summary import Summary
 
 MOST_ROWS = 14
 MOST_CLASSES = 10
+MOST_BRANCHES = 6
 BLANK = "(blank)"
 STYLE = Path(__file__).with_name("givens.css").read_text(encoding="utf-8")
 _LONGEST = 300
@@ -52,6 +53,14 @@ def is_small(node: Node) -> bool:
     return node.summary.n_rows <= MOST_ROWS
 
 
+def is_narrow(candidate: Candidate) -> bool:
+    return len(candidate.sizes) <= MOST_BRANCHES
+
+
+def too_wide() -> UnfitError:
+    return UnfitError(f"A split here has over {MOST_BRANCHES} branches, too many to work by hand.")
+
+
 def rows_of(node: Node, features: Iterable[str]) -> str:
     data = node.tree.data
     names = [*dict.fromkeys(features), data.target, *filter(None, [data.weight_column])]
@@ -65,10 +74,13 @@ def rows_of(node: Node, features: Iterable[str]) -> str:
 
 def evidence(node: Node, trials: Sequence[Candidate] = ()) -> str:
     """Enough to work out the impurity of the node and of each trial's children."""
+    if not all(map(is_narrow, trials)):
+        raise too_wide()
     if not is_small(node):
         return _counts(node, trials) + paragraph(_rule_for_blanks(trials))
     features = [trial.question.feature for trial in trials] or node.tree.features[:2]
-    orders = (order_of(node.tree.data.feature(t.question.feature)) for t in trials)
+    cuts = (trial.question for trial in trials if not trial.question.branches)
+    orders = (order_of(node.tree.data.feature(cut.feature)) for cut in cuts)
     notes = filter(None, [*dict.fromkeys(orders), _rule_for_blanks(trials)])
     return rows_of(node, features) + paragraph(" ".join(notes))
 
@@ -83,6 +95,8 @@ def _rule_for_blanks(trials: Sequence[Candidate]) -> str:
     if any(trial.question.blanks == "stay" for trial in trials):
         return "A row with a blank is skipped when that column is scored."
     if any(trial.n_blank and not trial.question.asks_if_missing for trial in trials):
+        if any(trial.question.branches for trial in trials):
+            return "A blank takes the branch that says “missing”, or else answers no."
         return "A blank answers no, unless the question says “missing”."
     return ""
 

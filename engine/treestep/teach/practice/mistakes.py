@@ -7,7 +7,7 @@ class Mistake(Enum):
     """What the student did, to follow "if you", and what to do instead."""
 
     UNWEIGHTED = (
-        "take the plain average of the two children",
+        "take the plain average of the children",
         "A child with more rows counts for more: weight each by its share of the rows.",
     )
     SWAPPED_WEIGHTS = (
@@ -111,6 +111,56 @@ class Mistake(Enum):
     BLANK_AS_NO = (
         "treat a blank as no",
         "A blank follows the rule for blanks, which is given with the tree.",
+    )
+    NOT_SUBTRACTED = (
+        "stop at the weighted entropy",
+        "That is what is left after the split. The gain is the node's entropy less that.",
+    )
+    BACKWARDS = (
+        "subtract the wrong way round, or drop entropy's minus sign",
+        "A gain is never negative: it is the node's entropy less that of its children.",
+    )
+    OTHER_MEASURE = (
+        "use Gini in place of entropy",
+        "Information gain is the drop in entropy, −Σ p log₂ p.",
+    )
+    GAIN_ALONE = ("stop at the gain", "Divide it by the split information.")
+    INFORMATION_ALONE = ("stop at the split information", "Divide the gain by it.")
+    UPSIDE_DOWN = (
+        "divide the split information by the gain",
+        "The gain goes on top, so that many small branches lower the ratio.",
+    )
+    BY_NODE_ENTROPY = (
+        "divide by the node's entropy",
+        "Split information ignores the classes: it is the entropy of the branches' sizes.",
+    )
+    BY_BRANCHES = (
+        "divide by the number of branches",
+        "Divide by the split information, −Σ s log₂ s, where s is a branch's share of the rows.",
+    )
+    STRONGEST = (
+        "pick the highest α",
+        "α is what a branch saves for each leaf that it adds, so the lowest goes first.",
+    )
+    LOWEST_ONLY = (
+        "look only at the splits just above the leaves",
+        "Any node can be the weakest link, and its whole branch then goes at once.",
+    )
+    BY_LEAVES = (
+        "divide by the number of leaves",
+        "Pruning leaves one leaf in the branch's place, so divide by the leaves less one.",
+    )
+    WHOLE_SAVING = (
+        "do not divide by the leaves that the branch adds",
+        "α is a price for each leaf: divide the saving by the leaves less one.",
+    )
+    IN_ROWS = (
+        "leave the costs in rows",
+        "Some books do. Here a cost is a share: divide by all the training rows.",
+    )
+    OWN_ROWS = (
+        "take the costs as shares of the node's own rows",
+        "They are shares of all the training rows, or branches could not be compared.",
     )
 
     def __init__(self, did: str, remedy: str) -> None:

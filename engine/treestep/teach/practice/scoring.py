@@ -27,6 +27,7 @@ from treestep.trees.criterion import Criterion
 from treestep.trees.node import Node
 from treestep.trees.question import Blanks
 from treestep.trees.settings import Stop
+from treestep.trees.summary import Summary
 
 _CONSIDERED = 30  # candidates
 _OPTIONS = 4
@@ -35,17 +36,19 @@ _OPTIONS = 4
 def leaf_impurity(node: Node, turn: int) -> Exercise:
     """The node itself, or a child of one of its candidates."""
     tree, criterion, name = node.tree, node.tree.settings.measure, node.tree.settings.measure.name
-    candidates = node.ranking()[:_CONSIDERED] if turn else []
-    place, side = divmod(turn % (1 + 2 * len(candidates)) - 1, 2)
+    candidates = filter(givens.is_narrow, node.ranking()[:_CONSIDERED] if turn else [])
+    leaves = [(c.question, side) for c in candidates for side, n in enumerate(c.sizes) if n]
+    place = turn % (1 + len(leaves)) - 1
     group, trials, others, title = node.summary, [], [], "The leaf"
     ask = f"These rows are in one leaf. What is its {name}?"
     if place >= 0:
-        trials = [trial := node.trial(candidates[place].question)]
+        question, side = leaves[place]
+        trials = [trial := node.trial(question)]
         title, group = arithmetic.titled(trial)[side]
-        others = [child for child in trial.children if child is not group]
+        others = [child for child in trial.children if child is not group and child.n_rows]
         ask = (
-            f"The rows that answer {title.lower()} to {givens.named(trial.question)} form a leaf. "
-            f"What is its {name}?"
+            f"The rows that answer {question.answers[side]} to {givens.named(trial.question)} "
+            f"form a leaf. What is its {name}?"
         )
     work = partial(by_hand.impurity, criterion)
     slips = [
@@ -63,7 +66,7 @@ def leaf_impurity(node: Node, turn: int) -> Exercise:
 
 
 def weighted_impurity(node: Node, turn: int) -> Exercise:
-    candidates = _candidates(node)
+    candidates = candidates_at(node)
     trial = node.trial(candidates[turn % len(candidates)].question)
     tree, criterion, name = node.tree, node.tree.settings.measure, node.tree.settings.measure.name
 
@@ -72,12 +75,16 @@ def weighted_impurity(node: Node, turn: int) -> Exercise:
         return partial(by_hand.weighted, criterion, trial.children, total, slip)
 
     right = by_hand.result(work(trial), trial.weighted_impurity)
-    mistakes = Mistake.UNWEIGHTED, Mistake.SWAPPED_WEIGHTS, *by_hand.mistakes_in_a_leaf(criterion)
+    swapped = [Mistake.SWAPPED_WEIGHTS] * (len(_with_rows(trial)) == 2)
+    mistakes = Mistake.UNWEIGHTED, *swapped, *by_hand.mistakes_in_a_leaf(criterion)
     slips = [(mistake, by_hand.result(work(trial, mistake))) for mistake in mistakes]
     gains = tuple(trial.known.impurity - x for x in right.rounded)
     slips.append((Mistake.GAIN, Result(trial.gain, gains)))
     if trial.question.blanks == "stay":
-        ways = [work(_sending(node, trial, side)) for side in ("yes", "no")]
+        sides: list[Blanks] = [i for i, size in enumerate(trial.sizes) if size]
+        if not trial.question.branches:
+            sides = ["yes", "no"]
+        ways = [work(_sending(node, trial, side)) for side in sides]
         ways.append(work(trial, total=trial.node.n))
         slips += [(Mistake.COUNTED_BLANKS, by_hand.result(way)) for way in ways]
     elif trial.n_blank and not trial.question.asks_if_missing:
@@ -85,6 +92,7 @@ def weighted_impurity(node: Node, turn: int) -> Exercise:
     weights = [
         f"the {answer} child by {count(size)}/{count(trial.known.n)}"
         for answer, size in zip(trial.question.answers, trial.sizes, strict=True)
+        if size
     ]
     return Exercise(
         Skill.WEIGHTED,
@@ -97,6 +105,11 @@ def weighted_impurity(node: Node, turn: int) -> Exercise:
 
 
 def best_split(node: Node, turn: int) -> Exercise:
+    if node.tree.settings.has_final:
+        raise UnfitError(
+            "Your tree does not simply take the lowest impurity: C4.5's rules choose among the "
+            f"columns. “{Skill.GAIN}” and “{Skill.RATIO}” practise their scores."
+        )
     name = node.tree.settings.measure.name
     candidates = _shortlist(node, random.Random(turn))
     trials = [node.trial(c.question) for c in candidates]
@@ -142,21 +155,23 @@ def _formula(criterion: Criterion) -> str:
     if criterion.numeric:
         return f"The {criterion.name} is {criterion.formula}."
     shares = "Count each class and turn the counts into shares p."
-    return f"{shares} {criterion.title} is {criterion.formula}."
+    return f"{shares} {criterion.name[:1].upper()}{criterion.name[1:]} is {criterion.formula}."
 
 
-def _candidates(node: Node) -> list[Candidate]:
+def candidates_at(node: Node) -> list[Candidate]:
     """Each column's best first, then the runners-up."""
     if not node.ranking():
         raise UnfitError("No question tells this node's rows apart, so it has no split to score.")
     found = [*node.ranking()[:_CONSIDERED], *node.ranking(every=True, limit=_CONSIDERED)]
+    if not (found := list(filter(givens.is_narrow, found))):
+        raise givens.too_wide()
     return list({c.question: c for c in found}.values())
 
 
 def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
     """The best, one that ties with it, the one that a plain average favours, and others."""
-    too_small = Stop.MIN_SAMPLES_LEAF, Stop.MIN_WEIGHT_FRACTION_LEAF
-    allowed = [c for c in _candidates(node) if c.forbidden_by not in too_small]
+    too_small = Stop.MIN_SAMPLES_LEAF, Stop.MIN_WEIGHT_FRACTION_LEAF, Stop.MIN_CASES
+    allowed = [c for c in candidates_at(node) if c.forbidden_by not in too_small]
     if len(allowed) < 2:
         raise UnfitError("This node has fewer than two questions to choose between.")
     if not allowed[0].gain:
@@ -176,12 +191,13 @@ def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
 
 def _comparison(node: Node, trials: list[Candidate], best: list[bool], skipping: bool) -> str:
     name = node.tree.settings.measure.name
-    header = ["Question", f"Yes: {name}", f"No: {name}", f"Weighted {name}"]
+    fans = any(trial.question.branches for trial in trials)  # the working has their impurities
+    header = ["Question", *[f"Yes: {name}", f"No: {name}"] * (not fans), f"Weighted {name}"]
     rows = []
     for trial, won in zip(trials, best, strict=True):
         line = arithmetic.weighted_line(node.tree, trial)
         cells = [f"{trial.question}{' (best)' * won}"]
-        cells += [number(child.impurity) for child in trial.children]
+        cells += [number(child.impurity) for child in trial.children if not fans]
         cells.append(f"{line.working} = {line.result}")
         improve = f"{count(trial.known.n)} × {number(trial.gain)} = {number(trial.improve)}"
         rows.append(cells + [improve] * skipping)
@@ -195,7 +211,11 @@ def _sending(node: Node, trial: Candidate, blanks: Blanks) -> Candidate:
 
 
 def _plain_average(trial: Candidate) -> float:
-    return sum(child.impurity for child in trial.children) / len(trial.children)
+    return sum(child.impurity for child in _with_rows(trial)) / len(_with_rows(trial))
+
+
+def _with_rows(trial: Candidate) -> list[Summary]:
+    return [child for child in trial.children if child.n_rows]
 
 
 def _lowest(scores: list[float]) -> list[bool]:

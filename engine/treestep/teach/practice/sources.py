@@ -16,11 +16,13 @@ from treestep.base.progress import Progress
 from treestep.teach.practice import givens
 from treestep.teach.practice.classifying import classify
 from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
+from treestep.teach.practice.gains import gain_ratio, information_gain
+from treestep.teach.practice.links import weakest
 from treestep.teach.practice.scoring import best_split, leaf_impurity, weighted_impurity
 from treestep.teach.practice.stopping import Outcome, outcome, split_or_stop
 from treestep.teach.practice.stories import STORIES, Story
 from treestep.teach.practice.thresholds import thresholds
-from treestep.trees.criterion import CRITERIA, GINI
+from treestep.trees.criterion import CRITERIA, ENTROPY, GINI
 from treestep.trees.node import Node
 from treestep.trees.tree import Tree
 
@@ -35,13 +37,18 @@ _POSE = {
     Skill.BEST: best_split,
     Skill.STOP: split_or_stop,
     Skill.CLASSIFY: classify,
+    Skill.GAIN: information_gain,
+    Skill.RATIO: gain_ratio,
+    Skill.LINK: weakest,
 }
 _ROWS = {
     Skill.THRESHOLDS: (6, 9),
     Skill.BEST: (8, 11),
     Skill.STOP: (16, 24),
     Skill.CLASSIFY: (24, 32),
+    Skill.LINK: (20, 32),
 }
+_IN_BITS = Skill.GAIN, Skill.RATIO
 _TABLES_A_PLAN = 25
 _SAMPLES = 15  # of the user's table, for one question
 
@@ -64,9 +71,11 @@ def next_fitting(node: Node, after: Skill) -> Skill | None:
 
 def generated(skill: Skill, seed: int | str, criterion: str = GINI.key) -> Exercise:
     """A question on an invented table, on which no two ways of working give the same answer."""
+    criterion = ENTROPY.key if skill in _IN_BITS else criterion
     rng = random.Random(f"{seed} {skill.name} {criterion}")
-    # The six questions of one seed, which make a variant, have six different stories.
-    story = random.Random(str(seed)).sample(STORIES, len(Skill))[list(Skill).index(skill)]
+    # The questions of one seed, which make a variant, have different stories while those last.
+    stories = random.Random(str(seed)).sample(STORIES, len(STORIES))
+    story = stories[list(Skill).index(skill) % len(stories)]
     while True:
         draw = _invent(rng, story, skill, criterion)
         for exercise, suits in _tries(rng, skill, draw, _TABLES_A_PLAN):
@@ -146,6 +155,8 @@ def _tries(
             continue
         if skill is Skill.CLASSIFY:
             tree = tree.restart(max_depth=rng.randint(2, 3)).grow()
+        if skill is Skill.LINK:
+            tree = tree.restart(max_depth=3, ccp_cost="errors").grow()
         start = rng.randrange(1000)
         for number in range(start + 1, start + 4):
             try:
@@ -154,6 +165,7 @@ def _tries(
                 break
             trivial = isinstance(exercise.key, NumberKey) and not exercise.key.right.value
             trivial |= skill is Skill.CLASSIFY and tree.n_leaves < 3
+            trivial |= skill is Skill.LINK and tree.n_leaves < 4
             yield exercise, exercise.key.apart and not trivial
 
 
@@ -174,11 +186,13 @@ def _node_to_judge(root: Tree, wanted: Outcome, rng: random.Random) -> tuple[Nod
 
 def _invent(rng: random.Random, story: Story, skill: Skill, criterion: str) -> Draw:
     """Columns and blanks are settled first, or else those that suit easily would prevail."""
-    width = {Skill.BEST: 3, Skill.CLASSIFY: 4, Skill.STOP: 2}.get(skill, 1)
+    width = {Skill.BEST: 3, Skill.CLASSIFY: 4, Skill.STOP: 2, Skill.LINK: 4}.get(skill, 1)
     columns = rng.sample(story.columns, width)
     if skill is Skill.THRESHOLDS:
         kind = rng.choice([Kind.NUMBER] * 4 + [Kind.RANKED, Kind.CATEGORY])
         columns = [c for c in story.columns if c.kind is kind and len(c.values) > 2]
+    if multiway := skill in _IN_BITS:
+        columns = [rng.choice([c for c in story.columns if c.kind is not Kind.NUMBER][1:])]
     blanks = skill in (Skill.WEIGHTED, Skill.CLASSIFY) and rng.random() < 0.4
     missing = "skip" if rng.random() < 0.75 else "best_side"
     regression = CRITERIA[criterion].numeric
@@ -186,8 +200,9 @@ def _invent(rng: random.Random, story: Story, skill: Skill, criterion: str) -> D
     def draw(rows: int) -> Tree:
         rows = rows - 2 if regression else rows + blanks  # squared errors take longer by hand
         frame = story.table(rng, columns, rows, regression, blanks)
+        *features, target = frame.columns
         return Tree(
-            frame, frame.columns[-1], list(frame.columns[:-1]), criterion=criterion, missing=missing
+            frame, target, features, criterion=criterion, missing=missing, multiway=multiway
         )
 
     return draw
@@ -207,4 +222,5 @@ def _sample(tree: Tree, rng: random.Random, rows: int) -> Tree:
         weight=data.weight_column,
         criterion=settings.criterion,
         missing=settings.missing,
+        multiway=settings.multiway,
     )

@@ -42,6 +42,12 @@ def outcome(node: Node) -> Outcome:
 
 def split_or_stop(node: Node, turn: int) -> Exercise:
     """A node has one such question, whatever the `turn`."""
+    settings = node.tree.settings
+    if settings.has_final or settings.min_cases or settings.confidence:
+        raise UnfitError(
+            "Whether this node stays split depends on C4.5's own rules, which this skill leaves "
+            "out. It works on a CART or ID3 tree."
+        )
     if not node.is_leaf:
         node = node.tree.collapse(node.path).node(node.path)
     if node.stop in (Stop.CCP_ALPHA, Stop.MAX_LEAF_NODES):
@@ -122,7 +128,7 @@ def _slips(
         return {Outcome.SPLIT: (Mistake.MIXED_SO_SPLIT,)}
     slips: dict[Outcome, tuple[Mistake, ...]] = {}
     if truth is Outcome.SPLIT:
-        data, children = node.tree.data, trials[0].children
+        data, children = node.tree.data, [child for child in trials[0].children if child.n_rows]
         if not data.regression and len({data.majority(child.value) for child in children}) == 1:
             slips[Outcome.NO_GAIN] = (Mistake.SAME_PREDICTION,)
         at_limit = {

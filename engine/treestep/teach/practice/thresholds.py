@@ -31,6 +31,8 @@ _LONGEST_TYPED = 12  # characters in a threshold; longer ones are chosen from li
 def thresholds(node: Node, turn: int) -> Exercise:
     data = node.tree.data
     columns = sorted(range(len(data.features)), key=lambda i: data.features[i].has_levels)
+    if multiway := node.tree.settings.multiway:
+        columns = [i for i in columns if not data.features[i].has_levels]
     for step in range(len(columns)):
         column = columns[(turn + step) % len(columns)]
         feature, x = data.features[column], data.values[column, node.rows]
@@ -40,6 +42,11 @@ def thresholds(node: Node, turn: int) -> Exercise:
             return _cuts(node, feature, x, turn // len(columns))
         if feature.kind is Kind.CATEGORY and 3 <= len(distinct) <= _MOST_VALUES:
             return _sets(node, feature, x)
+    if multiway:
+        raise UnfitError(
+            "Your tree gives each level a branch, so only numbers and dates have thresholds. "
+            "None varies at this node."
+        )
     raise UnfitError(
         "No column here has thresholds to list. That takes numbers, dates or ranked levels that "
         f"vary at the node, or 3 to {_MOST_VALUES} other levels."
