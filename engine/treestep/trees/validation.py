@@ -1,5 +1,6 @@
 """Cross-validation, and the score or the error that it gives at each depth."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -102,7 +103,9 @@ class ErrorCurve:
 
 def standard_error(by_fold: Floats) -> float:
     """Of the mean over the folds."""
-    return float(by_fold.std(ddof=1) / np.sqrt(len(by_fold))) if len(by_fold) > 1 else 0.0
+    n, offsets = len(by_fold), by_fold - by_fold.mean()
+    # An MSE may be too large to square, which `hypot` never does.
+    return math.hypot(*offsets) / math.sqrt(n * (n - 1)) if n > 1 else 0.0
 
 
 def cross_validate(
