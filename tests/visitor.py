@@ -39,11 +39,11 @@ def fill(page, label, text):
     settle(page)
 
 
-def upload(page, name, content):
+def upload(page, name, content, place=0):
     """Hand over a file. Follow it with an `expect`, as the rerun begins only once it arrives."""
     buffer = content.encode() if isinstance(content, str) else content
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": buffer}
-    page.locator("input[type=file]").first.set_input_files(file)
+    page.locator("input[type=file]").nth(place).set_input_files(file)
 
 
 def open_on_build(page, name, content):

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.shared import state, widgets
+from treestep.session import choices
 from treestep.session.work import Setup
 from treestep.trees.criterion import CRITERIA
 from treestep.trees.settings import ALGORITHMS, Settings
@@ -103,11 +104,16 @@ def _settings() -> None:
 
 def _algorithm() -> None:
     """It shows none once a setting departs from all three."""
+
+    def choose(name: str | None) -> None:
+        if name:
+            _change(lambda _: choices.with_algorithm(state.current(), name))
+
     widgets.bound(
         st.segmented_control,
         "Algorithm",
         state.current().setup.settings.algorithm,
-        lambda name: _set(**ALGORITHMS[name]) if name else None,
+        choose,
         options=ALGORITHMS,
         format_func=str.upper,
     )

@@ -71,7 +71,7 @@ def test_an_upload_asks_what_to_predict_and_a_refused_one_loses_nothing(page, se
     expect(said(page)).to_contain_text("Back brings back")
     choose(page, "Target", "owns")
     press(page, "Show the root")
-    expect(said(page)).to_contain_text("Predict owns from 2 columns")
+    expect(said(page)).to_contain_text("predict owns from 2 columns")
     page.get_by_label("Column across").select_option("income")
     press(page, "Show these rows as a table")
     expect(page.get_by_test_id("stDataFrame")).to_contain_text("income ≤")

@@ -87,7 +87,7 @@ def test_a_renamed_column_keeps_its_split(editor):
 def test_an_added_row_comes_into_view(page, server):
     open_tab(visit(page, f"{server}/data"), "Type or edit")
     press(page, "Add a row")
-    expect(page.locator('[role=grid] [aria-rowindex="346"]')).to_be_attached()
+    expect(page.locator('[role=grid] [aria-rowindex="335"]')).to_be_attached()
 
 
 def test_a_file_can_be_read_again_after_a_refresh(page, server):

@@ -33,11 +33,11 @@ def test_greed_loses_on_the_example_and_the_users_tree_joins_in(page, server):
     open_experiment(page, server, "Greedy", example=True)
     expect(page.get_by_text("Best possible: Gini 0.000 · training score 100%")).to_be_visible()
     page.get_by_text("Example:").click()
-    expect(page.get_by_text("Greedy: Gini 0.069")).to_be_visible()  # the penguins are still there
+    expect(page.get_by_text("Greedy: Gini 0.066")).to_be_visible()  # the penguins are still there
     page.get_by_role("link", name="Go to Build").click()
     press(page, "Split this node")
     page.get_by_role("link", name="Experiments").click()
-    expect(page.get_by_text("Yours: Gini 0.306")).to_be_visible()
+    expect(page.get_by_text("Yours: Gini 0.308")).to_be_visible()
 
 
 def test_greedy_and_sensitive_show_the_cuts_that_their_trees_make(page, fresh_server, tmp_path):

@@ -7,7 +7,7 @@ from visitor import download, fill, upload
 
 
 def open_grown(page, url):
-    page.goto(f"{url}/predict")
+    page.goto(f"{url}/predict?example=penguins")
     expect(page.get_by_text("The tree is only a root")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Grow fully").click()

@@ -185,10 +185,10 @@ def test_save_then_open_and_a_damaged_file_loses_nothing(new_page, server, tmp_p
 
     other = visit(new_page(), server)
     share(other)
-    upload(other, file.name, file.read_bytes())
+    upload(other, file.name, file.read_bytes(), place=-1)
     assert restored(other, "patients.csv") == tree
     share(other)
-    upload(other, file.name, file.read_bytes()[:-40])
+    upload(other, file.name, file.read_bytes()[:-40], place=-1)
     expect(said(other)).to_contain_text("The saved file was not opened")
     assert nodes(other) == tree
 

@@ -16,7 +16,8 @@ from treestep.trees.tree import Tree
 def introduce(work: Work, guessing: bool = False) -> str:
     """What to make of the stage before any step."""
     data, root = work.tree.data, work.tree.node()
-    text = f"Predict {clipped(data.target, 40)} from {counted(len(data.features), 'column')}. "
+    columns = counted(len(data.features), "column")
+    text = f"{clipped(work.table.name, 40)}: predict {clipped(data.target, 40)} from {columns}. "
     if data.n_without_target:
         text += f"Left out for having no target: {counted(data.n_without_target, 'row')}. "
     if guessing or not (root.summary.impurity and root.ranking()):
