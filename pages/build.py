@@ -1,5 +1,7 @@
 """Build: the steps, over the stage."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from pages.parts.build import pruning, stage, table
@@ -39,8 +41,8 @@ def _steps() -> None:
         st.button("Back", on_click=state.back, disabled=not history.can_go_back)
         st.button("Redo", on_click=state.redo, disabled=not history.future)
         st.button("Split this node", type="primary", on_click=_split)
-        st.button("Grow one level", on_click=state.step, args=(GrowLevel(),))
-        st.button("Grow fully", on_click=pruning.grow_fully)
+        st.button("Grow one level", on_click=_grow_level)
+        st.button("Grow fully", on_click=_grow, args=(pruning.grow_fully,))
         if history.present.setup.settings.confidence:
             st.button("Prune", on_click=pruning.prune, disabled=not history.present.tree.depth)
         st.button("Reset", on_click=_reset, disabled=not history.present.steps)
@@ -84,27 +86,42 @@ def _split() -> None:
         state.step(Split(node.path, question))
 
 
+@state.refusals()
+def _grow(step: Callable[[], None]) -> None:
+    """Growth takes each leaf's best question, also where another is highlighted."""
+    before, unused = state.current(), stage.by_hand(stage.selected())
+    step()
+    if unused and state.current() is not before:
+        state.say(f"{commentary.unused(unused)} {state.visit().said}")
+
+
+def _grow_level() -> None:
+    _grow(lambda: state.step(GrowLevel()))
+
+
 def _reset() -> None:
-    state.commit(state.current().reset(), "Back at the root. Back brings your tree back.")
+    state.commit(state.current().reset(), "Only the root is left. Back restores your tree.")
 
 
 @state.refusals()
 def _forward() -> None:
-    """Reveal a hidden ranking, or else redo, or else take the next step."""
+    """Reveal a hidden ranking, or split by one's own cut, or redo, or else take a step."""
     history, node = state.visit().history, stage.selected()
-    one_by_one = stage.guessing() or state.visit().best_first or own().picked
+    one_by_one = stage.guessing() or state.visit().best_first
     if own().asks_target:
         table.done()
     elif history.future and stage.guessing() and history.node != node.path:
         state.select(history.node)
     elif stage.is_hidden(node):
         stage.reveal(node)
+    elif stage.by_hand(node) and node.is_leaf:
+        _split()
     elif history.future:
         state.redo()
     elif one_by_one and node.is_leaf and not node.stop:
         _split()
     else:
-        state.step(GrowLevel())
+        _grow_level()
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from treestep.base.wording import number
 from treestep.examples import EXAMPLES, load_example
 from treestep.explain import arithmetic
 from treestep.trees.settings import ALGORITHMS
-from visitor import choose, middle, open_on_build, press, said, type_into, visit
+from visitor import choose, fill, middle, open_on_build, press, said, type_into, visit
 
 ROOT = Tree(load_example("penguins_complete"), "species").node()
 
@@ -304,3 +304,39 @@ def test_c45s_pruning_can_be_watched_split_by_split(page, server):
         expect(page.locator(".ts-sums")).to_contain_text(re.compile("As a leaf.*It becomes a leaf"))
         press(page, "Prune")
     expect(page.locator("g.node")).to_have_count(pruned.node().n_nodes)
+
+
+def test_a_cut_of_ones_own_outlasts_settings_and_a_refresh_and_comes_before_redo(page, server):
+    visit(page, server)
+    fill(page, "Yes if at most", "190")
+    press(page, "Grow one level")
+    expect(said(page)).to_contain_text("Your “flipper length ≤ 190” was not asked")
+    press(page, "Back")
+    fill(page, "Yes if at most", "193.5")
+    page.keyboard.press("PageDown")
+    expect(said(page)).to_contain_text("“flipper length ≤ 193.5”, by hand")
+
+    press(page, "Back")
+    fill(page, "Yes if at most", "194.5")
+    press(page, "Settings")
+    page.get_by_text("Entropy", exact=True).click()
+    settle(page)
+    page.keyboard.press("Escape")
+    expect(cut(page)).to_have_attribute("aria-valuetext", re.compile("194.5: weighted entropy"))
+    settle(page, quiet=0.7)
+    page.reload()
+    expect(cut(page)).to_have_attribute("aria-valuetext", re.compile("194.5: weighted entropy"))
+
+
+def test_a_class_that_guesses_can_look_at_each_column(page, server):
+    visit(page, f"{server}/?example=heart")
+    for name in "Present", "Guess first":
+        page.get_by_text(name, exact=True).click()
+        settle(page)
+    across = page.get_by_label("Column across")
+    expect(across.locator("option:checked")).to_have_text("chest pain")
+    across.select_option("blocked arteries")
+    expect(page.locator(".ts-stack")).to_contain_text(["no: ", "yes: ", "blank: "])
+    settle(page)
+    expect(across.locator("option:checked")).to_have_text("blocked arteries")
+    expect(lines(page)).to_have_count(0)

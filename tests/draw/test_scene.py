@@ -106,6 +106,7 @@ def test_a_hidden_ranking_is_not_in_the_scene():
     scene, more = staged(penguins().node(), hidden=True)
     assert (scene["chosen"], scene["lines"], more["cuts"], more["previews"]) == (None, [], [], [])
     assert "206.5" not in json.dumps([scene, more])
+    assert scene["view"]["column"] == 0  # the first of the table, not the best
 
 
 def test_a_forbidden_cut_proposes_nothing_and_says_why():

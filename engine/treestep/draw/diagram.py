@@ -25,6 +25,7 @@ from treestep.explain.phrases import finer_mean
 from treestep.tables.columns import spelling
 from treestep.trees.node import Node
 from treestep.trees.question import Question
+from treestep.trees.summary import Summary
 from treestep.trees.tree import Tree
 
 MOST_NODES = 63  # drawn on a page; a larger tree is folded around the selected node
@@ -129,12 +130,15 @@ def to_svg(dot: str) -> str:
     return re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", svg[svg.index("<svg") :])
 
 
-def shown_nodes(tree: Tree, path: str, most: int | None) -> list[Node]:
-    """All nodes, or those nearest to the one at `path`, parents first. Siblings show together."""
+def shown_nodes(tree: Tree, path: str, most: int | None, levels: int = 0) -> list[Node]:
+    """All nodes, or those nearest to the one at `path`, parents first. Siblings show together.
+
+    `levels` is how many may show above that node, if fewer than usual.
+    """
     if most is None or tree.node().n_nodes <= most:
         return sorted(tree.walk(), key=_ID)
     around = tree.node(path)
-    above = around.ancestors[: most // 6]
+    above = around.ancestors[: levels or most // 6]
     opened, waiting = {node.id: node for node in above}, deque([around, *above[:1]])
     room = 2 * (most // 8)  # for few more, so that the picture stays narrow
     while waiting and room > 0:
@@ -235,23 +239,22 @@ def _question(question: Question) -> list[str]:
 
 
 def _sklearn_lines(node: Node) -> list[str]:
-    lines = [*([str(node.question)] if node.question else []), *sklearn_lines(node)]
+    facts = sklearn_lines(node.tree, node.summary, phrases.prediction(node))
+    lines = [*([str(node.question)] if node.question else []), *facts]
     return [_text(part, 13) for line in lines for part in _wrapped(line, 28)]
 
 
-def sklearn_lines(node: Node) -> list[str]:
+def sklearn_lines(tree: Tree, summary: Summary, prediction: str) -> list[str]:
     """What scikit-learn writes under a node's question."""
-    summary, data, measure = node.summary, node.tree.data, node.tree.settings.measure
+    data, measure = tree.data, tree.settings.measure
     value = ", ".join(f"{round(n, 3):.12g}" for n in summary.value)
     if data.regression:
-        value = (
-            finer_mean(node.tree, summary, min(3, 12 - len(f"{abs(node.predicted):.0f}"))) or value
-        )
+        value = finer_mean(tree, summary, min(3, 12 - len(f"{abs(summary.value[0]):.0f}"))) or value
     return [
         f"{measure.name if measure.by_ratio else measure.key} = {round(summary.impurity, 3)}",
         f"samples = {summary.n_rows}",
         f"value = {value}" if data.regression else f"value = [{value}]",
-        *([] if data.regression else [f"class = {phrases.prediction(node)}"]),
+        *([] if data.regression else [f"class = {prediction}"]),
     ]
 
 

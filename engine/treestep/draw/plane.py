@@ -38,7 +38,7 @@ def default_axes(tree: Tree, first: str | None = None) -> tuple[str, str | None]
     names = dict.fromkeys([*([] if first is None else [first]), *used.index])
     if len(names) < 2:
         ranked = [candidate.question.feature for candidate in tree.node().ranking()]
-        ranked.sort(key=lambda name: (tree.data.feature(name).has_levels, _piles_up(tree, name)))
+        ranked.sort(key=lambda name: (tree.data.feature(name).has_levels, piles_up(tree, name)))
         names |= dict.fromkeys([*ranked, *tree.features])
     x, *others = names
     y = next((name for name in others if not too_many_cells(tree, x, name)), None)
@@ -47,7 +47,7 @@ def default_axes(tree: Tree, first: str | None = None) -> tuple[str, str | None]
     return x, y
 
 
-def _piles_up(tree: Tree, name: str) -> bool:
+def piles_up(tree: Tree, name: str) -> bool:
     """Whether many rows share a few values, so that their points would hide each other."""
     values = column_values(tree.data, name)
     sample = values[:: len(values) // _SAMPLE + 1]

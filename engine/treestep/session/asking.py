@@ -1,10 +1,14 @@
 """Questions of the user's own at a node: a column's best, a typed threshold, a level moved."""
 
 from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
 
 from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind
 from treestep.base.wording import quoted
+from treestep.session.work import Work
 from treestep.tables.columns.spelling import folded
 from treestep.trees.features import Feature, Value
 from treestep.trees.node import Node
@@ -42,6 +46,17 @@ def moved(node: Node, start: Question, level: str) -> Question:
     among = {*start.among} ^ {level}
     levels = node.tree.data.feature(start.feature).levels
     return Question(start.feature, among=tuple(name for name in levels if name in among))
+
+
+def carried(question: Question, before: Work, after: Work) -> Question | None:
+    """The same question after a change of settings, if the selected node still has its rows."""
+    if before.table.frame is not after.table.frame or before.setup == after.setup:
+        return None
+    old, new = (work.tree.node(work.selected) for work in (before, after))
+    with suppress(TreestepError):
+        if np.array_equal(old.rows, new.rows) or not (old.id or new.id):
+            return new.trial(replace(question, blanks=None, others=())).question
+    return None
 
 
 def _level(feature: Feature, text: str) -> str:

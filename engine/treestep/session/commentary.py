@@ -8,6 +8,7 @@ from treestep.explain.estimates import tell_pruning
 from treestep.explain.narration import because, how_it_chooses, tell_split, why_leaves
 from treestep.session.steps import Collapse, Dropped, GrowFully, GrowLevel, Lay, Prune, Split, Step
 from treestep.session.work import Work
+from treestep.trees.question import Question
 from treestep.trees.settings import StoppedError
 from treestep.trees.survey import new_splits
 from treestep.trees.tree import Tree
@@ -30,6 +31,10 @@ def introduce(work: Work, guessing: bool = False) -> str:
         return f"{text}{move}: of those with at least average gain, the highest gain ratio wins."
     better = "rows closer to their side's mean" if data.regression else "purer groups"
     return f"{text}{move}: a lower weighted {measure.name} means {better}."
+
+
+def unused(question: Question) -> str:
+    return f"Your {quoted(question)} was not asked: only “Split this node” does that."
 
 
 def narrate(before: Work, step: Step, after: Work) -> str:

@@ -1,10 +1,15 @@
 """What a visitor has chosen on Build."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from pages.shared.kept import Kept
 from pages.shared.state import Part, visit
+from treestep.base.errors import TreestepError
+from treestep.session.asking import carried
+from treestep.session.format_steps import read_step, write_step
+from treestep.session.steps import Split
 from treestep.session.work import Work
 from treestep.trees.node import Node
 from treestep.trees.question import Question
@@ -25,9 +30,10 @@ class BuildState(Part):
     acts: int = 0  # how often the stage has spoken
 
     # These hold for one node of one tree. `token` tells the stage that it is another.
-    at: tuple[Tree, str] | None = None
+    work: Work | None = None
     token: int = 0
     picked: Question | None = None
+    looking: str | None = None  # the column across, where no question is highlighted
     refused: tuple[str, str] | None = None  # what was typed, and why it is no question
     revealed_at: tuple[Tree, int] | None = None
 
@@ -35,8 +41,10 @@ class BuildState(Part):
         """A ranking is hidden again when Back or Redo returns to its tree."""
         if self.revealed_at and self.revealed_at[0] is not work.tree:
             self.revealed_at = None
-        if self.at != (work.tree, work.selected):
-            self.at, self.picked, self.refused = (work.tree, work.selected), None, None
+        before, self.work = self.work, work
+        if not before or (before.tree, before.selected) != (work.tree, work.selected):
+            self.picked = carried(self.picked, before, work) if self.picked and before else None
+            self.refused = self.looking = None
             self.token += 1
         if work.steps or work.recipe:
             self.asks_target = False
@@ -45,14 +53,23 @@ class BuildState(Part):
         self.asks_target = self.shows_rows = False
 
     def kept(self) -> dict[str, Any]:
-        if not self.revealed_at:
-            return super().kept()
-        return super().kept() | {"revealed": Node(*self.revealed_at).path}
+        plain = super().kept()
+        if self.revealed_at:
+            plain["revealed"] = Node(*self.revealed_at).path
+        if self.picked and self.work:
+            plain["picked"] = write_step(Split(self.work.selected, self.picked))
+        return plain
 
     def restore(self, plain: dict[str, Any], work: Work) -> None:
         super().restore(plain, work)
+        self.follow(work)
+        node = work.tree.node(work.selected)
         if plain.get("revealed") == work.selected:
-            self.revealed_at = work.tree, work.tree.node(work.selected).id
+            self.revealed_at = work.tree, node.id
+        with suppress(TreestepError):
+            step = read_step(str(plain.get("picked", "")))
+            if isinstance(step, Split) and step.question and step.path == node.path:
+                self.picked = node.trial(step.question).question
 
 
 def own() -> BuildState:

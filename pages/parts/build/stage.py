@@ -30,8 +30,16 @@ def selected() -> Node:
 
 
 def chosen(node: Node) -> Question | None:
-    """The question that was picked at this node, or else the node's own, or else the best."""
-    return own().picked or node.question or next((c.question for c in node.ranking()), None)
+    return own().picked or _usual(node)
+
+
+def by_hand(node: Node) -> Question | None:
+    """The question that was picked at this node, if it is not the usual one."""
+    return own().picked if own().picked and own().picked != _usual(node) else None
+
+
+def _usual(node: Node) -> Question | None:
+    return node.question or next((c.question for c in node.ranking()), None)
 
 
 def guessing() -> bool:
@@ -69,10 +77,16 @@ def show() -> None:
 
 def _scene(node: Node) -> Scene:
     work, question = state.current(), chosen(node)
-    wanted = [*own().up[:1], *(() if node.tree.data.regression else work.example_axes or ())]
+    plain = is_hidden(node) or node.tree.data.regression  # an example's axes hint at the best
+    wanted = [*own().up[:1], *(() if plain else work.example_axes or ())]
     up = tuple(name for name in wanted if name is None or name in work.setup.features)
     look = Look(
-        own().all_candidates, own().gains, up, state.visit().sklearn_labels, is_hidden(node)
+        own().all_candidates,
+        own().gains,
+        up,
+        state.visit().sklearn_labels,
+        is_hidden(node),
+        own().looking,
     )
     across = question.feature if question else None
     return state.cached(
@@ -150,7 +164,11 @@ def _level(node: Node, place: int) -> None:
 
 
 def _column(node: Node, place: str) -> None:
-    own().picked, own().refused = asking.best_of(node, node.tree.features[int(place)]), None
+    name = node.tree.features[int(place)]
+    if _scene(node).asks:
+        own().picked, own().refused = asking.best_of(node, name), None
+    else:
+        own().looking = name
 
 
 def _up(node: Node, place: str) -> None:

@@ -34,7 +34,8 @@ def ask_target(work: Work) -> None:
         st.button("Show the root", type="primary", on_click=done)
         if left_out := choices.describe_left_out(work):
             widgets.text(left_out, "small")
-        st.page_link(page("Data"), label="Choose the features, or see how the file was read")
+        more = "Choose the features, or see how the file was read"
+        st.container(key="build-more").page_link(page("Data"), label=more)
     with right:
         widgets.text(choices.describe(work), "heading")
         table_controls.preview(work, height=420)

@@ -234,7 +234,7 @@ export class Candidates {
         bar(side.bar.map(([i, part]) => [part * share, (marks[i] ?? GREY).colour])),
         equation(side.line),
       );
-    const heading = (answer) => (trial.branches ? answer : { yes: "Yes", no: "No" }[answer]);
+    const heading = (answer) => (!trial.branches && { yes: "Yes", no: "No" }[answer]) || answer;
     const remarks = (texts) =>
       html(
         "div",

@@ -23,8 +23,8 @@ MOST_SIDES = 24
 class Ranking:
     """Each column's best candidate at a node, or `every` one. A pure node has none."""
 
-    def __init__(self, node: Node, every: bool, gains: bool) -> None:
-        self.node, self.key, self._gains = node, Key(node.tree), gains
+    def __init__(self, node: Node, every: bool, gains: bool, sklearn: bool) -> None:
+        self.node, self.key, self._gains = node, Key(node.tree, sklearn), gains
         limit = MOST_LISTED if every else None
         self.all = node.ranking(every, limit) if node.summary.impurity else []
         self.listed, self._is_cut = self.all[:MOST_LISTED], len(self.all) == limit
@@ -82,7 +82,9 @@ class Ranking:
         after = [arithmetic.gain_line(trial), *arithmetic.final_lines(tree, trial)]
         if self._gains and arithmetic.is_like_rpart(tree):
             after.append(arithmetic.improve_line(tree, trial))
-        answers = zip(answers_of(question)[:MOST_SIDES], trial.sizes, strict=False)
+        answers = zip(
+            answers_of(question, self.key.sklearn)[:MOST_SIDES], trial.sizes, strict=False
+        )
         return {
             "movable": question.is_movable,
             "branches": bool(question.branches),

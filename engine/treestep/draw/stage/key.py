@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from treestep.base.arrays import Ints
-from treestep.base.wording import clipped, counted, number
+from treestep.base.wording import clipped, count, counted, number
 from treestep.draw import palette
+from treestep.draw.diagram import sklearn_lines
 from treestep.draw.marks import SHADES
 from treestep.explain import phrases
 from treestep.trees.summary import Summary
@@ -24,8 +25,9 @@ _MOST_IN_BAR = 8
 
 
 class Key:
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.data = tree, tree.data
+    def __init__(self, tree: Tree, sklearn: bool = False) -> None:
+        """With `sklearn`, a group also has the lines that that library writes."""
+        self.tree, self.data, self.sklearn = tree, tree.data, sklearn
         self._prefix = clipped(phrases.leaf_prefix(tree), 42)
         self.labels = [clipped(label, 60) for label in tree.data.labels]
 
@@ -58,13 +60,17 @@ class Key:
             says, bar = phrases.mean(self.tree, speaker), [(mark, 1.0)] * bool(group.n_rows)
         else:
             says, bar = self.labels[mark], [(i, round(n / group.n, 3)) for i, n in largest(group)]
-        return {
+        plain: Plain = {
             "mark": mark,
             "title": [self._prefix, says] if self._prefix else [says],
             "bar": bar,
             "size": counted(group.n, "row"),
             "impurity": f"{self.tree.settings.measure.name} {number(group.impurity)}",
+            "brief": says if self.data.regression else count(group.n),
         }
+        if self.sklearn:
+            plain["lines"] = [clipped(line, 60) for line in sklearn_lines(self.tree, group, says)]
+        return plain
 
 
 def largest(group: Summary, most: int = _MOST_IN_BAR) -> list[tuple[int, float]]:

@@ -11,7 +11,6 @@ export function looks(node, type, pitch, dot) {
     badge = node.leaf ? em : 0;
   const titled = (lines, room) => {
     const title = lines.map((line) => fit(line, room, true));
-    if (node.below) title.push(node.below);
     const w = Math.max(
       ...title.map((line, i) => width(line, true) + badge * (i === title.length - 1)),
     );
@@ -19,16 +18,14 @@ export function looks(node, type, pitch, dot) {
       title,
       lines: [],
       w: w + 0.8 * em,
-      h: Math.min((title.length * LINE + 0.3) * em, pitch),
+      h: Math.min((title.length * LINE + 0.3) * em, Math.max(pitch - 0.6 * em, em), pitch),
     };
   };
   const whole = node.title.join(" ");
   const label =
-    pitch > (4 + Boolean(node.below)) * em && width(whole, true) > 5 * em
+    pitch > 4 * em && width(whole, true) > 5 * em
       ? titled(node.title, most)
-      : titled([pitch > 4 * em ? whole : `${whole} ${node.below ?? ""}`], 1.6 * most);
-  if (pitch <= 4 * em && node.below)
-    Object.assign(label, { title: label.title.slice(0, 1), h: Math.min(1.5 * em, pitch) });
+      : titled([whole], 1.6 * most);
 
   const detailed = (head, texts) => {
     const lines = texts.map((line) => fit(line, 1.2 * most));
@@ -66,15 +63,17 @@ export function box(node, look, marks, type) {
   const { em } = type,
     { w, h, title, lines } = look,
     mark = marks[node.mark];
-  const frame = (more) =>
-    svg("rect", { class: "ts-frame", x: -w / 2, y: -h / 2, width: w, height: h, ...more });
-  const under = !title
-    ? node.below || (node.leaf && node.brief)
-    : !lines.length && node.leaf && node.brief !== title.at(-1) && node.brief;
-  const brief =
-    under &&
-    look.roomUnder > type.width(under) &&
-    svg("text", { y: h / 2 + 0.7 * em, class: "ts-soft" }, under);
+  const outline = { x: -w / 2, y: -h / 2, width: w, height: h };
+  const frame = (more) => [
+    node.below?.length > 0 && // a folded node is a pile of cards
+      svg("rect", { class: "ts-pile", ...outline, ...more, transform: "translate(2.5 2.5)" }),
+    svg("rect", { class: "ts-frame", ...outline, ...more }),
+  ];
+  const isBare = node.leaf && !lines?.length && node.brief !== title?.at(-1);
+  const under = (isBare ? [node.brief] : (node.below ?? [])).find(
+    (text) => look.roomUnder > type.width(text),
+  );
+  const brief = under && svg("text", { y: h / 2 + 0.8 * em, class: "ts-soft" }, under);
   if (!title) {
     if (!node.leaf) return [frame({ rx: 3 }), brief];
     return [

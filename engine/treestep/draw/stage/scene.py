@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from uuid import uuid4
 
 from treestep.base.caching import cached_property
 from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, listed
+from treestep.draw.plane import piles_up
 from treestep.draw.stage import tree as tree_part
 from treestep.draw.stage.candidates import MOST_SIDES, Ranking
 from treestep.draw.stage.key import Plain
@@ -30,6 +32,7 @@ class Look:
     up: tuple[str | None, ...] = ()  # the columns that are wanted up; None is the target
     sklearn: bool = False  # label nodes as that does
     hidden: bool = False  # nothing gives away the ranking
+    across: str | None = None  # the column that is wanted where no question is highlighted
 
 
 class Scene:
@@ -37,7 +40,7 @@ class Scene:
 
     def __init__(self, node: Node, across: str | None, look: Look) -> None:
         self.node, self.look, self.id = node, look, uuid4().hex
-        self.ranking = Ranking(node, look.every, look.gains)
+        self.ranking = Ranking(node, look.every, look.gains, look.sklearn)
         self.asks = bool(node.summary.impurity and across) and not look.hidden
         self.across = across if self.asks else self._quiet_column()
         self._shown = tree_part.shown(node.tree, node.path)
@@ -121,6 +124,10 @@ class Scene:
     def _quiet_column(self) -> str | None:
         """For a node that asks nothing: one that led here or is wanted, and has an axis."""
         tree, above = self.node.tree, self._asked_above()
+        if self.look.across:
+            return self.look.across
+        if self.look.hidden:  # the table's order hints at nothing
+            return next((name for name in tree.features if name not in above), tree.features[0])
         names = [*above, *filter(None, self.look.up[-2:]), *tree.features]
 
         def dullness(name: str) -> int:
@@ -133,5 +140,5 @@ class Scene:
         tree = self.node.tree
         good = [c.question.feature for c in self.ranking.listed] if self.asks else tree.features
         names = dict.fromkeys([*self._asked_above(), *good])
-        spread = [name for name in names if not tree.data.feature(name).has_levels]
-        return [*self.look.up, *[None] * tree.data.regression, *spread[:2]]
+        spread = (n for n in names if not (tree.data.feature(n).has_levels or piles_up(tree, n)))
+        return [*self.look.up, *[None] * tree.data.regression, *islice(spread, 2)]

@@ -166,7 +166,6 @@ export class Stage extends HTMLElement {
 
   controls() {
     const { scene } = this,
-      asks = Boolean(scene.chosen),
       names = JSON.stringify([scene.columns, scene.target, scene.ups]);
     if (names !== this.names) {
       fill(this.column, scene.columns.map(option));
@@ -186,7 +185,6 @@ export class Stage extends HTMLElement {
     this.reveal.hidden = !scene.hidden;
     this.collapse.hidden = scene.tree.nodes[scene.tree.selected].leaf;
     this.question.hidden = !scene.view;
-    this.column.disabled = !asks;
     [this.gains.checked, this.every.checked, this.order.value] = [
       scene.gains,
       scene.every,

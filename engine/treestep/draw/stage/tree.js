@@ -110,8 +110,9 @@ export class TreeView extends HTMLElement {
       );
     }
     const edges = drawn.slice(1);
-    for (const spot of edges)
-      spot.edge.band.classList.toggle("ts-off", picture.trail && !onTrail.has(spot));
+    if (picture.trail)
+      for (const spot of edges)
+        spot.edge.band.classList.add(onTrail.has(spot) ? "ts-on" : "ts-off");
     dropClashes(edges);
     const worded = edges.some((spot) => spot.word) || !edges.length;
     const remark =
@@ -233,13 +234,15 @@ export class TreeView extends HTMLElement {
     for (const spot of this.real.slice(1)) {
       const replaced = shows && wayTo(spot.parent).includes(chosen);
       for (const part of [spot.element, spot.edge.band, spot.edge.word])
-        part && part.classList.toggle("ts-replaced", replaced);
+        part &&
+          part.classList.toggle(spot.parent === chosen ? "ts-covered" : "ts-replaced", replaced);
     }
     if (!shows) return fill(this.proposal);
     const slots = chosen.children.length === trial.sides.length ? chosen.children : [];
     const children = proposals(node, trial).map((side, i) => {
       const slot = slots[i],
-        own = look(side, slot?.proposed ? detail(slot) : "label");
+        own = look(side, slot && (slot.proposed || slot.look.title) ? detail(slot) : "label");
+      if (this.pitch > 3 * type.em) own.roomUnder = own.w;
       const y = Math.min(slot?.now.y ?? parent.y + this.pitch, this.height - own.h / 2 - 1);
       return {
         node: side,
@@ -283,6 +286,7 @@ export class TreeView extends HTMLElement {
     const fit = (text, _, bold) => type.fit(text, this.width - 2.5 * type.em, bold);
     const title = node.after ? [`${node.after}:`, ...node.title] : node.title;
     const all = looks({ ...node, title }, { ...type, fit }, Infinity, 0).full;
+    all.roomUnder = Infinity;
     const x = clamp(spot.x, all.w / 2, this.width - all.w / 2),
       y = clamp(spot.y, all.h / 2 + 1, this.height - all.h / 2 - 1);
     fill(

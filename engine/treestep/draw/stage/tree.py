@@ -11,10 +11,12 @@ from treestep.trees.node import Node
 from treestep.trees.question import Question
 from treestep.trees.tree import Tree
 
+_ABOVE = 5  # levels over the selected node of a folded tree
 
-def shown(tree: Tree, selected: str | None) -> list[Node]:
+
+def shown(tree: Tree, selected: str | None, trail: bool = False) -> list[Node]:
     """The nodes of the picture: a parent, then each of its branches in turn."""
-    nodes = diagram.shown_nodes(tree, selected or "", diagram.MOST_NODES)
+    nodes = diagram.shown_nodes(tree, selected or "", diagram.MOST_NODES, 0 if trail else _ABOVE)
     ids, waiting, found = {node.id for node in nodes}, nodes[:1], []
     while waiting:
         found.append(node := waiting.pop())
@@ -26,11 +28,11 @@ def picture(
     tree: Tree, selected: str | None = None, trail: bool = False, sklearn: bool = False
 ) -> Plain:
     """`trail` marks the way to the `selected` node; `sklearn` labels nodes as that does."""
-    return picture_of(shown(tree, selected), selected, trail, sklearn)
+    return picture_of(shown(tree, selected, trail), selected, trail, sklearn)
 
 
 def picture_of(nodes: Sequence[Node], selected: str | None, trail: bool, sklearn: bool) -> Plain:
-    top, tree, key = nodes[0], nodes[0].tree, Key(nodes[0].tree)
+    top, tree, key = nodes[0], nodes[0].tree, Key(nodes[0].tree, sklearn)
     place = {node.id: i for i, node in enumerate(nodes)}
     parents, answers = [-1] * len(nodes), [""] * len(nodes)
     boxes = key.groups([node.summary for node in nodes], [node.speaker.summary for node in nodes])
@@ -40,7 +42,7 @@ def picture_of(nodes: Sequence[Node], selected: str | None, trail: bool, sklearn
         for child, word in zip(children, words, strict=True):
             if child is not None:
                 parents[child], answers[child] = i, word
-        box |= _box(node, box, sklearn, folded=None in children)
+        box |= _box(node, box, folded=None in children)
         box |= {"parent": parents[i], "answer": answers[i], "row": node.depth - top.depth}
         if i and (parent := nodes[parents[i]].question) and parent.branches:
             box["after"] = clipped(f"{parent.feature} = {node.reached_by}", 80)
@@ -70,21 +72,19 @@ def answers_of(question: Question, sklearn: bool = False) -> Sequence[str]:
     return ("True", "False") if sklearn else question.answers
 
 
-def _box(node: Node, group: Plain, sklearn: bool, folded: bool) -> Plain:
+def _box(node: Node, group: Plain, folded: bool) -> Plain:
     regression, says = node.tree.data.regression, group["title"][-1]
-    box = {
+    below = count(node.n_nodes - 1) if folded else ""
+    box: Plain = {
         "id": node.id,
         "path": node.path,
         "leaf": node.is_leaf,
         "label": diagram.describe(node)[:600],
-        "brief": says if regression else count(node.summary.n),
-        "below": f"+{count(node.n_nodes - 1)}" if folded else "",
+        "below": [f"{below} more nodes", f"+{below}"] * folded,  # the first that fits is shown
     }
     if node.question:
         box["title"] = title_of(node.question)
         box["more"] = [f"mean {says}"] * regression
-    if sklearn:
-        box["lines"] = [clipped(line, 60) for line in diagram.sklearn_lines(node)]
     return box
 
 
