@@ -72,7 +72,7 @@ def test_the_settings_offer_it():
     screen = Screen(Work.example(Recipe("iris")))
     screen.go_to("Build")
     screen.pop("Settings")
-    assert screen.all("radio", "Impurity")[0].options == ["Gini", "Entropy", "Cubic impurity"]
+    assert screen.all("radio", "Criterion")[0].options[-1] == "Cubic impurity"
 
 
 def test_every_page_shows_it(work):

@@ -68,9 +68,7 @@ def _tree_panel(stage: Stage) -> dict[str, Any]:
 
 
 def _pruning_panel(stage: Stage) -> dict[str, Any]:
-    going = next(iter(stage.going), None)
-    selected = None if going is None else stage.tree.node(going).id
-    picture = widgets.tree_picture(stage.tree, going) | {"selected": selected}
+    picture = widgets.tree_picture(stage.tree, next(iter(stage.going), None))
     return {"tree": picture, "note": stage.next_cut}
 
 
