@@ -14,7 +14,7 @@ from treestep.base.wording import number
 from treestep.examples import EXAMPLES, load_example
 from treestep.explain import arithmetic
 from treestep.trees.settings import ALGORITHMS
-from visitor import choose, fill, middle, open_on_build, press, said, type_into, visit
+from visitor import choose, double_click, fill, middle, open_on_build, press, said, type_into, visit
 
 ROOT = Tree(load_example("penguins_complete"), "species").node()
 
@@ -132,7 +132,9 @@ def test_a_level_moves_by_click_drag_and_key(page, server):
     asked = page.locator('tr[aria-selected="true"]')
     press(page, re.compile("^overcast, 4 here, answers yes"))
     expect(page.get_by_role("alert")).to_contain_text("Each side needs a level")
-    press(page, re.compile("^sunny"))
+    double_click(page, page.get_by_role("button", name=re.compile("^sunny")))
+    double_click(page, page.get_by_text("gain", exact=True).first)
+    expect(page.get_by_role("checkbox", name="gain")).to_be_checked()
     expect(asked).to_contain_text("outlook in {overcast, sunny}")
     page.mouse.move(*middle(page.get_by_role("button", name=re.compile("^overcast"))))
     page.mouse.down()

@@ -69,10 +69,10 @@ def show() -> None:
     scene = _scene(node)
     data = msgspec.json.encode(scene.plain(question) | controls)
     widgets.component("parts/build/stage", key="stage", data=data, on_acts_change=_acted)
-    widgets.component("parts/build/reach", key="reach", data=state.cached("reach", scene, _reach))
+    more = state.cached("reach", scene, lambda: _reach(scene))
+    widgets.component("parts/build/reach", key="reach", data=more)
     if mine.shows_rows:
-        closed = lambda: setattr(own(), "shows_rows", False)  # noqa: E731
-        st.dialog("The rows of this node", width="large", on_dismiss=closed)(_rows)(node, question)
+        _rows(node, question)
 
 
 def _scene(node: Node) -> Scene:
@@ -98,12 +98,14 @@ def _cuts(scene: Scene) -> list[Candidate]:
     return state.cached("cuts", scene, lambda: cuts_of(scene))
 
 
-def _reach() -> bytes:
+def _reach(scene: Scene) -> bytes:
     time.sleep(_HEAD_START)
-    scene = _scene(selected())
     return msgspec.json.encode(reach(scene, _cuts(scene)))
 
 
+@st.dialog(
+    "The rows of this node", width="large", on_dismiss=lambda: setattr(own(), "shows_rows", False)
+)
 def _rows(node: Node, question: Question | None) -> None:
     rows = node.table(None if is_hidden(node) else question, _MOST_ROWS)
     widgets.table(rows, row_height=28, alt="The rows of the selected node")

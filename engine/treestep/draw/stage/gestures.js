@@ -4,6 +4,7 @@ import { sidesOf } from "./stacks.js";
 import { clamp, fill, svg } from "./svg.js";
 
 const NUDGE = 4; // pixels that a press must travel to be a drag
+const DOUBLE = 500; // milliseconds within which a second click on the same spot does not count
 const KEYS = {
   ArrowLeft: -1,
   ArrowDown: -1,
@@ -19,6 +20,7 @@ export function listen(rows) {
     const { left, top } = front.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   };
+  let tap = { time: -Infinity };
   const shareAt = (x) => (x - rows.frame.left) / rows.frame.width;
   const cutTo = (x, done) => on.cut(nearest(rows, shareAt(x)), done);
   const end = () => {
@@ -53,7 +55,10 @@ export function listen(rows) {
         { side } = rows.view.stacks.find((stack) => stack.level === level) ?? {};
       const [from, to] = sidesOf(rows.view)[side] ?? [],
         crossed = side ? shareAt(x) < from : shareAt(x) > to;
-      if (!press.dragging || crossed) on.level(level);
+      const isSecond =
+        !press.dragging && event.timeStamp - tap.time < DOUBLE && Math.abs(x - tap.x) < 6 * NUDGE;
+      tap = { time: event.timeStamp, x };
+      if (press.dragging ? crossed : !isSecond) on.level(level);
     } else if (
       press &&
       rows.cuts.length &&

@@ -29,7 +29,9 @@ export class Stage extends HTMLElement {
       return (this[did] = element);
     };
     const tick = (did, text) =>
-      html("label", {}, control("input", did, { type: "checkbox" }), text);
+      Object.assign(html("label", {}, control("input", did, { type: "checkbox" }), text), {
+        onclick: (event) => event.detail !== 2, // a double click counts once
+      });
     const part = (name, ...children) =>
       html(
         "section",
