@@ -27,5 +27,6 @@ figure, axes = plt.subplots()
 plane = DecisionTreeClassifier(max_depth=depth).fit(two, y)
 DecisionBoundaryDisplay.from_estimator(plane, two, response_method="predict", alpha=0.3, ax=axes)
 axes.scatter(*two.to_numpy().T, c=y, s=8)
+axes.set_title(f"max_depth = {depth}")  # so that every click changes the picture
 right.pyplot(figure)
 plt.close(figure)
