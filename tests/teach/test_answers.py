@@ -9,7 +9,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from treestep import TreestepError
-from treestep.teach.answers import matches, parse_number, parse_numbers
+from treestep.teach.answers import parse_number, parse_numbers
+from treestep.teach.judge import Result
+from treestep.teach.practice.exercise import NumberKey
+
+
+def matches(text, value):
+    return NumberKey(Result(value), ()).mark(text).right
+
 
 WAYS = ["0.36", "0,36", ".36", ",36", "36%", "36 %", "9/25", " 9 / 25 ", "3.6e-1", "= 0.360"]
 

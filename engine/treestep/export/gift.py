@@ -4,8 +4,9 @@ import re
 from html import escape
 
 from treestep.teach.answers import last_place
+from treestep.teach.judge import Result
 from treestep.teach.practice import givens
-from treestep.teach.practice.exercise import ChoiceKey, Exercise, ListKey, NumberKey, Result
+from treestep.teach.practice.exercise import ChoiceKey, Exercise, ListKey, NumberKey
 from treestep.teach.practice.mistakes import diagnosis
 from treestep.teach.practice.sources import Variant
 

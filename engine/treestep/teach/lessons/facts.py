@@ -46,6 +46,7 @@ class Group:
 
     def __init__(self, tree: Tree, summary: Summary) -> None:
         self.summary, self.n, self.impurity = summary, summary.n_rows, summary.impurity
+        self.measure = tree.settings.measure
         if tree.data.regression:
             self.mean = summary.value[0]
             return

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from treestep.base.caching import cached_property
-from treestep.teach.answers import matches, parse_number
+from treestep.teach.judge import Finding, Scale, Verdict
 from treestep.teach.lessons.facts import Facts
-from treestep.teach.lessons.prose import fill, holds, value_of
+from treestep.teach.lessons.prose import fill, holds
+from treestep.teach.lessons.results import is_exact, result_of
 from treestep.teach.lessons.scene import Scene
 
 TEXTS = Path(__file__).with_name("texts")
@@ -73,22 +74,27 @@ class Step:
         """To a choice, a typed number, or no guess. Text that is no number is refused."""
         if guess is None:
             return Response(False, f"Answer: {self.solution}.")
-        choice = guess if isinstance(guess, Choice) else self._meant(guess)
-        if self.is_right(choice):
+        if isinstance(guess, str):
+            verdict = self.marking.mark(guess)
+            return Response(verdict.right, verdict.text)
+        if self.is_right(guess):
             return Response(True, f"Right: {self.solution}.")
-        if isinstance(guess, Choice):
-            said = f"Not “{self.fill(guess.say)}”. {self.fill(guess.reply)}"
-            return Response(False, f"{said.strip()} Answer: {self.solution}.")
-        return Response(False, f"Not yet. {self.fill(choice.reply)}")
+        said = f"Not “{self.fill(guess.say)}”. {self.fill(guess.reply)}"
+        return Response(False, f"{said.strip()} Answer: {self.solution}.")
 
-    def _meant(self, typed: str) -> Choice:
-        """The answer or a slip. Of two that the number could pass for, the nearer."""
-        values = {c: float(value_of(c.say, self.facts)) for c in (Choice(self.answer), *self.slips)}
-        return min(
-            (choice for choice, value in values.items() if matches(typed, value)),
-            key=lambda choice: abs(values[choice] - parse_number(typed)),
-            default=Choice("", reply=self.hint),
+    @cached_property
+    def marking(self) -> Scale:
+        """Of a typed guess."""
+        answer, *slips = (
+            result_of(text, self.facts) for text in (self.answer, *(c.say for c in self.slips))
         )
+        return Scale.of(answer, slips, self._say, is_exact(self.answer, self.facts))
+
+    def _say(self, found: Finding) -> Verdict:
+        if found.right:
+            return Verdict(True, f"Right: {self.solution}.")
+        reply = self.slips[found.slips[0]].reply if found.slips else self.hint
+        return Verdict(False, f"Not yet. {self.fill(reply)}")
 
 
 @dataclass(frozen=True, eq=False)

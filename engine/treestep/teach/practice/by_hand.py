@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from treestep.teach.practice.exercise import Result
+from treestep.teach.judge import Result
 from treestep.teach.practice.mistakes import Mistake
 from treestep.trees.candidate import Candidate
 from treestep.trees.criterion import ENTROPY, GAIN_RATIO, GINI, SQUARED_ERROR, Criterion

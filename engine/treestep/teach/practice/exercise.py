@@ -1,13 +1,15 @@
 """One question with its key, and the marking of an answer to it."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
+from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
-from treestep.base.wording import counted, number
+from treestep.base.wording import number
 from treestep.tables.columns.spelling import label
-from treestep.teach.answers import is_rounding, last_place, matches, parse_numbers, readings
+from treestep.teach.judge import Finding, Letters, Lists, Marking, Result, Scale, Verdict
 from treestep.teach.practice.mistakes import Mistake, diagnosis
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -32,47 +34,18 @@ class UnfitError(TreestepError):
     """A skill that cannot be practised on this node or table. The message says why."""
 
 
-@dataclass(frozen=True)
-class Verdict:
-    right: bool
-    text: str
-    mistakes: tuple[Mistake, ...] = ()
-
-
-@dataclass(frozen=True)
-class Result:
-    """Where one way of working ends: exactly, and with numbers rounded on the way."""
-
-    value: float
-    rounded: tuple[float, ...] = ()
-
-    def is_typed(self, text: str) -> bool:
-        if matches(text, self.value):
-            return True
-        near = any(abs(x - self.value) <= self.leeway for x in readings(text))
-        return near and any(is_rounding(text, value) for value in self.rounded)
-
+class _Marked(ABC):
     @property
-    def leeway(self) -> float:
-        """How far rounding on the way may carry an answer: for a Gini, 0.012 at the most."""
-        size = abs(self.value)
-        return max(min(1.2 * last_place(size), 0.1 * size), 0.01 * size)
+    @abstractmethod
+    def marking(self) -> Marking: ...
 
-    @property
-    def span(self) -> tuple[float, float]:
-        """All that can pass for this result lies in here."""
-        value, place = self.value, last_place(self.value)
-        if not value:
-            return 0.0, 0.0
-        ends = [end for v in self.rounded for end in (v - place / 2, v + place / 2)]
-        ends = [min(max(end, value - self.leeway), value + self.leeway) for end in ends]
-        cut_off = int(value / place + 1e-9) * place
-        ends += [value - place / 2, value + place / 2, cut_off]
-        return min(ends), max(ends)
+    def mark(self, text: str) -> Verdict:
+        """Text that is no answer raises TreestepError."""
+        return self.marking.mark(text)
 
 
 @dataclass(frozen=True)
-class NumberKey:
+class NumberKey(_Marked):
     right: Result
     slips: tuple[tuple[Mistake, Result], ...]
     whole: bool = False  # a count, which no rounding excuses
@@ -80,25 +53,17 @@ class NumberKey:
     def __str__(self) -> str:
         return label(self.right.value) if self.whole else number(self.right.value)
 
-    def mark(self, text: str) -> Verdict:
-        typed = readings(text)
-        found = [(m, result) for m, result in self.slips if self._gives(text, result)]
-        mistakes = list(dict.fromkeys(mistake for mistake, _ in found))
+    @cached_property
+    def marking(self) -> Scale:
+        return Scale.of(self.right, [result for _, result in self.slips], self._say, self.whole)
 
-        def distance(result: Result) -> float:
-            return min(abs(x - result.value) for x in typed)
-
-        # Where a mistake lands next to the key, the digits typed decide between them.
-        nearer = any(distance(r) < distance(self.right) * (1 - 1e-6) - 1e-12 for _, r in found)
-        if self._gives(text, self.right) and (not nearer or is_rounding(text, self.right.value)):
+    def _say(self, found: Finding) -> Verdict:
+        mistakes = list(dict.fromkeys(self.slips[i][0] for i in sorted(found.slips)))
+        if found.right:
             return _right(f"It is {self}.", mistakes)
-        close = distance(self.right) <= 0.12 * self.right.value and not self.whole
         return _wrong(
-            mistakes, close * "It is near: check your sums, and keep three digits in each."
+            mistakes, found.near * "It is near: check your sums, and keep three digits in each."
         )
-
-    def _gives(self, text: str, result: Result) -> bool:
-        return result.value in readings(text) if self.whole else result.is_typed(text)
 
     @property
     def apart(self) -> bool:
@@ -111,7 +76,7 @@ class NumberKey:
 
 
 @dataclass(frozen=True)
-class ListKey:
+class ListKey(_Marked):
     """Numbers in any order."""
 
     right: tuple[float, ...]
@@ -121,27 +86,13 @@ class ListKey:
     def __str__(self) -> str:
         return _series(self.right)
 
-    def mark(self, text: str) -> Verdict:
-        typed = parse_numbers(text)
-        # "15,25" may be two whole numbers.
-        ways = [typed, parse_numbers(text.replace(",", ";"))]
-        if any(self._same(way, self.right) for way in ways):
-            return _right(f"They are {self}.", [])
-        mistakes = [m for m, values in self.slips if any(self._same(way, values) for way in ways)]
-        found = sum(self._among(x, tuple(typed)) for x in self.right)
-        spare = sum(not self._among(x, self.right) for x in typed)
-        return _wrong(
-            list(dict.fromkeys(mistakes)),
-            f"You have {counted(found, 'right threshold')}"
-            + (f" and {counted(spare, 'wrong one')}." if spare else ", but there are more."),
-        )
-
-    def _among(self, x: float, values: tuple[float, ...]) -> bool:
-        return any(abs(x - value) <= self.tolerance for value in values)
-
-    def _same(self, typed: list[float], values: tuple[float, ...]) -> bool:
-        complete = all(self._among(value, tuple(typed)) for value in values)
-        return complete and all(self._among(x, values) for x in typed)
+    @cached_property
+    def marking(self) -> Lists:
+        known = [(self.right, _right(f"They are {self}.", []))]
+        for _, values in self.slips:
+            alike = (m for m, other in self.slips if set(other) == set(values))
+            known.append((values, _wrong(list(dict.fromkeys(alike)), "")))
+        return Lists(tuple(known), self.tolerance, "threshold")
 
     @property
     def apart(self) -> bool:
@@ -162,7 +113,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class ChoiceKey:
+class ChoiceKey(_Marked):
     """Answered with an option's letter."""
 
     options: tuple[Option, ...]
@@ -172,13 +123,13 @@ class ChoiceKey:
         lettered = zip(LETTERS, self.options, strict=False)
         return " or ".join(f"({letter}) {o.text}" for letter, o in lettered if o.right)
 
-    def mark(self, text: str) -> Verdict:
-        option = dict(zip(LETTERS, self.options, strict=False)).get(text.strip().upper())
-        if option is None:
-            raise TreestepError("Choose one of the answers.")
-        if option.right:
-            return _right(option.remark, list(option.mistakes))
-        return _wrong(list(option.mistakes), option.remark)
+    @cached_property
+    def marking(self) -> Letters:
+        verdicts = (
+            _right(o.remark, list(o.mistakes)) if o.right else _wrong(list(o.mistakes), o.remark)
+            for o in self.options
+        )
+        return Letters(dict(zip(LETTERS, verdicts, strict=False)))
 
     @property
     def apart(self) -> bool:

@@ -6,9 +6,10 @@ from functools import partial
 from treestep.base.wording import count
 from treestep.draw import blackboard
 from treestep.explain import arithmetic
+from treestep.teach.judge import Result
 from treestep.teach.practice import by_hand, givens
 from treestep.teach.practice.by_hand import Habit
-from treestep.teach.practice.exercise import Exercise, NumberKey, Result, Skill, UnfitError
+from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
 from treestep.teach.practice.scoring import candidates_at
 from treestep.trees.candidate import Candidate

@@ -5,13 +5,13 @@ from math import isclose
 from treestep.base.wording import count, counted, number
 from treestep.draw import blackboard
 from treestep.explain import weakest_link
+from treestep.teach.judge import Result
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import (
     ChoiceKey,
     Exercise,
     NumberKey,
     Option,
-    Result,
     Skill,
     UnfitError,
 )

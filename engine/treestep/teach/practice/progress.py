@@ -38,7 +38,7 @@ class Attempt:
         except TreestepError as error:
             return replace(self, said=str(error))
         told = replace(self, right=verdict.right, typed=text, said=verdict.text)
-        if verdict.right or text in self.wrong:
+        if verdict.right or verdict.free or text in self.wrong:
             return told
         return replace(told, wrong=(*self.wrong, text)).helped(Help(len(self.wrong)))
 

@@ -11,13 +11,13 @@ from treestep.base.wording import count, listed, number
 from treestep.draw import blackboard
 from treestep.explain import arithmetic
 from treestep.teach.answers import last_place
+from treestep.teach.judge import Result
 from treestep.teach.practice import by_hand, givens
 from treestep.teach.practice.exercise import (
     ChoiceKey,
     Exercise,
     NumberKey,
     Option,
-    Result,
     Skill,
     UnfitError,
 )

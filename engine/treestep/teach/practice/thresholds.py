@@ -8,13 +8,13 @@ from treestep.base.arrays import Floats
 from treestep.base.kinds import Kind
 from treestep.base.wording import count, quoted
 from treestep.tables.columns.spelling import label
+from treestep.teach.judge import Result
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import (
     Exercise,
     Key,
     ListKey,
     NumberKey,
-    Result,
     Skill,
     UnfitError,
     choice_of,
