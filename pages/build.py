@@ -1,6 +1,7 @@
 """Build: the steps, over the stage."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 
@@ -13,6 +14,8 @@ from pages.shared.settings import settings_popover
 from treestep.explain import narration
 from treestep.session import commentary
 from treestep.session.steps import GrowLevel, Split
+
+_PRESENT = Path(__file__).parent / "parts/build/present.css"
 
 
 def show() -> None:
@@ -59,6 +62,8 @@ def _tools() -> None:
     else:
         _save_and_export()
     widgets.present_toggle()
+    if widgets.presenting():
+        st.html(_PRESENT)
 
 
 def _save_and_export() -> None:

@@ -30,7 +30,7 @@ _SHEETS = (
     Path(treestep.draw.__file__).with_name("pictures.css"),
     stage.STYLE,
     *sorted(Path(__file__).parent.glob("*.css")),
-    *sorted(Path(__file__).parents[1].glob("parts/*/*.css")),
+    *sorted(Path(__file__).parents[1].glob("parts/*/page.css")),
 )
 _STYLE = f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in _SHEETS)}</style>"
 _WORDMARK = (

@@ -1,5 +1,6 @@
 """The stage, by mouse, touch and keys. What it shows is compared with the engine's own numbers."""
 
+import json
 import re
 
 import numpy as np
@@ -342,3 +343,15 @@ def test_a_class_that_guesses_can_look_at_each_column(page, server):
     settle(page)
     expect(across.locator("option:checked")).to_have_text("blocked arteries")
     expect(lines(page)).to_have_count(0)
+
+
+def test_a_step_does_not_restyle_the_whole_page(page, server):
+    """One rule such as `a:has(b) *`, on any page's sheet, makes every change restyle everything."""
+    visit(page, server)
+    browser = page.context.browser
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    page.get_by_role("button", name="Grow one level").dispatch_event("click")
+    settle(page)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [e["args"].get("elementCount", 0) for e in events if e["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) < page.locator("*").count() / 2
