@@ -6,7 +6,7 @@ from pages.parts.practice import homework, questions
 from pages.parts.practice.own import own
 from pages.shared import widgets
 from pages.shared.router import route
-from treestep.teach.practice.givens import STYLE
+from treestep.teach.practice.form import STYLE
 
 
 def show() -> None:

@@ -62,7 +62,8 @@ def test_a_node_of_my_own_tree_on_a_phone(new_page, fresh_server, tmp_path):
     choose(page, "From", "A node of my tree")
     choose(page, "Skill", "Classify a row")
     expect(page.get_by_role("alert")).to_contain_text("asks no question yet")
-    press(page, "Try “Leaf impurity” here")
+    press(page, "Try “Information gain” here")
+    choose(page, "Skill", "Leaf impurity")
     for label in ["<i>x</i>", "**class**", *AWKWARD]:
         expect(page.locator(".ts-given")).to_contain_text(label)
     choose(page, "Skill", "Split or stop")
@@ -70,7 +71,7 @@ def test_a_node_of_my_own_tree_on_a_phone(new_page, fresh_server, tmp_path):
     expect(page.locator(".ts-feedback")).to_contain_text("Answer: (A) Split it")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     press(page, "Next question")
-    expect(page.locator("legend")).to_contain_text("What is its Gini?")
+    expect(page.locator("legend")).to_contain_text("what is the information gain")
 
 
 def test_a_lecturer_downloads_homework(page, server, tmp_path):

@@ -16,7 +16,6 @@ from treestep import Tree, TreestepError
 from treestep.session.work import Recipe, Work
 from treestep.teach.practice.exercise import BASICS, LETTERS, ChoiceKey, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
-from treestep.teach.practice.progress import Attempt, Help, Score, score
 from treestep.teach.practice.sources import (
     MOST_VARIANTS,
     from_node,
@@ -289,26 +288,10 @@ def test_homework_from_a_table():
             variants(tree, skills, count, seed=1)
 
 
-def test_diagnosis_then_hint_then_solution():
-    exercise = from_node(tree_of([1, 2, 3, 4], "aaab").node(), Skill.IMPURITY)
-    new = Attempt(exercise.skill)
-    unread = new.answer(exercise, "what?")
-    assert "Type one number" in unread.said and not unread.wrong
-    first = new.answer(exercise, "0.625")
-    assert "1 minus" in first.said and first.help is Help.NONE
-    assert first.answer(exercise, "0.625") == first
-    second = first.answer(exercise, "0")
-    third = second.answer(exercise, "0.9")
-    assert (second.help, third.help) == (Help.HINT, Help.SOLUTION)
-    assert not third.answer(exercise, "3/8").right
-    attempts = [unread, third, new.answer(exercise, "3/8"), second.answer(exercise, "38%")]
-    assert score(attempts, Skill.IMPURITY) == Score(unaided=1, aided=1, missed=1)
-    assert score(attempts, Skill.BEST).tried == 0
-
-
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.sampled_from(Skill), st.text() | st.text("0123456789.,/%e- ;Ab", max_size=12))
 @example(Skill.IMPURITY, "1e308")
 def test_any_text_is_marked_or_refused(skill, text):
     exercise, _ = questions(skill)[0]
-    assert Attempt(skill).answer(exercise, text).said
+    with suppress(TreestepError):
+        assert exercise.key.mark(text).text

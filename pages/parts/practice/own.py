@@ -1,7 +1,6 @@
 """The student's question and record, and the teacher's choices for homework."""
 
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import Annotated
 
 from msgspec import Meta
@@ -9,15 +8,10 @@ from msgspec import Meta
 from pages.shared.kept import Kept, one_of
 from pages.shared.state import Part, visit
 from treestep.teach.practice.exercise import BASICS, Exercise, Skill
-from treestep.teach.practice.progress import Attempt
-from treestep.teach.practice.sources import MOST_VARIANTS
-from treestep.trees.criterion import CRITERIA, SQUARED_ERROR
+from treestep.teach.practice.form import Attempt, digest
+from treestep.teach.practice.sources import MEASURES, MOST_VARIANTS
 
-INVENTED = {
-    f"Invented tables: {'regression' if c is SQUARED_ERROR else c.name}": key
-    for key, c in CRITERIA.items()
-    if key not in ("gain_ratio", "misclassification")
-}
+INVENTED = {f"Invented tables: {name}": key for key, name in MEASURES.items()}
 OWN_NODE = "A node of my tree"
 LAST = 999_999  # question
 
@@ -51,16 +45,10 @@ class PracticeState(Part):
         self.numbers[f"{self.source} {self.skill}"] = min(number or 1, LAST)
 
     def attempt(self, exercise: Exercise) -> Attempt:
-        return self.attempts.get(_digest(exercise), Attempt(exercise.skill))
+        return self.attempts.get(digest(exercise), Attempt(exercise.skill))
 
     def record(self, exercise: Exercise, attempt: Attempt) -> None:
-        self.attempts[_digest(exercise)] = attempt
-
-
-def _digest(exercise: Exercise) -> str:
-    """Unlike a hash, it is the same after the server restarts."""
-    words = exercise.given, exercise.ask, str(exercise.key), exercise.solution
-    return sha256(ascii(words).encode()).hexdigest()[:16]
+        self.attempts[digest(exercise)] = attempt
 
 
 def own() -> PracticeState:

@@ -1,9 +1,11 @@
 """One question at a time, with the student's record by skill."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from html import escape
 from typing import Any
 
+import msgspec
 import streamlit as st
 
 from pages.parts.practice.own import INVENTED, LAST, OWN_NODE, PracticeState, own
@@ -11,16 +13,8 @@ from pages.shared import state, widgets, window
 from pages.shared.router import page
 from treestep.base.wording import clipped, counted
 from treestep.draw import diagram
-from treestep.teach.practice import givens, sources
-from treestep.teach.practice.exercise import (
-    LETTERS,
-    ChoiceKey,
-    Exercise,
-    ListKey,
-    Skill,
-    UnfitError,
-)
-from treestep.teach.practice.progress import Attempt, Help, score
+from treestep.teach.practice import form, givens, sources
+from treestep.teach.practice.exercise import Exercise, Skill, UnfitError
 from treestep.trees.node import Node
 
 _TURNS = 12  # in a node's name
@@ -120,38 +114,29 @@ def _offer_another(practice: PracticeState, why: str) -> None:
 
 
 def _answer_form(practice: PracticeState, exercise: Exercise) -> None:
-    attempt, key = practice.attempt(exercise), exercise.key
-    token = f"{hash(exercise)} {practice.number}"
+    token = f"{form.digest(exercise)} {practice.number}"
 
     def acted() -> None:
         event = st.session_state["practice-form"].acted
         if not isinstance(event, dict) or event.get("token") != token:
             return  # a second press, meant for the question before
+        with suppress(msgspec.ValidationError):
+            practice.record(exercise, msgspec.convert(event.get("attempt"), form.Attempt))
         if event.get("action") == "next":
             _next(practice, exercise)
-            return
-        help = {"hint": Help.HINT, "solution": Help.SOLUTION}.get(str(event.get("action")))
-        before, text = practice.attempt(exercise), str(event.get("text"))
-        after = before.helped(help) if help else before.answer(exercise, text)
-        practice.record(exercise, after)
 
-    options = key.options if isinstance(key, ChoiceKey) else ()
     data = {
         "token": token,
-        "ask": exercise.ask,
-        "options": [
-            [letter, clipped(o.text, 300)] for letter, o in zip(LETTERS, options, strict=False)
-        ],
-        "how": "Numbers, with spaces between them"
-        if isinstance(key, ListKey)
-        else "A number, a fraction or a percentage",
-        "typed": attempt.typed,
-        "over": attempt.over,
+        "question": form.plain(exercise),
+        "attempt": msgspec.to_builtins(practice.attempt(exercise)),
         "brief": widgets.presenting(),
-        "hinted": attempt.help >= Help.HINT,
-        "feedback": _feedback(exercise, attempt),
     }
-    widgets.component("parts/practice/form", key="practice-form", data=data, on_acted_change=acted)
+    _mount(key="practice-form", data=data, on_acted_change=acted)
+
+
+def _mount(**options: Any) -> None:
+    js = form.script() + widgets.script("parts/practice/form")
+    st.components.v2.component("form", js=js, isolate_styles=False)(**options)
 
 
 def _next(practice: PracticeState, exercise: Exercise) -> None:
@@ -169,23 +154,7 @@ def _next(practice: PracticeState, exercise: Exercise) -> None:
     practice.skill = sources.next_fitting(node, practice.skill) or practice.skill
 
 
-def _feedback(exercise: Exercise, attempt: Attempt) -> str:
-    style = "ts-right" if attempt.right else "ts-refusal"
-    parts = [f'<p class="{style}">{escape(attempt.said)}</p>'] * bool(attempt.said)
-    if attempt.over:
-        parts += [f"<p><b>Answer: {escape(str(exercise.key))}</b></p>"] * (not attempt.right)
-        parts.append(exercise.solution)
-    elif attempt.help:
-        parts.append(f"<p><b>Hint.</b> {escape(exercise.hint)}</p>")
-    return "".join(parts)
-
-
 def _record(practice: PracticeState) -> None:
-    items = []
-    for skill in Skill:
-        s = score(practice.attempts.values(), skill)
-        words = f"{s.unaided + s.aided} of {s.tried} right" if s.tried else "not tried"
-        words += f", {s.aided} with help" * bool(s.aided)
-        bar = "".join(f'<i style="flex:{n}"></i>' for n in (s.unaided, s.aided, s.missed))
-        items.append(f'<li><b>{skill}</b> <span aria-hidden="true">{bar}</span> {words}</li>')
-    st.html(f'<ul class="ts-record" aria-label="Progress by skill">{"".join(items)}</ul>')
+    attempts = [replace(attempt, typed="", said="") for attempt in practice.attempts.values()]
+    data = {"skills": list(Skill), "attempts": msgspec.to_builtins(attempts)}
+    _mount(key="practice-record", data=data)

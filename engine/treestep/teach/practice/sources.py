@@ -22,11 +22,16 @@ from treestep.teach.practice.scoring import best_split, leaf_impurity, weighted_
 from treestep.teach.practice.stopping import Outcome, outcome, split_or_stop
 from treestep.teach.practice.stories import STORIES, Story
 from treestep.teach.practice.thresholds import thresholds
-from treestep.trees.criterion import CRITERIA, ENTROPY, GINI
+from treestep.trees.criterion import CRITERIA, ENTROPY, GINI, SQUARED_ERROR
 from treestep.trees.node import Node
 from treestep.trees.tree import Tree
 
 MOST_VARIANTS = 40
+MEASURES = {  # that invented tables are offered with
+    key: "regression" if c is SQUARED_ERROR else c.name
+    for key, c in CRITERIA.items()
+    if key not in ("gain_ratio", "misclassification")
+}
 Variant = tuple[Exercise, ...]
 Draw = Callable[[int], Tree]  # a new root with about so many rows
 
@@ -48,7 +53,7 @@ _ROWS = {
     Skill.CLASSIFY: (24, 32),
     Skill.LINK: (20, 32),
 }
-_IN_BITS = Skill.GAIN, Skill.RATIO
+IN_BITS = Skill.GAIN, Skill.RATIO
 _TABLES_A_PLAN = 25
 _SAMPLES = 15  # of the user's table, for one question
 
@@ -71,7 +76,7 @@ def next_fitting(node: Node, after: Skill) -> Skill | None:
 
 def generated(skill: Skill, seed: int | str, criterion: str = GINI.key) -> Exercise:
     """A question on an invented table, on which no two ways of working give the same answer."""
-    criterion = ENTROPY.key if skill in _IN_BITS else criterion
+    criterion = ENTROPY.key if skill in IN_BITS else criterion
     rng = random.Random(f"{seed} {skill.name} {criterion}")
     # The questions of one seed, which make a variant, have different stories while those last.
     stories = random.Random(str(seed)).sample(STORIES, len(STORIES))
@@ -191,7 +196,7 @@ def _invent(rng: random.Random, story: Story, skill: Skill, criterion: str) -> D
     if skill is Skill.THRESHOLDS:
         kind = rng.choice([Kind.NUMBER] * 4 + [Kind.RANKED, Kind.CATEGORY])
         columns = [c for c in story.columns if c.kind is kind and len(c.values) > 2]
-    if multiway := skill in _IN_BITS:
+    if multiway := skill in IN_BITS:
         columns = [rng.choice([c for c in story.columns if c.kind is not Kind.NUMBER][1:])]
     blanks = skill in (Skill.WEIGHTED, Skill.CLASSIFY) and rng.random() < 0.4
     missing = "skip" if rng.random() < 0.75 else "best_side"
