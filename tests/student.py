@@ -108,7 +108,7 @@ class Student:
         """The place of the answer among: split, pure, no gain, forbidden."""
         if abs(self.impurity(self.rows)) < 1e-12:
             return 1
-        question = re.search("better here than “(.*?)”", self.text)[1]
+        question = re.search("Judge by the question “(.*?)”", self.text)[1]
         if self.weighted(question, "GAIN") < 1e-12:
             return 2
         limit = {name: int(n) for name, n in re.findall(r"(m\w+_\w+) = (\d+)", self.text)}

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from html import escape, unescape
 
 import pandas as pd
@@ -12,7 +13,9 @@ import pytest
 from treestep import Tree
 from treestep.export.gift import to_gift
 from treestep.export.worksheet import to_key, to_worksheet
+from treestep.teach.judge import Result
 from treestep.teach.practice.exercise import ChoiceKey, NumberKey, Skill
+from treestep.teach.practice.mistakes import Mistake
 from treestep.teach.practice.sources import from_node, variants
 
 AWKWARD = ["<=50K", "R&D", 'a"b', "c\\", "=1+1", "~{a}#:", "%50%", "東京", "<img src=x>", "a\n\nb"]
@@ -44,10 +47,10 @@ def restored(text):
 
 
 def graded(answers, x):
-    """The first numerical answer that fits, as Moodle grades."""
+    """The first numerical answer that fits, as Moodle grades, but with no allowance for floats."""
     for mark, answer, feedback in answers:
         centre, _, tolerance = answer.partition(":")
-        if mark == "~" or abs(x - float(centre)) <= float(tolerance) + 1e-9:
+        if mark == "~" or float(centre) - float(tolerance) <= x <= float(centre) + float(tolerance):
             return mark == "=", feedback
     raise AssertionError("no answer catches the rest")
 
@@ -58,7 +61,7 @@ def test_gift_grades_as_the_app_does(made):
         key = exercise.key
         assert exercise.ask in text
         if isinstance(key, NumberKey):
-            for x in key.right.value, round(key.right.value, 2), *key.right.rounded:
+            for x in key.right.value, round(key.right.value, 3):
                 assert graded(answers, x)[0]
             assert not graded(answers, key.right.value + 0.04)[0]
             for mistake, slip in key.slips:
@@ -72,6 +75,43 @@ def test_gift_grades_as_the_app_does(made):
             assert answer == f"<span>{option.text}</span>"
             assert (mark in ("=", "~%100%")) == option.right
             assert all(mistake.remedy in feedback for mistake in option.mistakes)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy", "squared_error"])
+def test_moodle_takes_every_answer_that_the_app_accepts(criterion):
+    skills = Skill.IMPURITY, Skill.WEIGHTED, Skill.THRESHOLDS, Skill.GAIN, Skill.RATIO, Skill.LINK
+    for variant in variants(criterion, skills, 4, seed=1):
+        for exercise in variant:
+            if isinstance(exercise.key, NumberKey):
+                check_against_the_app(exercise)
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e-7, 1e-3, 1, 10, 1e4, 1e15, 1e150])
+def test_moodle_takes_them_at_any_size(scale):
+    any_question = from_node(
+        Tree(pd.DataFrame({"a": [1, 2], "y": ["p", "q"]}), "y").node(), Skill.IMPURITY
+    )
+    for value in 0, 1.2975871890, 1.295, 0.9996, 1, 7 / 3:
+        right = Result(value * scale, (value * scale * 1.006,))
+        slips = ((Mistake.UNWEIGHTED, Result((value + 0.004) * scale)),)
+        for key in NumberKey(right, ()), NumberKey(right, slips):
+            check_against_the_app(replace(any_question, key=key))
+
+
+def check_against_the_app(exercise):
+    """On the ends of all that is accepted, and on every number of up to four digits around it."""
+    [(_, answers)] = read_gift(to_gift([(exercise,)], 0))
+    key, accepted = exercise.key, exercise.key.marking.accepted
+    digits, power = f"{key.right.value:.3e}".replace(".", "").split("e")
+    typed = [f"{int(digits) + by}e{int(power) - 3}" for by in range(-150, 150)]
+    for text in *typed, *(repr(end) for ends in accepted for end in ends):
+        verdict, (right, feedback) = key.mark(text), graded(answers, float(text))
+        if verdict.right:
+            assert right, (text, answers)
+        elif verdict.mistakes:
+            assert not right and verdict.mistakes[0].remedy in feedback, (text, answers)
+        elif not accepted[0][0] <= float(text) <= accepted[-1][1]:
+            assert not right, (text, answers)
 
 
 def test_gift_takes_tied_answers_and_no_near_mistake():
@@ -100,8 +140,8 @@ def test_awkward_labels_stay_text():
 
 def test_the_sheet_stands_alone_and_only_the_key_has_answers(made):
     sheet, key = to_worksheet(made, 3), to_key(made, 3)
-    assert sheet.count("<section>") == key.count("<section>") == 6
-    assert not re.search(r"<script|<link|src=|url\(|https?:", sheet + key)
+    assert sheet.count("<section") == key.count("<section") == 6
+    assert not re.search(r"<link|src=|url\(|https?:", sheet + key)
     for exercise in (exercise for variant in made for exercise in variant):
         assert exercise.given in sheet and exercise.solution not in sheet
         assert exercise.solution in key and f"Answer: {escape(str(exercise.key))}" in key

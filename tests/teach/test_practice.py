@@ -96,7 +96,8 @@ def test_each_mistake_gets_its_own_diagnosis(skill):
 
 def test_every_mistake_and_outcome_comes_up():
     met = set().union(*(modelled(e.key) for skill in Skill for e, _ in questions(skill)))
-    assert set(Mistake) - met == {Mistake.FEW_KNOWN}  # invented rankings have no blanks
+    in_a_final = {Mistake.HIGHEST_GAIN, Mistake.IGNORED_AVERAGE, Mistake.IGNORED_PENALTY}
+    assert set(Mistake) - met == {Mistake.FEW_KNOWN, *in_a_final}  # no invented ranking has those
     assert {answers(*question)[0] for question in questions(Skill.STOP)} == set("ABCD")
     assert any(len(answers(*question)) > 1 for question in questions(Skill.BEST))
 
@@ -110,6 +111,41 @@ def test_mistakes_in_stopping_are_named_only_where_they_apply():
             assert student.stop() == 0 and "Both children predict" in exercise.solution
         if key.mark("D").mistakes:
             assert student.stop() == 0 and "Settings:" in student.text
+
+
+def test_every_question_on_a_score_names_its_measure():
+    names = {"gini": "Gini", "entropy": "entropy in bits", "squared_error": "MSE"}
+    for skill in Skill.IMPURITY, Skill.WEIGHTED, Skill.BEST, Skill.STOP:
+        assert all(names[criterion] in exercise.ask for exercise, criterion in questions(skill))
+    assert "Gini" in variants("gini", [Skill.BEST], 9, seed=1)[8][0].ask
+    assert all("errors as the cost" in exercise.ask for exercise, _ in questions(Skill.LINK))
+    pruned = tree_of(range(6), "aababb", criterion="entropy").grow().node()
+    assert all("entropy in bits" in from_node(pruned, Skill.LINK, n).ask for n in (1, 2))
+
+
+def test_a_forbidden_question_is_described_as_an_allowed_one_is():
+    def posed(least):
+        return from_node(tree_of([0, 1, 1, 1], "abbb", min_samples_leaf=least).node(), Skill.STOP)
+
+    assert posed(2).key.mark("D").right and "allow" not in posed(2).given
+    assert "If a setting forbids it, growth takes no other" in posed(2).given
+    free = from_node(tree_of([0, 0, 1, 1], "aabb", min_samples_leaf=2).node(), Skill.STOP)
+    assert free.key.mark("A").right
+    assert free.given.partition("</table>")[2] == posed(2).given.partition("</table>")[2]
+
+
+def test_a_node_at_max_depth_has_the_same_best_split():
+    for depth in None, 0:
+        node = tree_of(range(6), "abbbbb", min_samples_leaf=2, max_depth=depth).node()
+        options = from_node(node, Skill.BEST).key.options
+        assert [option.text for option in options if option.right] == ["x ≤ 1.5"]
+        assert "x ≤ 0.5" not in [option.text for option in options]
+    assert "too few rows" in from_node(node, Skill.THRESHOLDS).ask
+
+
+def test_rows_come_with_the_weights_of_their_classes():
+    exercise = from_node(tree_of(range(4), "abbb", class_weight={"a": 3}).node(), Skill.IMPURITY)
+    assert "3 for “a”, 1 for “b”" in exercise.given and exercise.key.mark("0.5").right
 
 
 @pytest.mark.parametrize("decimals", [2, 3])
@@ -279,8 +315,9 @@ def test_homework_from_a_table():
     assert variants(tree, [Skill.BEST], 2, seed=1)[1][0] == made[1][3]
     assert repeats(variants(tree_of([1, 2], "ab"), [Skill.THRESHOLDS], 5, seed=1)) >= 3
     yes_or_no = tree_of(list("pqpq"), "abab")
-    [[only]] = variants(yes_or_no, [Skill.THRESHOLDS, Skill.IMPURITY], 1, seed=1)
-    assert only.skill is Skill.IMPURITY
+    why = []
+    [[only]] = variants(yes_or_no, [Skill.THRESHOLDS, Skill.IMPURITY], 1, 1, left_out=why.append)
+    assert only.skill is Skill.IMPURITY and "“Thresholds”. No column here has" in why[0]
     with pytest.raises(UnfitError):
         variants(yes_or_no, [Skill.THRESHOLDS], 1, seed=1)
     for skills, count in ([], 1), ([Skill.BEST], 0), ([Skill.BEST], MOST_VARIANTS + 1):

@@ -124,9 +124,10 @@ def test_the_textbooks_digits_are_right_at_the_tennis_root():
         assert from_node(root, Skill.GAIN, number).key.mark(typed).right
     assert from_node(root, Skill.RATIO).key.mark("0.156").right
     assert "Entropy is" in from_node(root, Skill.IMPURITY).hint
-    for skill in Skill.BEST, Skill.STOP, Skill.THRESHOLDS:
-        with pytest.raises(UnfitError):
-            from_node(root, skill)
+    assert "outlook" in str(from_node(root, Skill.BEST).key)
+    assert from_node(root, Skill.STOP).key.mark("A").right
+    with pytest.raises(UnfitError, match="each level a branch"):
+        from_node(root, Skill.THRESHOLDS)
 
 
 def test_gain_is_in_bits_at_a_node_of_a_gini_tree():

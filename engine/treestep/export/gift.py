@@ -1,14 +1,16 @@
 """Variants of a set of questions in GIFT, the text format that Moodle imports."""
 
 import re
+from decimal import Decimal
 from html import escape
 
-from treestep.teach.answers import last_place
-from treestep.teach.judge import Result
+from treestep.teach.judge import Result, Scale, Verdict
 from treestep.teach.practice import givens
 from treestep.teach.practice.exercise import ChoiceKey, Exercise, ListKey, NumberKey
 from treestep.teach.practice.mistakes import diagnosis
 from treestep.teach.practice.sources import Variant
+
+_DIGITS = 10  # a tolerance is widened by one in the next
 
 
 def to_gift(variants: list[Variant], seed: int) -> str:
@@ -40,23 +42,30 @@ def _question(title: str, exercise: Exercise) -> str:
 
 
 def _numerical(key: NumberKey, hint: str) -> list[str]:
-    """Moodle takes the first answer that fits. The right ones lead, and end short of slips."""
-    value = key.right.value
-    finest = 0.0 if key.whole or not value else last_place(value) / 2
-    slips = [(m, r) for m, r in key.slips if abs(r.value - value) > finest / 5]
-    low, high = (value, value) if key.whole else key.right.span
-    for _, slip in slips:
-        halfway = (value + slip.value) / 2
-        low, high = (max(low, halfway), high) if halfway < value else (low, min(high, halfway))
-    # Moodle shows the first as the correct answer; the second allows for rounding on the way.
-    tolerance = min(finest, value - low, high - value)
-    lines = [f"={value:.10g}:{tolerance:.3g}#Right."]
-    lines += [f"={_between(low, high)}#Right."] * (high - low > 2.01 * tolerance)
-    for _, slip in slips:
-        alike = dict.fromkeys(m for m, other in slips if _overlap(slip, other))
-        span = (slip.value, slip.value) if key.whole else slip.span
-        lines.append(f"=%0%{_between(*span)}#{_words(diagnosis(list(alike)))}")
+    """Moodle takes the first answer that fits, and shows the very first as the correct one."""
+    lines = [f"={_plain(Decimal(f'{key.right.value:.10g}'))}:0#Right."]
+    for low, high, verdict in sorted(_stretches(key.marking), key=lambda s: not s[2].right):
+        if verdict.right:
+            lines.append(f"={_between(low, high)}#Right.")
+        else:
+            lines.append(f"=%0%{_between(low, high)}#{_words(diagnosis(list(verdict.mistakes)))}")
     return [*dict.fromkeys(lines), f"~#{_words(hint)}"]
+
+
+def _stretches(scale: Scale) -> list[tuple[float, float, Verdict]]:
+    """Where the judge accepts or diagnoses a number, without the gaps between its roundings."""
+    found: list[tuple[float, float, Verdict]] = []
+    for i, place in enumerate(scale.places[1:-1]):
+        low, high, verdict = scale.edges[i // 2], scale.edges[(i + 1) // 2], scale.verdicts[place]
+        if not (verdict.right or verdict.mistakes):
+            continue
+        if found:
+            _, end, before = found[-1]
+            alike = (before.right and verdict.right) or before == verdict
+            if alike and low - end <= Result(end).leeway:
+                low = found.pop()[0]
+        found.append((low, high, verdict))
+    return found
 
 
 def _multiple_choice(key: ChoiceKey, hint: str) -> list[str]:
@@ -75,12 +84,15 @@ def _multiple_choice(key: ChoiceKey, hint: str) -> list[str]:
     return lines
 
 
-def _overlap(a: Result, b: Result) -> bool:
-    return a.span[0] <= b.span[1] and b.span[0] <= a.span[1]
-
-
 def _between(low: float, high: float) -> str:
-    return f"{(low + high) / 2:.10g}:{(high - low) / 2:.10g}"
+    """An exact centre, and a tolerance that reaches just past both ends, as Moodle adds floats."""
+    a, b = Decimal(repr(low)), Decimal(repr(high))
+    spare = Decimal(a != b).scaleb(max(a, b, key=abs).adjusted() - _DIGITS)
+    return f"{_plain((a + b) / 2)}:{_plain((b - a) / 2 + spare)}"
+
+
+def _plain(x: Decimal) -> str:
+    return format(x.normalize(), "f" if abs(x.adjusted()) < 20 else "e")
 
 
 def _words(text: str) -> str:

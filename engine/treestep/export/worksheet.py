@@ -11,30 +11,17 @@ from treestep.teach.practice.exercise import ChoiceKey, Exercise, ListKey, Numbe
 from treestep.teach.practice.mistakes import Mistake
 from treestep.teach.practice.sources import Variant
 
-_STYLE = """
-@page { margin: 13mm; }
-body { font: 10pt/1.35 system-ui, sans-serif; color: #000; background: #fff;
-  max-width: 52em; margin: 0 auto; padding: 0 1em; overflow-wrap: anywhere; }
-section + section { break-before: page; }
-header { border-bottom: 1.5px solid; }
-h1 { font-size: 1.35em; margin: 0.6em 0 0.2em; }
-h2 { font-size: 1.05em; margin: 0 0 0.2em; }
-p, ol, ul { margin: 0.35em 0; }
-article { break-inside: avoid; padding: 0.5em 0; border-bottom: 1px solid #bbb; }
-.sides { display: flex; flex-wrap: wrap; gap: 0 2em; }
-.sides > * { flex: 1 1 18em; }
-.sides > .ts-given { flex-grow: 3; font-size: 0.95em; }
-.ts-given p { margin: 0.2em 0; line-height: 1.25; }
-h2 small { float: right; font-weight: normal; }
-.ts-grid { overflow: visible; font-size: 0.95em; }
-.ts-grid :is(th, td) { padding-block: 0; line-height: 1.2; }
-.answer { margin-top: 5em; }
-"""
+_STYLE, _SCRIPT = (
+    Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js")
+)
 _LINE = "_" * 28
+_NO_SCRIPT = (
+    "<noscript>Scripts are off, so print one-sided, or variants may share a sheet.</noscript>"
+)
 
 
 def to_worksheet(variants: list[Variant], seed: int) -> str:
-    """Each variant starts a page. It holds no answers."""
+    """Each variant has sheets of its own, also when printed two-sided. It holds no answers."""
     note = f"Name: {_LINE}   Show your working, and keep three decimals."
     return _document("Decision trees", variants, seed, note, _question)
 
@@ -63,15 +50,16 @@ def _document(
 ) -> str:
     pictures = Path(treestep.draw.__file__).with_name("pictures.css").read_text(encoding="utf-8")
     sections = "".join(
-        f"<section><header><h1>{title}, variant {v} (seed {seed})</h1><p>{note}</p></header>\n"
+        f'<section data-spare="Variant {v}: this side has no questions.">'
+        f"<header><h1>{title}, variant {v} (seed {seed})</h1><p>{note}</p></header>\n"
         f"{_articles(variant, body, v)}</section>\n"
         for v, variant in enumerate(variants, 1)
     )
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="viewport" content="width=720">'
         f"<title>{title}</title><style>{pictures}{givens.STYLE}{_STYLE}</style></head>\n"
-        f"<body>\n{sections}</body></html>\n"
+        f'<body>\n{_NO_SCRIPT}\n{sections}<script type="module">{_SCRIPT}</script></body></html>\n'
     )
 
 
@@ -81,7 +69,7 @@ def _question(exercise: Exercise) -> str:
         items = "".join(f"<li>{givens.safe(o.text)}</li>" for o in exercise.key.options)
         options = f'<ol type="A">{items}</ol>'
     return (
-        f'<div class="sides">{givens.setting(exercise)}<div><p><b>{escape(exercise.ask)}</b></p>'
+        f'<div class="halves">{givens.setting(exercise)}<div><p><b>{escape(exercise.ask)}</b></p>'
         f'{options}<p class="answer">Answer: {_LINE}</p></div></div>'
     )
 

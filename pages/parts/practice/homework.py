@@ -8,7 +8,7 @@ from pages.parts.practice.own import INVENTED, own
 from pages.shared import state, widgets
 from pages.shared.downloads import download
 from treestep.base.errors import TreestepError
-from treestep.base.wording import counted, listed
+from treestep.base.wording import counted
 from treestep.export import gift, worksheet
 from treestep.teach.practice import sources
 from treestep.teach.practice.exercise import Skill
@@ -24,7 +24,7 @@ def show() -> None:
     with left:
         source, skills, count, seed = _choices()
         try:
-            first = _variants("homework preview", source, skills, 1, seed)
+            first, _ = _variants("homework preview", source, skills, 1, seed)
             right.html(
                 '<div class="ts-preview" tabindex="0" role="region" aria-label="Variant 1">'
                 f"{worksheet.preview(first)}</div>"
@@ -39,9 +39,9 @@ def _offer(source: Tree | str, skills: list[Skill], count: int, seed: int) -> No
     ready = state.is_cached("homework", (source, skills, count, seed))
     slot = st.empty()
     if ready or count <= _AT_ONCE or slot.button(f"Make {count} variants", type="primary"):
-        made = _variants("homework", source, skills, count, seed)
+        made, left_out = _variants("homework", source, skills, count, seed)
         with slot.container():
-            _downloads(made, skills, seed, of_table=not isinstance(source, str))
+            _downloads(made, left_out, seed, of_table=not isinstance(source, str))
 
 
 def _choices() -> tuple[Tree | str, list[Skill], int, int]:
@@ -62,24 +62,27 @@ def _choices() -> tuple[Tree | str, list[Skill], int, int]:
 
 def _variants(
     name: str, source: Tree | str, skills: list[Skill], count: int, seed: int
-) -> list[Variant]:
-    def make() -> list[Variant]:
+) -> tuple[list[Variant], list[str]]:
+    """With the reason for each skill that is left out."""
+
+    def make() -> tuple[list[Variant], list[str]]:
+        reasons: list[str] = []
         with state.progress("Making the variants") as report:
-            return sources.variants(source, skills, count, seed, report)
+            return sources.variants(source, skills, count, seed, report, reasons.append), reasons
 
     return state.cached(name, (source, skills, count, seed), make)
 
 
-def _downloads(made: list[Variant], skills: list[Skill], seed: int, of_table: bool) -> None:
+def _downloads(made: list[Variant], left_out: list[str], seed: int, of_table: bool) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download("Worksheet", f"worksheet-{seed}.html", lambda: worksheet.to_worksheet(made, seed))
         download("Worked key", f"key-{seed}.html", lambda: worksheet.to_key(made, seed))
         download("Moodle GIFT", f"questions-{seed}.gift.txt", lambda: gift.to_gift(made, seed))
-    notes = ["Open the worksheet and print it: each variant starts a page."]
+    notes = ["Open the worksheet and print it: each variant has its own sheets, also two-sided."]
     notes.append("The same seed gives the same questions.")
     notes += ["The files contain rows of your table."] * of_table
-    if left_out := [s for s in skills if all(exercise.skill is not s for exercise in made[0])]:
-        notes.append(f"Left out, as your table gives no such question: {listed(left_out)}.")
     if repeats := sources.repeats(made):
         notes.append(f"Among the variants, {counted(repeats, 'question')} came up before.")
     widgets.text(" ".join(notes), "small")
+    for reason in left_out:
+        widgets.text(f"Left out: {reason}", "small")

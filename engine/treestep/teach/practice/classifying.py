@@ -23,7 +23,7 @@ def classify(node: Node, turn: int) -> Exercise:
     """On the branch below the node, or for a leaf, on the branch that it belongs to."""
     tree, top = node.tree, node
     if tree.n_leaves == 1:
-        raise UnfitError("Your tree asks no question yet. Split its root in Build.")
+        raise UnfitError("Your tree asks no question yet.", "Split its root in Build.")
     if node.is_leaf:
         top = node.ancestors[:_LEVELS][-1]
     shown = list(_walk(top, top))
@@ -38,7 +38,7 @@ def classify(node: Node, turn: int) -> Exercise:
     ends = [n for n in shown if _is_end(n, top)] + stays
     if len(ends) > len(LETTERS):
         raise UnfitError(
-            "This branch has too many leaves to choose from. Select a node further down."
+            "This branch has too many leaves to choose from.", "Select a node further down."
         )
     slips = {m: _end(top, x, m) for m in (Mistake.STRICTLY_LESS, Mistake.BLANK_AS_NO)}
     slips = {m: end for m, end in slips.items() if end != path}  # the others do not arise

@@ -33,6 +33,10 @@ BASICS = tuple(Skill)[:6]  # what every course asks
 class UnfitError(TreestepError):
     """A skill that cannot be practised on this node or table. The message says why."""
 
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(f"{reason} {advice}".strip())
+        self.reason = reason
+
 
 class _Marked(ABC):
     @property

@@ -7,16 +7,13 @@ from treestep.base.wording import count
 from treestep.draw import blackboard
 from treestep.explain import arithmetic
 from treestep.teach.judge import Result
-from treestep.teach.practice import by_hand, givens
+from treestep.teach.practice import by_hand, givens, nodes
 from treestep.teach.practice.by_hand import Habit
 from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
-from treestep.teach.practice.scoring import candidates_at
 from treestep.trees.candidate import Candidate
 from treestep.trees.criterion import ENTROPY, GAIN_RATIO, GINI
 from treestep.trees.node import Node
-from treestep.trees.question import Question
-from treestep.trees.structure import lay
 
 _GAIN = (
     f"Entropy is {ENTROPY.formula}. The gain is the node's entropy, less that of each branch "
@@ -84,24 +81,18 @@ def gain_ratio(node: Node, turn: int) -> Exercise:
 
 def _in_bits(node: Node) -> Node:
     """The same rows, under plain entropy."""
-    tree = node.tree
-    if tree.data.regression:
+    if node.tree.data.regression:
         raise UnfitError("Entropy needs classes, and your tree predicts a number.")
     if not node.summary.impurity:
         raise UnfitError("This node is pure, so no question gains anything.")
-    way: list[Question | None] = [None]
-    for child, parent in zip([node, *node.ancestors], node.ancestors, strict=False):
-        later = len(parent.children) - child.branch - 1
-        way = [parent.question, *[None] * child.branch, *way, *[None] * later]
-    root = tree.restart(criterion=ENTROPY.key, min_cases=0, threshold_penalty=False)
-    return lay(root, way)[0].node(node.path)
+    return nodes.alone(node, criterion=ENTROPY.key, min_cases=0, threshold_penalty=False)
 
 
 def _trial(node: Node, turn: int) -> Candidate:
     """Courses disagree on what skipped blanks do to a gain."""
-    whole = [c for c in candidates_at(node) if c.question.blanks != "stay"]
+    whole = [c for c in nodes.candidates_at(node) if c.question.blanks != "stay"]
     if not whole:
-        raise UnfitError("Every question here skips some blanks. Choose a node without blanks.")
+        raise UnfitError("Every question here skips some blanks.", "Choose a node without blanks.")
     return node.trial(whole[turn % len(whole)].question)
 
 

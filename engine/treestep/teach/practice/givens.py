@@ -42,6 +42,23 @@ def named(question: Question | None) -> str:
     return f"“{clipped(str(question), _LONGEST)}”"
 
 
+def measure(node: Node) -> str:
+    """Its name in a question, which must do without the course's habits."""
+    criterion = node.tree.settings.measure
+    return criterion.name + " in bits" * criterion.in_bits
+
+
+def penalties(node: Node, candidates: Iterable[Candidate]) -> str:
+    """What C4.5 takes from the gain of each threshold among them."""
+    each = [
+        f"log₂({c.n_cuts})/{count(node.summary.n)} for {named(c.question)}"
+        for c in candidates
+        if c.n_cuts
+    ]
+    rule = "As a penalty for the thresholds tried, take from the gain: "
+    return f"{rule}{'; '.join(each)}." if each else ""
+
+
 def grid(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
     head = "".join(f'<th scope="col">{safe(name)}</th>' for name in header)
     body = "".join(f"<tr>{''.join(f'<td>{safe(c)}</td>' for c in row)}</tr>" for row in rows)
@@ -81,7 +98,7 @@ def evidence(node: Node, trials: Sequence[Candidate] = ()) -> str:
     features = [trial.question.feature for trial in trials] or node.tree.features[:2]
     cuts = (trial.question for trial in trials if not trial.question.branches)
     orders = (order_of(node.tree.data.feature(cut.feature)) for cut in cuts)
-    notes = filter(None, [*dict.fromkeys(orders), _rule_for_blanks(trials)])
+    notes = filter(None, [*dict.fromkeys(orders), _class_weights(node), _rule_for_blanks(trials)])
     return rows_of(node, features) + paragraph(" ".join(notes))
 
 
@@ -89,6 +106,16 @@ def order_of(feature: Feature) -> str:
     if feature.kind is not Kind.RANKED:
         return ""
     return f"From low to high, “{feature.name}” is {', '.join(feature.levels)}."
+
+
+def _class_weights(node: Node) -> str:
+    """Counts already have them, and rows do not."""
+    if not node.tree.settings.class_weight:
+        return ""
+    data = node.tree.data
+    weights = zip(data.class_factors, data.labels, strict=True)
+    each = ", ".join(f"{weight:.6g} for “{name}”" for weight, name in weights)
+    return f"Each row counts with the weight of its class: {each}."
 
 
 def _rule_for_blanks(trials: Sequence[Candidate]) -> str:
@@ -106,8 +133,8 @@ def _counts(node: Node, trials: Sequence[Candidate]) -> str:
     classes = [] if data.regression else np.flatnonzero(node.summary.value).tolist()
     if len(classes) > MOST_CLASSES:
         raise UnfitError(
-            f"This node has {len(classes)} classes, too many to work by hand. "
-            f"Choose a node with at most {MOST_CLASSES}."
+            f"This node has {len(classes)} classes, too many to work by hand.",
+            f"Choose a node with at most {MOST_CLASSES}.",
         )
     # The limits on size count a table's rows, whatever their weights.
     lines = data.weighted and (settings.limits_leaves or settings.min_samples_split != 2)

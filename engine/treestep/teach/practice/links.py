@@ -30,16 +30,16 @@ def weakest(node: Node, turn: int) -> Exercise:
     """On the branch below the node, or for a leaf, below its parent."""
     tree = node.tree
     if tree.n_leaves == 1:
-        raise UnfitError("Your tree has no branch to prune yet. Split its root in Build.")
+        raise UnfitError("Your tree has no branch to prune yet.", "Split its root in Build.")
     top = node.ancestors[0] if node.is_leaf else node
     if top.n_leaves > MOST_LEAVES:
         raise UnfitError(
-            f"This branch has {top.n_leaves:,} leaves, too many to work by hand. "
-            f"Choose a node with at most {MOST_LEAVES} below it."
+            f"This branch has {top.n_leaves:,} leaves, too many to work by hand.",
+            f"Choose a node with at most {MOST_LEAVES} below it.",
         )
     nodes = list(tree.walk(top.path))
     if sum(n.summary.n_rows for n in nodes if n.is_leaf) < top.summary.n_rows:
-        raise UnfitError("Rows with blanks stay inside this branch. Choose one without them.")
+        raise UnfitError("Rows with blanks stay inside this branch.", "Choose one without them.")
     names = {n.id: f"Node {i}" for i, n in enumerate((n for n in nodes if not n.is_leaf), 1)}
     by_id = {b.node.id: b for b in branches(tree) if b.node.id in names}
     links = [by_id[i] for i in names]
@@ -54,7 +54,7 @@ def weakest(node: Node, turn: int) -> Exercise:
 
 def _outline(node: Node, top: Node, names: dict[int, str], by_errors: bool) -> str:
     group, measure = node.summary, node.tree.settings.measure
-    cost = f"{measure.name} {group.impurity:.5g}"
+    cost = f"{measure.name} {group.impurity:.5g}" + " bits" * measure.in_bits
     if by_errors:
         cost = counted(group.n - max(group.value), "error")
     edge = "" if node is top else f"<i>{givens.safe(node.reached_by)}</i> → "
@@ -64,6 +64,10 @@ def _outline(node: Node, top: Node, names: dict[int, str], by_errors: bool) -> s
     below = "".join(_outline(child, top, names, by_errors) for child in node.children)
     asks = f"<b>{names[node.id]}: {givens.safe(node.question)}?</b>"
     return f"<li>{edge}{asks} As a leaf: {facts}<ul>{below}</ul></li>"
+
+
+def _by(link: Branch) -> str:
+    return f"With {'errors' if link.by_errors else givens.measure(link.node)} as the cost"
 
 
 def _which(given: str, links: list[Branch], names: dict[int, str]) -> Exercise:
@@ -90,7 +94,8 @@ def _which(given: str, links: list[Branch], names: dict[int, str]) -> Exercise:
     return Exercise(
         Skill.LINK,
         given,
-        "Which node is the weakest link: the first that cost-complexity pruning makes a leaf?",
+        f"{_by(links[0])}, which node is the weakest link: the first that cost-complexity pruning "
+        "makes a leaf?",
         ChoiceKey(tuple(options), close=sorted(alphas)[1] <= 1.05 * min(alphas)),
         f"{_HINT} The lowest α goes first.",
         givens.grid(["Branch", "α"], rows),
@@ -108,8 +113,8 @@ def _price(given: str, link: Branch, names: dict[int, str]) -> Exercise:
     return Exercise(
         Skill.LINK,
         given,
-        f"At what price α for each leaf does the whole branch under {names[node.id].lower()} just "
-        "pay for the leaves that it adds?",
+        f"{_by(link)}, at what price α for each leaf does the whole branch under "
+        f"{names[node.id].lower()} just pay for the leaves that it adds?",
         NumberKey(Result(link.alpha), tuple((m, Result(x)) for m, x in slips.items() if saved)),
         f"{_HINT} Both costs are shares of all {count(total)} rows.",
         blackboard.lines_html(weakest_link.lines(link)),

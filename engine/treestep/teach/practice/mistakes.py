@@ -138,6 +138,18 @@ class Mistake(Enum):
         "divide by the number of branches",
         "Divide by the split information, −Σ s log₂ s, where s is a branch's share of the rows.",
     )
+    HIGHEST_GAIN = (
+        "pick the highest gain",
+        "Divide each gain by its split information first: the highest ratio wins.",
+    )
+    IGNORED_AVERAGE = (
+        "overlook the average gain",
+        "A high ratio is not enough: a question whose gain is below the average cannot win.",
+    )
+    IGNORED_PENALTY = (
+        "leave out the penalty on thresholds",
+        "Take it from a threshold's gain before you compare.",
+    )
     STRONGEST = (
         "pick the highest α",
         "α is what a branch saves for each leaf that it adds, so the lowest goes first.",

@@ -12,7 +12,7 @@ from treestep.draw import blackboard
 from treestep.explain import arithmetic
 from treestep.teach.answers import last_place
 from treestep.teach.judge import Result
-from treestep.teach.practice import by_hand, givens
+from treestep.teach.practice import by_hand, givens, nodes
 from treestep.teach.practice.exercise import (
     ChoiceKey,
     Exercise,
@@ -21,22 +21,21 @@ from treestep.teach.practice.exercise import (
     Skill,
     UnfitError,
 )
+from treestep.teach.practice.final import best_finalist
 from treestep.teach.practice.mistakes import Mistake
 from treestep.trees.candidate import Candidate
 from treestep.trees.criterion import Criterion
 from treestep.trees.node import Node
 from treestep.trees.question import Blanks
-from treestep.trees.settings import Stop
 from treestep.trees.summary import Summary
 
-_CONSIDERED = 30  # candidates
 _OPTIONS = 4
 
 
 def leaf_impurity(node: Node, turn: int) -> Exercise:
     """The node itself, or a child of one of its candidates."""
-    tree, criterion, name = node.tree, node.tree.settings.measure, node.tree.settings.measure.name
-    candidates = filter(givens.is_narrow, node.ranking()[:_CONSIDERED] if turn else [])
+    tree, criterion, name = node.tree, node.tree.settings.measure, givens.measure(node)
+    candidates = filter(givens.is_narrow, node.ranking()[: nodes.CONSIDERED] if turn else [])
     leaves = [(c.question, side) for c in candidates for side, n in enumerate(c.sizes) if n]
     place = turn % (1 + len(leaves)) - 1
     group, trials, others, title = node.summary, [], [], "The leaf"
@@ -66,9 +65,9 @@ def leaf_impurity(node: Node, turn: int) -> Exercise:
 
 
 def weighted_impurity(node: Node, turn: int) -> Exercise:
-    candidates = candidates_at(node)
+    candidates = nodes.candidates_at(node)
     trial = node.trial(candidates[turn % len(candidates)].question)
-    tree, criterion, name = node.tree, node.tree.settings.measure, node.tree.settings.measure.name
+    tree, criterion, name = node.tree, node.tree.settings.measure, givens.measure(node)
 
     def work(trial: Candidate, slip: Mistake | None = None, total: float = 0) -> partial[float]:
         total = total or trial.known.n
@@ -106,10 +105,8 @@ def weighted_impurity(node: Node, turn: int) -> Exercise:
 
 def best_split(node: Node, turn: int) -> Exercise:
     if node.tree.settings.has_final:
-        raise UnfitError(
-            "Your tree does not simply take the lowest impurity: C4.5's rules choose among the "
-            f"columns. “{Skill.GAIN}” and “{Skill.RATIO}” practise their scores."
-        )
+        return best_finalist(node, turn)
+    node = nodes.opened(node)
     name = node.tree.settings.measure.name
     candidates = _shortlist(node, random.Random(turn))
     trials = [node.trial(c.question) for c in candidates]
@@ -142,7 +139,7 @@ def best_split(node: Node, turn: int) -> Exercise:
     return Exercise(
         Skill.BEST,
         givens.evidence(node, trials),
-        "Which of these questions is the best split?"
+        f"By weighted {givens.measure(node)}, which of these questions is the best split?"
         + skipping * " With blanks, the best has the most rows known × gain.",
         ChoiceKey(options, close),
         f"Work out the weighted {name} of each question, and take {rule}."
@@ -158,24 +155,15 @@ def _formula(criterion: Criterion) -> str:
     return f"{shares} {criterion.name[:1].upper()}{criterion.name[1:]} is {criterion.formula}."
 
 
-def candidates_at(node: Node) -> list[Candidate]:
-    """Each column's best first, then the runners-up."""
-    if not node.ranking():
-        raise UnfitError("No question tells this node's rows apart, so it has no split to score.")
-    found = [*node.ranking()[:_CONSIDERED], *node.ranking(every=True, limit=_CONSIDERED)]
-    if not (found := list(filter(givens.is_narrow, found))):
-        raise givens.too_wide()
-    return list({c.question: c for c in found}.values())
-
-
 def _shortlist(node: Node, rng: random.Random) -> list[Candidate]:
     """The best, one that ties with it, the one that a plain average favours, and others."""
-    too_small = Stop.MIN_SAMPLES_LEAF, Stop.MIN_WEIGHT_FRACTION_LEAF, Stop.MIN_CASES
-    allowed = [c for c in candidates_at(node) if c.forbidden_by not in too_small]
+    allowed = [c for c in nodes.candidates_at(node) if c.forbidden_by not in nodes.TOO_SMALL]
     if len(allowed) < 2:
         raise UnfitError("This node has fewer than two questions to choose between.")
     if not allowed[0].gain:
-        raise UnfitError("No question lowers this node's impurity, so none is best.")
+        raise UnfitError(
+            f"No question lowers this node's {node.tree.settings.measure.name}, so none is best."
+        )
     # Ranks from the two rankings do not compare: all that matters here is a tie with the best.
     tie = allowed[0].tie * node.summary.n
     best, *rest = (replace(c, rank=1 + (allowed[0].improve - c.improve > tie)) for c in allowed)

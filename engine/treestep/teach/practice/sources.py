@@ -4,6 +4,7 @@ Seeds are text, which `random.Random` digests in the same way in every process.
 """
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -61,7 +62,7 @@ _SAMPLES = 15  # of the user's table, for one question
 def from_node(node: Node, skill: Skill, number: int = 1) -> Exercise:
     """The node's question of this number, from 1. UnfitError says why there is none."""
     if not node.summary.n_rows:
-        raise UnfitError("No training row reaches this node. Choose another.")
+        raise UnfitError("No training row reaches this node.", "Choose another.")
     return _POSE[skill](node, number - 1)
 
 
@@ -83,7 +84,7 @@ def generated(skill: Skill, seed: int | str, criterion: str = GINI.key) -> Exerc
     story = stories[list(Skill).index(skill) % len(stories)]
     while True:
         draw = _invent(rng, story, skill, criterion)
-        for exercise, suits in _tries(rng, skill, draw, _TABLES_A_PLAN):
+        for exercise, suits in _tries(rng, skill, draw, _TABLES_A_PLAN, Counter()):
             if suits:
                 return replace(exercise, story=story.about)
 
@@ -91,16 +92,16 @@ def generated(skill: Skill, seed: int | str, criterion: str = GINI.key) -> Exerc
 def from_table(tree: Tree, skill: Skill, seed: int | str) -> Exercise:
     """A question on a few of the tree's training rows. Its answers are apart if they can be."""
     rng = random.Random(f"{seed} {skill.name}")
-    found = None
-    for exercise, suits in _tries(rng, skill, partial(_sample, tree, rng), _SAMPLES):
+    found, reasons = None, Counter[str]()
+    for exercise, suits in _tries(rng, skill, partial(_sample, tree, rng), _SAMPLES, reasons):
         if suits or found is None or (exercise.key.apart and not found.key.apart):
             found = exercise
         if suits:
             break
     if found is None:
         raise UnfitError(
-            f"Samples of your table gave no question on “{skill}”. "
-            "Choose another skill, or use invented tables."
+            f"Samples of your table gave no question on “{skill}”. {reasons.most_common(1)[0][0]}",
+            "Choose another skill, or use invented tables.",
         )
     return found
 
@@ -111,11 +112,12 @@ def variants(
     count: int,
     seed: int,
     progress: Progress | None = None,
+    left_out: Callable[[str], None] | None = None,
 ) -> list[Variant]:
     """One question a skill in each. `source` is a tree, or the criterion for invented tables.
 
-    A skill that the table gives no question on is left out. A question depends on its seed, variant
-    and skill alone.
+    A skill that the table gives no question on is left out, and `left_out` is told why. A question
+    depends on its seed, variant and skill alone.
     """
     if not skills:
         raise TreestepError("Choose at least one skill.")
@@ -131,9 +133,11 @@ def variants(
         for skill in list(made):
             try:
                 made[skill].append(pose(skill, f"{seed}.{variant}"))
-            except UnfitError:
+            except UnfitError as error:
                 if len(made) == 1:
                     raise
+                if left_out:
+                    left_out(error.reason)
                 del made[skill]
         if progress:
             progress((variant + 1) / count)
@@ -147,31 +151,40 @@ def repeats(made: list[Variant]) -> int:
 
 
 def _tries(
-    rng: random.Random, skill: Skill, draw: Draw, tables: int
+    rng: random.Random, skill: Skill, draw: Draw, tables: int, reasons: Counter[str]
 ) -> Iterator[tuple[Exercise, bool]]:
-    """Questions on one new table after another, each with whether it makes a good exercise."""
+    """Questions on one new table after another, each with whether it makes a good exercise.
+
+    `reasons` counts why tables gave none.
+    """
     wanted = rng.choice([*Outcome, Outcome.SPLIT, Outcome.FORBIDDEN])
     for _ in range(tables):
         tree = draw(rng.randint(*_ROWS.get(skill, (8, 13))))
-        if skill is Skill.STOP:
-            node, suits = _node_to_judge(tree, wanted, rng)
-            exercise = from_node(node, skill)
-            yield exercise, suits and exercise.key.apart
-            continue
-        if skill is Skill.CLASSIFY:
-            tree = tree.restart(max_depth=rng.randint(2, 3)).grow()
-        if skill is Skill.LINK:
-            tree = tree.restart(max_depth=3, ccp_cost="errors").grow()
-        start = rng.randrange(1000)
-        for number in range(start + 1, start + 4):
-            try:
-                exercise = from_node(tree.node(), skill, number)
-            except UnfitError:
-                break
-            trivial = isinstance(exercise.key, NumberKey) and not exercise.key.right.value
-            trivial |= skill is Skill.CLASSIFY and tree.n_leaves < 3
-            trivial |= skill is Skill.LINK and tree.n_leaves < 4
-            yield exercise, exercise.key.apart and not trivial
+        try:
+            if skill is Skill.STOP:
+                node, suits = _node_to_judge(tree, wanted, rng)
+                exercise = from_node(node, skill)
+                yield exercise, suits and exercise.key.apart
+            else:
+                yield from _on_the_root(tree, skill, rng)
+        except UnfitError as error:
+            reasons[error.reason] += 1
+
+
+def _on_the_root(tree: Tree, skill: Skill, rng: random.Random) -> Iterator[tuple[Exercise, bool]]:
+    if skill is Skill.CLASSIFY:
+        tree = tree.restart(max_depth=rng.randint(2, 3)).grow()
+    if skill is Skill.LINK:
+        tree = tree.restart(max_depth=3, ccp_cost="errors").grow()
+    start = rng.randrange(1000)
+    if skill in (Skill.CLASSIFY, Skill.LINK) and tree.n_leaves == 1:
+        raise UnfitError("No split of so few rows helps, so they grow no tree.")
+    for number in range(start + 1, start + 4):
+        exercise = from_node(tree.node(), skill, number)
+        trivial = isinstance(exercise.key, NumberKey) and not exercise.key.right.value
+        trivial |= skill is Skill.CLASSIFY and tree.n_leaves < 3
+        trivial |= skill is Skill.LINK and tree.n_leaves < 4
+        yield exercise, exercise.key.apart and not trivial
 
 
 def _node_to_judge(root: Tree, wanted: Outcome, rng: random.Random) -> tuple[Node, bool]:

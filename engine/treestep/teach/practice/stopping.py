@@ -1,11 +1,12 @@
 """The question of whether a node is split, and if not, why."""
 
+from dataclasses import replace
 from enum import Enum, auto
 
 from treestep.base.wording import count
 from treestep.draw import blackboard
-from treestep.explain import narration
-from treestep.teach.practice import givens
+from treestep.explain import arithmetic, narration
+from treestep.teach.practice import givens, nodes
 from treestep.teach.practice.exercise import ChoiceKey, Exercise, Option, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
 from treestep.trees.candidate import Candidate
@@ -18,6 +19,7 @@ _RULES = (
     Stop.MIN_SAMPLES_LEAF,
     Stop.MIN_WEIGHT_FRACTION_LEAF,
     Stop.MIN_IMPURITY_DECREASE,
+    Stop.MIN_CASES,
 )
 
 
@@ -42,14 +44,12 @@ def outcome(node: Node) -> Outcome:
 
 def split_or_stop(node: Node, turn: int) -> Exercise:
     """A node has one such question, whatever the `turn`."""
-    settings = node.tree.settings
-    if settings.has_final or settings.min_cases or settings.confidence:
-        raise UnfitError(
-            "Whether this node stays split depends on C4.5's own rules, which this skill leaves "
-            "out. It works on a CART or ID3 tree."
-        )
     if not node.is_leaf:
         node = node.tree.collapse(node.path).node(node.path)
+    if node.stop is Stop.CONFIDENCE:  # the question is on growth, which comes before pruning
+        if node.tree.settings.looks_ahead:
+            raise UnfitError("Pruning made this node a leaf, and not a rule of growth.")
+        node = nodes.alone(node)
     if node.stop in (Stop.CCP_ALPHA, Stop.MAX_LEAF_NODES):
         raise UnfitError(
             f"Whether this node is split depends on the rest of the tree, through {node.stop}."
@@ -70,7 +70,9 @@ def split_or_stop(node: Node, turn: int) -> Exercise:
         for answer, text in texts.items()
     )
     if node.stop:
-        reason = Stop.NO_GAIN if truth is Outcome.NO_GAIN and best else node.stop
+        reason: Stop = node.stop
+        if best and truth is not Outcome.PURE:  # of the question shown
+            reason = (best.forbidden_by or reason) if best.gain else Stop.NO_GAIN
         verdict = f"Stop, because {narration.because(tree, reason)}."
     else:
         verdict = f"Split, because the {name} falls and no setting forbids it."
@@ -78,7 +80,7 @@ def split_or_stop(node: Node, turn: int) -> Exercise:
     return Exercise(
         Skill.STOP,
         givens.evidence(node, trials) + givens.paragraph(_situation(node, best)),
-        "Is this node split, or does growth stop here?",
+        f"By {givens.measure(node)}, is this node split, or does growth stop here?",
         ChoiceKey(options),
         f"Is there more than one {'value' if tree.data.regression else 'class'}? Is the weighted "
         f"{name} of the children below the node's own? Does every setting allow the split?",
@@ -87,10 +89,11 @@ def split_or_stop(node: Node, turn: int) -> Exercise:
 
 
 def _best(node: Node) -> Candidate | None:
-    """The best that the limits on a leaf allow. If that gains nothing, the best that they bar."""
-    best = next(iter(node.ranking()), None)
-    if best and not best.gain and node.tree.settings.limits_leaves and node.summary.impurity:
-        return next((c for c in node.ranking(every=True) if c.gain), best)
+    """The one that growth would take. If that gains nothing, one that gains and is barred."""
+    settings, best = node.tree.settings, next(iter(node.ranking()), None)
+    if best and not best.gain and (settings.limits_leaves or settings.penalises):
+        others = node.ranking(every=True) if node.summary.impurity else []
+        return next((c for c in others if c.gain), best)
     return best
 
 
@@ -99,18 +102,33 @@ def _in_force(node: Node) -> list[Stop]:
 
 
 def _situation(node: Node, best: Candidate | None) -> str:
+    """The same words must hold of a question that is allowed and of one that is not."""
     tree, rules = node.tree, _in_force(node)
+    penalty = givens.penalties(node, [best] if best else [])
     words = ["No column tells these rows apart."]
     if best:
-        rivals = "that the settings allow " * tree.settings.limits_leaves
-        words = [f"No question {rivals}does better here than {givens.named(best.question)}."]
-    settings = ", ".join(f"{rule} = {_setting(node, rule)}" for rule in rules)
-    words.append(f"Settings: {settings}." if rules else "No setting limits this node.")
+        words = [
+            f"Judge by the question {givens.named(best.question)}.",
+            f"If it does not lower the {tree.settings.measure.name}, no question does.",
+        ]
+        words += ["If a setting forbids it, growth takes no other."] * bool(rules or penalty)
+    settings = [f"{rule} = {_setting(node, rule)}" for rule in rules]
+    settings += ["threshold_penalty"] * bool(penalty)
+    listed = ", ".join(settings)
+    words.append(f"Settings: {listed}." if listed else "No setting limits this node.")
     if Stop.MAX_DEPTH in rules:
         words.append(f"The node is at depth {node.depth}.")
     if {Stop.MIN_IMPURITY_DECREASE, Stop.MIN_WEIGHT_FRACTION_LEAF} & set(rules):
         words.append(f"The root has {count(tree.node().summary.n)} rows.")
+    if best and Stop.MIN_CASES in rules:
+        words.append(f"Under min_cases, {_least_cases(node, best)}.")
+    words += [penalty, "Some gain must be left."] * bool(penalty)
+    words += ["Leave pruning aside."] * (tree.settings.confidence is not None)
     return " ".join(words)
+
+
+def _least_cases(node: Node, best: Candidate) -> str:
+    return arithmetic.held_back(node.tree, replace(best, forbidden_by=Stop.MIN_CASES))
 
 
 def _setting(node: Node, rule: Stop) -> float:
@@ -135,6 +153,7 @@ def _slips(
             Stop.MAX_DEPTH: node.depth + 1,
             Stop.MIN_SAMPLES_SPLIT: node.summary.n_rows,
             Stop.MIN_SAMPLES_LEAF: min(child.n_rows for child in children),
+            Stop.MIN_CASES: sorted(child.n for child in children)[-2],
         }
         if any(at_limit.get(rule) == _setting(node, rule) for rule in _in_force(node)):
             slips[Outcome.FORBIDDEN] = (Mistake.MISREAD_SETTING,)

@@ -45,7 +45,7 @@ def thresholds(node: Node, turn: int) -> Exercise:
     if multiway:
         raise UnfitError(
             "Your tree gives each level a branch, so only numbers and dates have thresholds. "
-            "None varies at this node."
+            "None varies here."
         )
     raise UnfitError(
         "No column here has thresholds to list. That takes numbers, dates or ranked levels that "
@@ -70,6 +70,8 @@ def _cuts(node: Node, feature: Feature, x: Floats, turn: int) -> Exercise:
         given, met = givens.rows_of(node, [feature.name]), x
     else:
         given, met = _tally(feature, x), _as_met(x)
+
+    ask += _any_size(node)
 
     def text(values: Iterable[float]) -> str:
         return ", ".join(label(feature.decode(value)) for value in values)
@@ -115,7 +117,8 @@ def _sets(node: Node, feature: Feature, x: Floats) -> Exercise:
         Skill.THRESHOLDS,
         givens.rows_of(node, [feature.name]) if givens.is_small(node) else _tally(feature, x),
         f"The levels of {quoted(feature.name)} have no order, so a tree tries sets of them in "
-        f"place of thresholds. How many different splits does it try here?{blanks}",
+        f"place of thresholds. How many different splits does it try here?{blanks}"
+        + _any_size(node),
         NumberKey(Result(float(splits)), tuple(slips), whole=True),
         "Count the ways to share the levels between two groups, neither of them empty.",
         givens.paragraph(
@@ -124,6 +127,10 @@ def _sets(node: Node, feature: Feature, x: Floats) -> Exercise:
             f"({2**levels} − 2) / 2 = {splits}."
         ),
     )
+
+
+def _any_size(node: Node) -> str:
+    return " Include those that leave a child too few rows." * node.tree.settings.limits_leaves
 
 
 def _as_met(x: Floats) -> Floats:
