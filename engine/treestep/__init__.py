@@ -7,7 +7,7 @@ from treestep.base.errors import TableError, TreestepError
 
 if TYPE_CHECKING:
     from treestep.tables import Table, read_table
-    from treestep.tree import Tree, depth_curve, pruning_curve
+    from treestep.tree import Tree, depth_curve, from_sklearn, pruning_curve
     from treestep.trees.question import Question
     from treestep.trees.settings import Stop
 
@@ -19,6 +19,7 @@ __all__ = [
     "Tree",
     "TreestepError",
     "depth_curve",
+    "from_sklearn",
     "pruning_curve",
     "read_table",
 ]
@@ -30,6 +31,7 @@ _MODULES = {
     "Table": "tables",
     "Tree": "tree",
     "depth_curve": "tree",
+    "from_sklearn": "tree",
     "pruning_curve": "tree",
     "read_table": "tables",
 }

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from treestep.base.errors import TreestepError
-from treestep.explain import arithmetic, estimates, narration
+from treestep.explain import arithmetic, choice, estimates, narration
 from treestep.explain.route import Route, Row, follow
-from treestep.tables import Table
 from treestep.trees import tree as core
+from treestep.trees.frames import Rows
+from treestep.trees.imported.copying import copied
 from treestep.trees.question import Question
 from treestep.trees.validation import Folds
 
@@ -32,7 +33,8 @@ class Tree(core.Tree):
         trial = node.trial(question)
         wins = self.settings.has_final and not trial.forbidden_by
         rival = narration.passed_over(node) if wins else ""
-        return "\n".join(filter(None, [arithmetic.as_text(self, trial), rival]))
+        chosen = choice.of_the_model(node) if question == node.question else ""
+        return "\n".join(filter(None, [arithmetic.as_text(self, trial), rival, chosen]))
 
     def explain_pruning(self, path: str = "") -> str:
         """C4.5's estimates for each split from `path` down. `grow(prune=False)` has them all."""
@@ -128,9 +130,20 @@ class Tree(core.Tree):
         return to_sklearn(self, parquet)
 
 
+def from_sklearn(
+    model: Any, X: Rows, y: Any, sample_weight: Any = None, *, tree: int | None = None
+) -> Tree:
+    """A fitted scikit-learn tree, node for node, on the X, y and weights that it was fitted on.
+
+    `model` may also be a search, a pipeline that ends in a tree, or a forest, of which `tree` picks
+    one. A pipeline's tree asks about the transformed columns, and so predicts from those.
+    """
+    return copied(Tree, model, X, y, sample_weight, tree)
+
+
 def depth_curve(
-    frame: pd.DataFrame | Table,
-    target: str | None = None,
+    frame: Rows,
+    target: Any = None,
     depths: Iterable[int] = range(1, 12),
     folds: Folds = 5,
     seed: int = 0,
@@ -144,8 +157,8 @@ def depth_curve(
 
 
 def pruning_curve(
-    frame: pd.DataFrame | Table,
-    target: str | None = None,
+    frame: Rows,
+    target: Any = None,
     folds: Folds = 10,
     seed: int = 0,
     cost: str | None = None,

@@ -6,7 +6,7 @@ import numpy as np
 
 from treestep.base.wording import apart, clipped, count, counted, listed, number, quoted
 from treestep.explain.arithmetic import held_back, keeps_prediction
-from treestep.explain.phrases import is_tied, prediction, score
+from treestep.explain.phrases import is_tied, prediction, score, tie_rule
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.question import ALL_SETS_UP_TO
@@ -65,7 +65,7 @@ def verdict(node: Node) -> str:
     text = f"This is a leaf because {reason}. It predicts {prediction(node)}"
     text += ", as its parent does" * (node.stop is Stop.EMPTY)
     if is_tied(node):
-        text += ": the classes are tied, and a tie goes to the first in sorted order"
+        text += f": the classes are tied, and {tie_rule(node)}"
     if node.stop is Stop.NO_GAIN:
         text += ". Growth looks only one step ahead, so a split by hand may still open the way"
     return f"{text}."

@@ -44,6 +44,13 @@ def is_tied(node: Node) -> bool:
     return not node.tree.data.regression and sum(n >= max(counts) * (1 - TIE) for n in counts) > 1
 
 
+def tie_rule(node: Node) -> str:
+    """What settled a tie between its classes."""
+    if node.predicted == node.tree.data.majority(node.speaker.summary.value):
+        return "a tie goes to the first class in sorted order"
+    return "the model's rounding broke the tie"
+
+
 def mean(tree: Tree, group: Summary) -> str:
     """With the digits that the target's spread calls for, and any more that it needs."""
     x = group.value[0]

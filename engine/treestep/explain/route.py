@@ -68,7 +68,7 @@ class Route:
         most = summary.value[self.end.predicted]
         if len(self.shares) == 1:
             return f"The class of the {rows}."
-        tie = " A tie goes to the first class in sorted order." * phrases.is_tied(self.end)
+        tie = f" {phrases.tie_rule(self.end).capitalize()}." * phrases.is_tied(self.end)
         return f"The class of {wording.count(most)} of the {rows}.{tie}"
 
     def __str__(self) -> str:
@@ -124,6 +124,8 @@ def _remark(node: Node, question: Question, answer: int, blank: bool) -> str:
             f"No training row here had {'a blank' if blank else 'this level'}, so it goes to {way}."
         )
     if blank and not question.asks_if_missing:
+        if not node.trial(question).n_blank:
+            return "No training row here had a blank, and the fitted model sends one this way."
         return "The training rows with a blank went this way too."
     return ""
 

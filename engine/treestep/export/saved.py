@@ -134,5 +134,5 @@ def _work(
             return replace(work, display=display)
     # The questions are the tree, whatever this release makes of the steps.
     root = replace(format.read_root(record.setup, table), recipe=recipe)
-    work = root.replay([Lay(read_structure(record.questions))])
+    work = root.replay([Lay(read_structure(record.questions), exact=True)])
     return replace(work, display=display).select(record.node)

@@ -14,21 +14,12 @@ from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.export.readers import listing, literal, readers
 from treestep.tables.columns.spelling import label
 from treestep.trees.criterion import ENTROPY, Criterion, usual_criterion
-from treestep.trees.settings import Settings
+from treestep.trees.settings import SHARED_WITH_SKLEARN, Settings
 from treestep.trees.structure import structure_of
 from treestep.trees.tree import Tree
 
 _FLOAT32_MAX = 3e38
 _ANY_GAIN = 1e-12
-_SHARED = (  # the settings that it takes as they are
-    "max_depth",
-    "min_samples_split",
-    "min_samples_leaf",
-    "min_weight_fraction_leaf",
-    "min_impurity_decrease",
-    "max_leaf_nodes",
-    "ccp_alpha",
-)
 
 
 def to_sklearn(tree: Tree, parquet: str | None = None) -> str:
@@ -219,7 +210,7 @@ def _target(tree: Tree) -> Iterator[str]:
 
 def _options(tree: Tree, settings: Settings) -> dict[str, str]:
     own, defaults = asdict(settings), asdict(Settings())
-    options = {name: own[name] for name in _SHARED if own[name] != defaults[name]}
+    options = {name: own[name] for name in SHARED_WITH_SKLEARN if own[name] != defaults[name]}
     if settings.prices_errors:
         options.pop("ccp_alpha", None)
     if settings.max_depth == 0 or _is_all(settings.min_samples_leaf):  # it accepts neither

@@ -51,6 +51,7 @@ class Lay:
     """A whole tree from elsewhere, such as a pruned one, takes the place of the present one."""
 
     structure: Structure
+    exact: bool = field(default=False, compare=False)  # as in `lay`, until the table changes
 
 
 Step = Split | Collapse | GrowLevel | GrowFully | Lay
@@ -76,8 +77,8 @@ def take(tree: Tree, step: Step, progress: Progress | None = None) -> tuple[Tree
             return tree.grow_level(), step
         case GrowFully(prune):
             return tree.grow(progress, prune=prune), step
-        case Lay(structure):
-            tree, misfits = lay(tree, structure)
+        case Lay(structure, exact):
+            tree, misfits = lay(tree, structure, exact=exact)
             if misfits:
                 raise misfits[0].reason
             return tree, step
@@ -89,7 +90,7 @@ def carry_over(
     """Take a step of another tree, as far as it fits. A node is known by the questions above it."""
     if isinstance(step, Lay):
         tree, misfits = lay(tree, step.structure)
-        laid = Lay(structure_of(tree)) if misfits else step
+        laid = Lay(structure_of(tree)) if misfits else Lay(step.structure)
         return tree, [laid], [Dropped(Split(m.path, m.question), m.reason) for m in misfits]
     if isinstance(step, Split | Collapse):
         if (path := _path_under(tree, step.above)) is None:

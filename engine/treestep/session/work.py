@@ -211,7 +211,7 @@ class Work:
         """
         setup = replace(self.setup, features=tuple(tree.features), settings=tree.settings)
         wanted, work = structure_of(tree), self.with_setup(setup, progress=progress)
-        for steps in (), (GrowFully(),), (Lay(wanted),):
+        for steps in (), (GrowFully(),), (Lay(wanted, exact=True),):
             if structure_of(work.tree) != wanted:
                 work = work.reset().replay(steps, progress)
         return replace(work, dropped=())

@@ -201,7 +201,9 @@ def by_hand(
     return Candidate(question, node, sizes, after, gain, known.n * gain, tie, stop, lambda: parts)
 
 
-def judge(level: Level, questions: list[Question]) -> tuple[Splits, Floats, list[Stop | None]]:
+def judge(
+    level: Level, questions: list[Question], exact: bool = False
+) -> tuple[Splits, Floats, list[Stop | None]]:
     """Score one question at each node. Gives them complete, with rows × gain and any objection.
 
     NO_CANDIDATES is for a question that sends all rows one way, or leaves some without a branch.
@@ -216,7 +218,7 @@ def judge(level: Level, questions: list[Question]) -> tuple[Splits, Floats, list
         improve[node] = level.improve(node, _unless_negligible(gain))
         stops[node] = objections(level, cuts, cuts.settled(level.sums_of(node)), improve[node])
         stops[node[gain == -np.inf]] = Stop.NO_CANDIDATES
-    return given.splits(blanks_to), improve, stops.tolist()
+    return given.splits(blanks_to, exact), improve, stops.tolist()
 
 
 def unanswerable(question: Question) -> TreestepError:

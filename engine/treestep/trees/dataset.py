@@ -44,6 +44,7 @@ class Dataset:
     left_out: Mapping[str, str]  # why the defaults made no feature of a column
     derived: Derived | None  # how the target was worked out from another column of `frame`
     class_weight: str | Mapping[str, float] | None = None  # as the settings have it
+    reordered: bool = False  # whether the features were named in another order than the table's
 
     @classmethod
     def of(cls, inputs: Inputs, regression: bool) -> "Dataset":
@@ -87,6 +88,7 @@ class Dataset:
             presorted,
             left_out,
             derived,
+            reordered=names != [feature.name for feature in described],
         )
 
     def reweighted(self, weight: Floats) -> "Dataset":

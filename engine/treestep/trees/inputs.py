@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from numbers import Integral
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from treestep.tables import Table, roles, targets
 from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.spelling import find
 from treestep.tables.derived import Derived
+from treestep.trees.frames import Rows, as_frame, holds_values, is_unnamed, usual_names, with_column
 
 
 class Inputs(NamedTuple):
@@ -25,21 +27,31 @@ class Inputs(NamedTuple):
     @classmethod
     def of(
         cls,
-        source: pd.DataFrame | Table,
-        target: str | Derived | None,
-        features: Sequence[str] | None,
-        weight: str | None,
+        source: Rows,
+        target: Any,
+        features: Sequence[str | int] | None,
+        weight: Any,
     ) -> "Inputs":
         table = source if isinstance(source, Table) else None
-        frame = with_text_names(table.frame if table else source)
-        derived = None
+        frame, derived = as_frame(source), None
+        features = [features] if isinstance(features, str | int) else features
+        if is_unnamed(frame) and not isinstance(source, pd.DataFrame):
+            frame = frame.set_axis(usual := usual_names(frame.shape[1]), axis="columns")
+            target, weight = _placed(target, usual), _placed(weight, usual)
+            features = None if features is None else [_placed(name, usual) for name in features]
+        frame = with_text_names(frame)
+        if holds_values(target):
+            if table and features is None:  # its own target is no feature
+                features = table.features
+            frame, target = with_column(frame, target, "y")
+        if holds_values(weight):
+            frame, weight = with_column(frame, weight, "weight")
         if isinstance(target, Derived):
             derived, target = target, target.column
         target = table.target if table and target is None else target
         if target is None:
             raise TableError("Name the column to predict, as in Tree(frame, target).")
         target, weight = str(target), None if weight is None else str(weight)
-        features = [features] if isinstance(features, str) else features
         names = None if features is None else [str(name) for name in features]
         if table and weight is None and table.weight not in (target, *(names or ())):
             weight = table.weight
@@ -69,10 +81,15 @@ class Inputs(NamedTuple):
         return targets.propose_task(self.frame[self.target]) == "regression"
 
 
-def with_text_names(frame: object) -> pd.DataFrame:
+def _placed(column: Any, names: list[str]) -> Any:
+    """An array's column may be given by its place."""
+    text = str(column) if isinstance(column, str | Integral) else ""
+    is_place = text.removeprefix("-").isdecimal() and -len(names) <= int(text) < len(names)
+    return names[int(text)] if is_place else column
+
+
+def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     """A view of the frame that later changes to it do not reach, with text for column names."""
-    if not isinstance(frame, pd.DataFrame):
-        raise TableError(f"The table must be a pandas DataFrame, not a {type(frame).__name__}.")
     frame = frame.set_axis([str(name) for name in frame.columns], axis="columns")
     if not frame.columns.is_unique:
         raise TableError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")

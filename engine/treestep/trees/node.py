@@ -13,6 +13,7 @@ from treestep.trees.arrays.level import Level
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.candidate import NO_SCAN, Candidate, Scan
 from treestep.trees.growth import stops
+from treestep.trees.origin import with_choice
 from treestep.trees.question import Question
 from treestep.trees.settings import Stop, StoppedError
 from treestep.trees.summary import Summary
@@ -148,7 +149,22 @@ class Node:
 
         Those with a child that is too small for the settings come last. If there is a final, as
         under gain ratio, the finalists lead, and the first is the one that growth takes.
+        A question that a fitted model chose here is among the candidates.
         """
+        found = self._ranked(every, limit)
+        if not self.is_models_choice:
+            return found
+        found = with_choice(self, found, limit)
+        if not every and any(c.tied for c in self._ranked(True, 1)):  # maybe within its own column
+            found = [replace(c, tied=True) if c.rank == 1 else c for c in found]
+        return found
+
+    @cached_property
+    def is_models_choice(self) -> bool:
+        """Whether its question is that of the fitted model from which the tree was copied."""
+        return self.tree.origin is not None and self.tree.origin.chose(self)
+
+    def _ranked(self, every: bool, limit: int | None) -> list[Candidate]:
         if not self.summary.n_rows:
             return []
         settings, kept = self.tree.settings, self.tree._rankings
@@ -156,7 +172,7 @@ class Node:
             level = Level.sorted(*self._alone)
             found = candidate.ranking(level, self._closed(), every, limit)
             if settings.has_final:
-                found = finals.with_the_rest(settings, self.ranking(), found)
+                found = finals.with_the_rest(settings, self._ranked(False, None), found)
             return found[:limit]
         if self.id in kept:
             found = kept[self.id]
@@ -188,7 +204,11 @@ class Node:
 
     def _in_final(self, tried: list[Candidate]) -> list[Candidate]:
         settings = self.tree.settings
-        return finals.against(settings, self.ranking(), tried) if settings.has_final else tried
+        return (
+            finals.against(settings, self._ranked(False, None), tried)
+            if settings.has_final
+            else tried
+        )
 
     def under(self, **options: Any) -> "Node":
         """This node, in the same tree with other settings."""

@@ -6,15 +6,23 @@ import numpy as np
 import pandas as pd
 
 from treestep.base.arrays import Floats, Ints
+from treestep.base.errors import TableError
+from treestep.base.wording import counted, listed, quoted
 from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.dataset import Dataset
 from treestep.trees.features import Feature
+from treestep.trees.frames import Rows, as_frame, is_unnamed
 from treestep.trees.inputs import new_columns
 
 
 class Routed:
-    """The rows of a frame, and where each ends. Columns match by name."""
+    """The rows of a frame, and where each ends. Columns match by name; an array's, by place."""
 
-    def __init__(self, nodes: Nodes, frame: pd.DataFrame) -> None:
+    def __init__(self, nodes: Nodes, rows: Rows) -> None:
+        frame = as_frame(rows)
+        if is_unnamed(frame) and frame.shape[1] and not _is_numbered(nodes.data, rows):
+            frame = frame.set_axis(_names_by_place(nodes.data, frame.shape[1]), axis="columns")
+        self.index = frame.index
         features = [nodes.data.features[place] for place in nodes.columns]
         columns = new_columns(frame, [f.name for f in features], nodes.data.frame.columns)
         # By the feature's place: the columns that the tree asks about, as it holds them.
@@ -47,3 +55,26 @@ class Routed:
             x = values[slot[node], rows]
             yield rows, nodes.splits.column[node], x, nodes.splits.answer(node, x)
             rows, node = rows[node > 0], nodes.parent[node[node > 0]]
+
+
+def _is_numbered(data: Dataset, rows: Rows) -> bool:
+    """Whether a DataFrame's 0, 1, 2 are names, as they were in training."""
+    return isinstance(rows, pd.DataFrame) and any(f.name.isdecimal() for f in data.features)
+
+
+def _names_by_place(data: Dataset, width: int) -> list[str]:
+    """An array holds the features, or the table's columns with or without target and weight."""
+    features, every = [feature.name for feature in data.features], list(data.frame.columns)
+    roles = data.target, data.derived and data.derived.column, data.weight_column
+    if data.reordered and width == len(features):
+        raise TableError(
+            "The tree's features were named in another order than its table's, so an array could "
+            "be read in either. Give a DataFrame."
+        )
+    for names in features, [name for name in every if name not in roles], every:
+        if len(names) == width:
+            return names
+    raise TableError(
+        f"The array has {counted(width, 'column')}, and the tree has "
+        f"{counted(len(features), 'feature')}: {listed([*map(quoted, features)])}."
+    )

@@ -1,8 +1,9 @@
 """The options of a tree, and the reasons for which a node stays a leaf."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from enum import StrEnum
 from numbers import Integral, Real
 from typing import Any
@@ -11,10 +12,19 @@ import numpy as np
 
 from treestep.base.errors import TreestepError
 from treestep.tables.columns.spelling import label
-from treestep.trees.criterion import CRITERIA, GINI, Criterion
+from treestep.trees.criterion import CRITERIA, ENTROPY, GINI, Criterion
 
 MISSING = ("best_side", "skip")
 COSTS = ("impurity", "errors")
+SHARED_WITH_SKLEARN = (  # the limits that have the same names and meanings there
+    "max_depth",
+    "min_samples_split",
+    "min_samples_leaf",
+    "min_weight_fraction_leaf",
+    "min_impurity_decrease",
+    "max_leaf_nodes",
+    "ccp_alpha",
+)
 
 # An algorithm is only a choice of defaults for these five options.
 _PRESET = "criterion", "multiway", "min_cases", "threshold_penalty", "confidence"
@@ -100,6 +110,8 @@ class Settings:
         for name, value in vars(self).items():
             if isinstance(value, np.generic):  # as from a grid of options; files hold plain numbers
                 object.__setattr__(self, name, value.item())
+        if self.criterion == "log_loss":  # scikit-learn's other name for it
+            object.__setattr__(self, "criterion", ENTROPY.key)
         self._need("criterion", self.criterion in list(CRITERIA), f"one of {', '.join(CRITERIA)}")
         self._need("missing", self.missing in MISSING, " or ".join(MISSING))
         for name, least in ("max_depth", 0), ("max_leaf_nodes", 2):
@@ -195,11 +207,15 @@ class Settings:
         return self.min_weight_fraction_leaf > 0 or self.min_cases > 0 or not any_size
 
 
-def with_algorithm(options: Mapping[str, Any]) -> dict[str, Any]:
+def with_algorithm(options: Mapping[str, Any], also: Sequence[str] = ()) -> dict[str, Any]:
     """The options, with the defaults of their `algorithm` in its place.
 
-    CART's criterion depends on the target, and is left as None.
+    CART's criterion depends on the target, and is left as None. An option that is no setting is
+    refused, with a list of those that are and of what the caller `also` takes.
     """
+    known = ["algorithm", *(setting.name for setting in fields(Settings)), *also]
+    if unknown := [name for name in options if name not in known]:
+        raise TreestepError(_no_option(unknown[0], known))
     given = dict(options)
     if (name := given.pop("algorithm", None)) is None:
         return given
@@ -211,6 +227,15 @@ def with_algorithm(options: Mapping[str, Any]) -> dict[str, Any]:
     if given["criterion"] in [key for key, measure in CRITERIA.items() if measure.numeric]:
         preset["confidence"] = None  # it estimates misclassified rows
     return preset | given
+
+
+def _no_option(name: str, known: list[str]) -> str:
+    hints = {
+        "random_state": "Growth is not random: a tie goes to the earlier column. ",
+        "sample_weight": "Use weight. " * ("weight" in known),
+    }
+    like = "".join(f"Did you mean {near}? " for near in get_close_matches(name, known, 1, 0.8))
+    return f"There is no option “{name}”. {hints.get(name, like)}The options: {', '.join(known)}."
 
 
 def whole(value: object, least: int) -> bool:

@@ -39,11 +39,16 @@ def structure_of(tree: "Tree", path: str = "") -> Structure:
     return tuple(node.question for node in tree.walk(path))
 
 
-def lay(tree: AnyTree, structure: Structure, path: str = "") -> tuple[AnyTree, list[Misfit]]:
+def lay(
+    tree: AnyTree, structure: Structure, path: str = "", exact: bool = False
+) -> tuple[AnyTree, list[Misfit]]:
     """Put a structure in place of the whole tree, or of the branch at `path`, a level at a time.
 
     Each question is taken as a split by hand is: it may gain nothing, but the limits on size hold.
     Levels that this table lacks are left out of a set that has others.
+
+    An `exact` structure is that of a tree on this very table, which another library may have made.
+    It can say where blanks go at a node that has none, and split a pure node.
     """
     below = _branches(structure)
     tree = tree if tree.node(path).is_leaf else tree.collapse(path)
@@ -67,8 +72,11 @@ def lay(tree: AnyTree, structure: Structure, path: str = "") -> tuple[AnyTree, l
     while waiting:
         level, ids = frontier.level, frontier.ids.tolist()
         entries, questions = zip(*map(waiting.pop, ids), strict=True)
-        splits, improve, objections = judge(level, list(questions))
-        closed = first_of(stops(data, settings, level.summary, frontier.depth))
+        splits, improve, objections = judge(level, list(questions), exact)
+        rules = stops(data, settings, level.summary, frontier.depth)
+        if exact:
+            del rules[Stop.PURE]
+        closed = first_of(rules)
         chosen = []
         for i, (question, own, stop) in enumerate(zip(questions, objections, closed, strict=True)):
             stop = stop or (Stop.MAX_LEAF_NODES if question.n_branches - 1 > room else own)

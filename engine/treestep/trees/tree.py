@@ -10,8 +10,6 @@ import pandas as pd
 from treestep.base.caching import cached_property
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
-from treestep.tables import Table
-from treestep.tables.derived import Derived
 from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.arrays.splits import threshold_of
@@ -20,10 +18,12 @@ from treestep.trees.candidate_table import candidate_table
 from treestep.trees.criterion import usual_criterion
 from treestep.trees.dataset import Dataset
 from treestep.trees.estimates import pruned_by_estimates
+from treestep.trees.frames import Rows
 from treestep.trees.growth import grow
 from treestep.trees.inputs import Inputs
 from treestep.trees.lottery import Lottery
 from treestep.trees.node import Node
+from treestep.trees.origin import Origin
 from treestep.trees.pruning import pruned, pruning_path, trimmed
 from treestep.trees.pruning_curve import PruningCurve, cross_validate_pruning
 from treestep.trees.question import Question
@@ -45,22 +45,27 @@ class Tree:
     their defaults. `weight` names a column of counts or weights.
     `held_out` is a share of the rows, drawn with `seed`, that no split gets to see. A class that
     would be held out whole stays in training, unless `hold_out_rare`.
+
+    `frame` may also be an array, or anything that converts to a DataFrame. `target` and `weight`
+    may be values, one a row, in place of a column's name.
     """
+
+    origin: Origin | None = None  # the fitted model that it was copied from
 
     def __init__(
         self,
-        frame: pd.DataFrame | Table,
-        target: str | Derived | None = None,
-        features: Sequence[str] | None = None,
+        frame: Rows,
+        target: Any = None,
+        features: Sequence[str | int] | None = None,
         *,
-        weight: str | None = None,
+        weight: Any = None,
         held_out: float = 0.0,
         seed: int = 0,
         hold_out_rare: bool = False,
         **options: Any,
     ) -> None:
+        options = with_algorithm(options, also=("weight", "held_out", "seed", "hold_out_rare"))
         inputs = Inputs.of(frame, target, features, weight)
-        options = with_algorithm(options)
         if options.get("criterion") is None:
             options["criterion"] = usual_criterion(inputs.suits_regression).key
         settings = Settings(**options)
@@ -74,7 +79,9 @@ class Tree:
         return self
 
     def _with(self, nodes: Nodes, settings: Settings | None = None) -> Self:
-        return object.__new__(type(self))._begin(nodes, settings or self.settings)
+        tree = object.__new__(type(self))._begin(nodes, settings or self.settings)
+        tree.origin = self.origin
+        return tree
 
     def __repr__(self) -> str:
         leaves = "1 leaf" if self.n_leaves == 1 else f"{self.n_leaves} leaves"
@@ -129,8 +136,16 @@ class Tree:
         return [node for node in self.walk() if node.is_leaf]
 
     def candidates(self, path: str = "", every: bool = False) -> pd.DataFrame:
-        """The best candidate of each feature at a node, or `every` one, best first."""
-        return candidate_table(self.node(path).ranking(every), self.settings, self.data.weighted)
+        """The best candidate of each feature at a node, or `every` one, best first.
+
+        Where the question is a fitted model's, it is among them, and `chosen` marks it.
+        """
+        node = self.node(path)
+        table = candidate_table(ranking := node.ranking(every), self.settings, self.data.weighted)
+        if self.origin:
+            chosen = node.question if node.is_models_choice else None
+            table["chosen"] = [candidate.question == chosen for candidate in ranking]
+        return table
 
     def split(self, path: str = "", question: Question | None = None) -> Self:
         """Split a node by its best question or by this one. Whatever was below the node goes."""
@@ -219,19 +234,20 @@ class Tree:
         settings = replace(self.settings, **options)
         if settings.regression != self.settings.regression:
             raise TreestepError("To switch between classes and numbers, make a new Tree.")
-        return self._with(Nodes.root(self.data, settings), settings)
+        return object.__new__(type(self))._begin(Nodes.root(self.data, settings), settings)
 
-    def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """A class or a number for each row. Columns match by name."""
+    def predict(self, frame: Rows) -> np.ndarray:
+        """A class or a number for each row. Columns match by name; an array's, by place."""
         predictions = self._nodes.predictions
         if not self.data.regression:
             predictions = pd.Series(self.data.classes).to_numpy()[predictions.astype(np.intp)]
         return Routed(self._nodes, frame).each_row(predictions)
 
-    def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def predict_proba(self, frame: Rows) -> pd.DataFrame:
         """The class shares of each row's leaf, a column a class."""
         self.data.need_classes("Class shares")
-        return pd.DataFrame(Routed(self._nodes, frame).shares(), frame.index, self.classes)
+        routed = Routed(self._nodes, frame)
+        return pd.DataFrame(routed.shares(), routed.index, self.classes)
 
     @cached_property
     def train_score(self) -> float:

@@ -57,12 +57,16 @@ class Given:
             column = self._splits.column[node]
             yield Cuts(node, column, node, branches, aside, self._answerable[node])
 
-    def splits(self, blanks_to: Ints) -> Splits:
-        """The questions, complete, given the scorer's answer for the blanks that were set aside."""
+    def splits(self, blanks_to: Ints, exact: bool = False) -> Splits:
+        """The questions, complete, given the scorer's answer for the blanks that were set aside.
+
+        If `exact`, one that names a branch for blanks keeps it even at a node that has none.
+        """
         own, branch = (
             self._splits.blank,
             self._scored[self._start + blanks_to.clip(0)] - self._first,
         )
         blanks_to = np.where(blanks_to < 0, blanks_to, branch)
-        blank = np.where(self._met_blank, np.where(own == STAY, blanks_to, own), UNSEEN)
+        settled = self._met_blank | (exact & (own >= 0))
+        blank = np.where(settled, np.where(own == STAY, blanks_to, own), UNSEEN)
         return replace(self._splits, blank=blank.astype(own.dtype))

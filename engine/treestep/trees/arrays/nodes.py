@@ -44,6 +44,8 @@ class Nodes:
     ends: Ints  # for each row of the table, the node at which it ends; −1 unless it is for training
     # For a leaf that C4.5's pruning made, the training errors of its branch as that had grown.
     pruned: Mapping[int, float] = field(default_factory=dict)
+    # The class of a node, where a model that the tree was copied from broke a tie in another way.
+    favoured: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
     def root(cls, data: Dataset, settings: Settings) -> "Nodes":
@@ -137,6 +139,7 @@ class Nodes:
             np.concatenate([self.depth, *(step.depth for step in steps)]),
             ends,
             {node: errors for node, errors in self.pruned.items() if first[node] == node},
+            self.favoured,
         )
 
     def stand_ins(self, keep: Bools) -> Ints:
@@ -165,6 +168,7 @@ class Nodes:
             self.depth[old],
             np.append(number[stand_in], -1).astype(np.int32).take(self.ends),
             {number.item(node): errors for node, errors in self.pruned.items() if remains[node]},
+            {number.item(node): place for node, place in self.favoured.items() if remains[node]},
         )
 
     @cached_property
@@ -178,7 +182,9 @@ class Nodes:
         value = self.summary.value
         if self.data.regression:
             return value[:, 0]
-        return of_each(self.data.majority, value).take(self.speakers)
+        places = of_each(self.data.majority, value)
+        places[list(self.favoured)] = list(self.favoured.values())
+        return places.take(self.speakers)
 
     @cached_property
     def errors(self) -> Floats:
