@@ -5,9 +5,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from packs import words_in
 from screens import tour
 from treestep import Stop, TreestepError
-from treestep.export import link, replay, saved
+from treestep.export import link, player, replay, saved
 from treestep.session import choices, commentary
 from treestep.session.steps import GrowFully, GrowLevel, Lay, Prune, Split
 from treestep.session.work import Recipe, Work
@@ -93,7 +94,7 @@ def test_links_and_files_carry_it_in_version_3(name):
         assert structure_of(opened.tree) == structure_of(work.tree)
     laid = work.reset().do(Lay(structure_of(work.tree)))
     assert structure_of(saved.load(saved.dump(laid)).tree) == structure_of(work.tree)
-    assert "Step 1 of" in replay.to_html(work)
+    assert "Step 1 of" in words_in(player.of_work(work, rows=True, budget=20_000))
 
 
 def test_cart_is_written_as_before():
@@ -118,4 +119,4 @@ def test_every_page_shows_it():
     work = work.do(Split("", each_level(work.tree, "temperature"))).do(GrowFully())
     empty = next(leaf for leaf in work.tree.leaves() if not leaf.summary.n_rows)
     tour(work.select(empty.path))
-    assert "Split information" in replay.to_html(work)
+    assert "Split information" in words_in(replay.to_html(work))

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from packs import words_in
 from routes import sklearn_script
 from screens import Screen, tour
 from treestep import Tree
@@ -61,7 +62,7 @@ def test_exports_carry_it(work):
     work = work.do(GrowLevel())
     assert saved.load(saved.dump(work)).setup == work.setup
     assert "criterion=cubic" in link.dump(work)
-    assert "Weighted cubic impurity" in replay.to_html(work)
+    assert "Weighted cubic impurity" in words_in(replay.to_html(work))
     frame = load_example("iris")
     tree = Tree(frame, "species", criterion="cubic")
     assert "It has no cubic impurity, and uses Gini." in tree.to_sklearn()

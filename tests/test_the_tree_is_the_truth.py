@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from packs import words_in
 from routes import sklearn_script
 from treestep import Question, TreestepError
 from treestep.draw.stages import depth_stages, pruning_stages
@@ -84,7 +85,7 @@ def test_a_pruned_tree_keeps_its_alpha_and_can_be_replayed(by_hand):
     work = by_hand.holding(stage.tree)
     assert pruning_stages(work.tree)[0].value == stage.value > 0
     assert "v=2" in link.dump(work) and "v=1" in link.dump(by_hand)
-    assert "3 leaves" in replay.to_html(work)
+    assert "3 leaves" in words_in(replay.to_html(work))
     shallow = work.with_setup(work.setup.with_settings(max_depth=1))
     assert shallow.tree.n_leaves == 2
     assert "max_depth = 1" in narrate_change(work, shallow)

@@ -203,20 +203,17 @@ def test_the_replay_works_from_disk_with_the_network_off(new_page, server, tmp_p
 
     offline = new_page(offline=True)
     offline.goto(file.as_uri())
-    expect(offline.locator("footer")).to_contain_text("contains no data rows")
+    expect(offline.locator("body > footer")).to_contain_text("contains no data rows")
     offline.get_by_role("button", name="Next").click()
     expect(offline.get_by_role("status").first).to_contain_text("Step 1 of 2")
-    step = offline.locator(".step:visible")
-    expect(step.locator("[data-node]")).to_have_count(3)
-    expect(step.locator(".ts-sums")).to_contain_text(SCRIPT)
-    expect(step.locator(".ts-ranking")).to_contain_text("in the tree")
+    expect(offline.locator("[data-node]")).to_have_count(3)
+    expect(offline.locator(".ts-legend")).to_contain_text(SCRIPT)
+    expect(offline.locator(".ts-ranking")).to_contain_text("in the tree")
+    offline.locator("h1").click()
     offline.keyboard.press("PageDown")
     expect(offline.get_by_role("status").first).to_contain_text("Step 2 of 2")
     assert offline.locator("img").count() == 0
 
-    regions = offline.locator("#regions .js-fill").first
-    before = regions.get_attribute("d")
-    offline.get_by_role("slider").press("End")
-    expect(offline.locator("output")).not_to_contain_text("max_depth = 1:")
-    expect(regions).not_to_have_attribute("d", before)
-    assert offline.locator("#regions .scatterlayer .point").count() == 0
+    offline.get_by_role("slider", name="max_depth").press("End")
+    expect(offline.get_by_role("status")).to_contain_text("The tree cut off at max_depth")
+    assert offline.locator(".ts-region").count() and not offline.locator(".ts-dots path").count()

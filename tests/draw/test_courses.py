@@ -2,6 +2,7 @@
 
 import re
 
+from packs import opened
 from treestep import Tree
 from treestep.draw.plane import caption
 from treestep.draw.ranking import ranking_html
@@ -36,4 +37,8 @@ def test_a_replay_works_out_each_split_that_pruning_removes():
     work = Work.example(Recipe("iris"))
     work = work.with_setup(work.setup.with_settings(**ALGORITHMS["c4.5"]))
     html = replay.to_html(work.do(GrowFully(prune=False)).do(Prune()))
-    assert html.count("Estimated errors:") == 2 and "As a leaf (46 rows, 1 error)" in html
+    last = opened(html)["steps"][-1]
+    leaves = [node["path"] for node in last["picture"]["nodes"] if node["leaf"]]
+    reviews = [review for path in leaves if (review := last["scenes"][path]["review"])]
+    assert last["estimates"] and len(reviews) == 2
+    assert "As a leaf (46 rows, 1 error)" in str(reviews)

@@ -1,14 +1,12 @@
 """The offline replay: what it holds, what it leaves out and how large it gets."""
 
-import base64
-import json
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 
+from packs import opened, words_in
 from treestep.export import replay
+from treestep.export.player import steps
 from treestep.session.steps import Collapse, GrowFully, GrowLevel, Split
 from treestep.session.work import Recipe, Setup, Work
 from treestep.tables import Table
@@ -22,38 +20,29 @@ def start(frame, regression=False):
     return Work.start(Table.from_frame(frame, SCRIPT), setup)
 
 
-def plotted(html):
-    """Every number in the figure, with Plotly's packed arrays unpacked."""
-    found = set()
-
-    def gather(members):
-        if "bdata" in members:
-            found.update(np.frombuffer(base64.b64decode(members["bdata"]), members["dtype"]))
-        return members
-
-    text = re.search(r'<script id="figure"[^>]*>(.*?)</script>', html)[1]
-    json.loads(text, object_hook=gather, parse_float=lambda number: found.add(float(number)))
-    return found
-
-
 @pytest.mark.parametrize("regression", [False, True])
 def test_rows_of_an_upload_are_there_only_on_request(regression):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"a": rng.random(60), "b": rng.random(60), "y": rng.integers(0, 2, 60)})
-    work = start(frame, regression).do(GrowFully())
+    work = start(frame, regression).do(GrowLevel()).do(GrowLevel())
     without, with_rows = replay.to_html(work), replay.to_html(work, rows=True)
     assert "contains no data rows" in without and "contains data rows" in with_rows
-    assert not plotted(without) & {*frame.a, *frame.b}
-    assert plotted(with_rows) >= {*frame.a, *frame.b}
+    assert not any(opened(without)["points"])
+    assert list(range(1, 61)) in opened(with_rows)["points"]
+    # The counts at two neighbouring cuts would tell the class of the row between them.
+    assert [len(opened(html)["cuts"][0]) for html in (without, with_rows)] == [2, 2]
+    assert all(len(along["cuts"]) <= 6 for along in opened(without)["cuts"][0].values())
 
 
-def test_each_step_has_its_arithmetic():
+def test_each_step_has_its_sentence_and_the_arithmetic_of_each_node():
     work = Work.example(Recipe("heart")).do(Split("")).do(GrowLevel()).do(Collapse("L"))
     html = replay.to_html(work)
-    sections = re.findall(r'<section class="step".*?</section>', html, re.DOTALL)
-    assert [section.count("data-node=") for section in sections] == [1, 3, 7, 5]
-    assert [section.count('class="ts-sums"') for section in sections] == [1, 1, 2, 1]
-    assert "<b>0.360</b>" in sections[1] and "contains data rows" in html
+    pack = opened(html)
+    assert [len(step["scenes"]) for step in pack["steps"]] == [1, 3, 7, 5]
+    assert [step["path"] for step in pack["steps"]] == ["", "", "L", "L"]
+    assert pack["steps"][3]["said"].startswith("Step 3 of 3. Collapsed the node")
+    root = pack["details"][pack["steps"][1]["scenes"][""]["detail"]]
+    assert root["trials"][0]["total"][2] == "0.360" and "contains data rows" in html
 
 
 def test_users_text_stays_text():
@@ -61,8 +50,8 @@ def test_users_text_stays_text():
     work = start(pd.DataFrame({SCRIPT: levels, "y": levels})).do(GrowFully())
     for rows in False, True:
         html = replay.to_html(work, rows)
-        assert "<img src=x" not in html and html.count("</script") == 3
-        assert "&lt;/script&gt;" in html
+        assert "<img src=x" not in html and html.count("</script") == 1
+        assert "&lt;/script&gt;" in html and SCRIPT in words_in(html)
 
 
 @pytest.mark.parametrize(
@@ -71,12 +60,13 @@ def test_users_text_stays_text():
 )
 @pytest.mark.parametrize("regression", [False, True])
 def test_the_smallest_tables_have_a_replay(columns, regression):
-    assert "The start." in replay.to_html(start(pd.DataFrame(columns), regression))
+    assert "The start." in words_in(replay.to_html(start(pd.DataFrame(columns), regression)))
 
 
-def test_many_steps_are_cut_short_and_end_with_the_finished_tree():
-    frame = pd.DataFrame({"x": np.arange(100), "y": np.arange(100) % 2})
-    html = replay.to_html(start(frame).replay([GrowLevel()] * 99))
-    assert html.count('<section class="step"') == replay.MOST_STEPS + 2
-    assert "after 39 more steps" in html and "depth 99 · 100 leaves" in html
-    assert len(html) < 8e6
+def test_many_steps_are_cut_short_and_end_with_the_finished_tree(monkeypatch):
+    monkeypatch.setattr(steps, "MOST_STEPS", 3)
+    frame = pd.DataFrame({"x": np.arange(10), "y": np.arange(10) % 2})
+    html = replay.to_html(start(frame).replay([GrowLevel()] * 9))
+    *first, last = opened(html)["steps"]
+    assert len(first) == 4
+    assert "after 6 more steps" in last["said"] and "depth 9 · 10 leaves" in last["status"]

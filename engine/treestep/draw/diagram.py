@@ -1,4 +1,4 @@
-"""The tree as a Graphviz picture: one DOT text serves notebooks, replays and downloads."""
+"""The tree as a Graphviz picture: one DOT text serves notebooks and downloads."""
 
 import ctypes
 import html

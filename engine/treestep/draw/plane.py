@@ -106,9 +106,9 @@ def slice_regions(
     return regions(tree, data.column(x), up, held, deepest)
 
 
-def deepest_drawn(tree: Tree) -> int:
-    """The greatest depth at which the tree has no more than `MOST_LEAVES` leaves."""
-    return sum(leaves <= MOST_LEAVES for leaves in leaves_by_depth(tree)) - 1
+def deepest_drawn(tree: Tree, most: int = MOST_LEAVES) -> int:
+    """The greatest depth at which the tree has no more than `most` leaves."""
+    return sum(leaves <= most for leaves in leaves_by_depth(tree)) - 1
 
 
 def regions_figure(

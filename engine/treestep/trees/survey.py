@@ -62,6 +62,14 @@ def new_splits(before: Tree, after: Tree) -> Iterator[Node]:
     return (Node(after, int(i)) for i in pd.unique(after._nodes.parent[len(before._nodes) :]))
 
 
+def largest_splits(tree: Tree, depth: int, most: int) -> tuple[list[Node], int]:
+    """The largest nodes that are split at a depth, and how many are."""
+    nodes = tree._nodes
+    ids = np.flatnonzero(nodes.is_split & (nodes.depth == depth))
+    largest = ids[np.argsort(-nodes.summary.n[ids], kind="stable")[:most]]
+    return [Node(tree, i) for i in largest.tolist()], len(ids)
+
+
 def asked_first(tree: Tree) -> list[str]:
     """The features that the tree asks about, those of its largest nodes first."""
     nodes = tree._nodes

@@ -15,6 +15,11 @@ STYLE = _HERE / "stage.css"
 @cache
 def script() -> str:
     """The modules as one script. It defines the elements <ts-stage> and <ts-tree>."""
-    text = "".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES.split())
-    joined = re.sub(r"^import [^;]*;\n|^export ", "", text, flags=re.MULTILINE)
-    return f'if (!customElements.get("ts-stage")) {{\n{joined}}}\n'
+    return joined([_HERE / f"{name}.js" for name in _MODULES.split()], "ts-stage")
+
+
+def joined(modules: list[Path], element: str, first: str = "") -> str:
+    """A script that leaves no names behind, and runs only if its element is not yet defined."""
+    text = "".join(module.read_text(encoding="utf-8") for module in modules)
+    text = re.sub(r"^import [^;]*;\n|^export ", "", text, flags=re.MULTILINE)
+    return f'if (!customElements.get("{element}")) (() => {{\n"use strict";\n{first}{text}}})();\n'

@@ -1,5 +1,5 @@
 // The ranking, with the user's own cut at its place, and the arithmetic of the highlighted question.
-import { GREY, fill, html, marker, set, svg } from "./svg.js";
+import { GREY, fill, hasFocus, html, marker, set, svg } from "./svg.js";
 
 const SHRINKS = 5; // the steps by which the arithmetic gives up room; stage.css has them
 
@@ -66,7 +66,7 @@ export class Candidates {
     const { head, lines } = scene;
     Object.assign(this, {
       scene,
-      focused: this.body.contains(document.activeElement),
+      focused: hasFocus(this.body),
       start: 0,
       trial: undefined,
     });
@@ -122,7 +122,7 @@ export class Candidates {
 
   // Marks the trial in the ranking, or a line whose trial is still on its way.
   highlight(trial) {
-    const focused = this.focused || this.body.contains(document.activeElement);
+    const focused = this.focused || hasFocus(this.body);
     const isOwn = trial && trial.listed === null;
     this.own?.remove();
     this.own = isOwn ? this.row(trial, true) : null;
@@ -251,7 +251,7 @@ export class Candidates {
             remarks([review.formula]),
           ]
         : !trial
-          ? group(this.scene.node, "This node")
+          ? this.scene.node && group(this.scene.node, "This node")
           : [
               trial.sides.map((side) => group(side, heading(side.answer), side.share)),
               equation(trial.total, "ts-total"),

@@ -100,18 +100,6 @@ class Ranking:
             "forbidden": forbidden,
         }
 
-    def review(self) -> Plain | None:
-        """C4.5's case for and against the node's split."""
-        if self.node.is_leaf or not self.node.tree.settings.confidence:
-            return None
-        found = review(self.node)
-        *children, branch, leaf = map(_line, estimates.review_lines(found))
-        return {
-            "lines": [*children[:MOST_SIDES], branch, leaf],
-            "ruling": estimates.ruling(found),
-            "formula": estimates.formula(self.node.tree),
-        }
-
     def groups(self, groups: Sequence[Summary]) -> list[Plain]:
         """The node or its children, each with its counts and its impurity worked out."""
         speaker = self.node.speaker.summary
@@ -130,6 +118,20 @@ class Ranking:
             return [*named, (last, count(rest))]
         others = counted(sum(map(bool, group.value)) - len(counts), "class", "classes")
         return [*named, (None, f"{count(rest)} in {others}")]
+
+
+def review_of(node: Node) -> Plain | None:
+    """C4.5's case for and against the node's split."""
+    if not (node.question and node.tree.settings.confidence):
+        return None
+    found = review(node)
+    *children, branch, leaf = map(_line, estimates.review_lines(found))
+    return {
+        "asks": title_of(node.question),
+        "lines": [*children[:MOST_SIDES], branch, leaf],
+        "ruling": estimates.ruling(found),
+        "formula": estimates.formula(node.tree),
+    }
 
 
 def _line(line: Line) -> tuple[str, str, str]:

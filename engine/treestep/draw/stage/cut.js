@@ -18,8 +18,8 @@ export function scores(rows) {
       { class: "ts-title ts-start", x: 0, y: frame.curveTop - 1.15 * em },
       type.fit(text, frame.whole, true),
     );
-  if (!cuts.length)
-    return rows.previewing && rows.trial.at != null && title("Click it to drag its cut");
+  const instead = rows.previewing ? "Click it to drag its cut" : rows.scene.stuck;
+  if (!cuts.length) return instead && rows.trial?.at != null && title(instead);
   const xy = (cut) => `${frame.x(cut.at)} ${heightOf(rows, cut.height)}`;
   const line = (some, name) =>
     svg("path", { class: name, d: some.map((cut, i) => `${i ? "L" : "M"}${xy(cut)}`).join("") });

@@ -10,6 +10,7 @@ from treestep.draw.axes import column_values
 from treestep.draw.stage.key import Plain
 from treestep.draw.stage.scene import Scene
 from treestep.trees.candidate import Candidate
+from treestep.trees.node import Node
 
 MOST_CUTS = 200
 _MANY_CLASSES = 20  # they get half the cuts
@@ -18,12 +19,13 @@ _PREVIEWS, _PREVIEWS_OF_LARGE, _LARGE = 24, 8, 20_000  # each takes a pass over 
 
 def cuts_of(scene: Scene) -> list[Candidate]:
     """The places to which the cut can be dragged."""
-    node, name = scene.node, scene.across
-    if not (scene.asks and name):
-        return []
+    return cuts_along(scene.node, scene.across) if scene.asks and scene.across else []
+
+
+def cuts_along(node: Node, name: str, most: int = MOST_CUTS) -> list[Candidate]:
     if node.tree.settings.multiway and node.tree.data.feature(name).has_levels:
         return []
-    return node.trials(name, MOST_CUTS // (1 + (len(node.summary.value) > _MANY_CLASSES)))
+    return node.trials(name, most // (1 + (len(node.summary.value) > _MANY_CLASSES)))
 
 
 def reach(scene: Scene, cuts: list[Candidate]) -> Plain:
@@ -31,7 +33,7 @@ def reach(scene: Scene, cuts: list[Candidate]) -> Plain:
     return {
         "id": scene.id,
         "cuts": worked,
-        "curve": _curve(scene, cuts) if cuts else None,
+        "curve": curve(scene.node, cuts) if cuts else None,
         "previews": _previews(scene) if scene.asks else [],
         "outlines": scene.rows.outlines(scene.view),
         "axes": scene.rows.axes,
@@ -47,9 +49,9 @@ def _previews(scene: Scene) -> list[Plain]:
     return found
 
 
-def _curve(scene: Scene, cuts: list[Candidate]) -> Plain:
+def curve(node: Node, cuts: list[Candidate]) -> Plain:
     """The score's axis starts at 0, unless that would flatten the curve."""
-    node, name = scene.node, cuts[0].question.feature
+    name = cuts[0].question.feature
     own, scores = cuts[0].known.impurity, [cut.weighted_impurity for cut in cuts]
     top, least = max(own, *scores), min(scores)
     low = least - (top - least) / 5 if 0.6 * top <= least < top else 0.0

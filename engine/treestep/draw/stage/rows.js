@@ -2,7 +2,7 @@
 import { drawCut, scores } from "./cut.js";
 import { listen } from "./gestures.js";
 import { nameRoom, stackLabels, stacked } from "./stacks.js";
-import { clamp, fill, html, mix, move, set, stamp, svg, typeOf } from "./svg.js";
+import { clamp, fill, focusNear, hasFocus, html, mix, move, set, stamp, svg, typeOf } from "./svg.js";
 
 const RADII = [
   [60, 0.42],
@@ -40,7 +40,7 @@ export class Rows {
   }
 
   get slides() {
-    return !this.previewing && this.trial?.at != null;
+    return !this.previewing && !this.scene.stuck && this.trial?.at != null;
   }
 
   get cuts() {
@@ -98,8 +98,7 @@ export class Rows {
       ? stacked(view, points, frame, up)
       : { places: this.scattered(across, up) };
     const answers = !this.previewing && !curved && this.trial?.movable && ["yes", "no"];
-    const focused =
-      this.labels.contains(document.activeElement) && document.activeElement.dataset.level;
+    const focused = hasFocus(this.labels) && focusNear(this.labels).dataset.level;
     fill(
       this.labels,
       view.stacks && stackLabels(view, frame, layout.tops, frame.base, type, answers),

@@ -5,6 +5,7 @@ Places on an axis are shares of its length; those of points are in thousandths.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from treestep.base.arrays import Ints
 from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, count
 from treestep.draw.axes import Axis, column_values
-from treestep.draw.marks import MOST_POINTS
 from treestep.draw.plane import deepest_drawn
 from treestep.draw.stage.key import Key, Plain
 from treestep.draw.stage.ticks import ticks
@@ -37,7 +37,9 @@ class Rows:
     `liked` are the columns that may go up, the first choice first. None is the target.
     """
 
-    def __init__(self, node: Node, shown: Sequence[Node], liked: Sequence[str | None]) -> None:
+    def __init__(
+        self, node: Node, shown: Sequence[Node], liked: Sequence[str | None], most: int
+    ) -> None:
         self.node, self.shown, self.liked, self.data = node, shown, liked, node.tree.data
         self.key, self._axes, self.axes = Key(node.tree), dict[str | None, Axis](), Plain()
         self._deepest = deepest_drawn(node.tree)
@@ -46,11 +48,21 @@ class Rows:
         is_own[node.rows] = True
         inside = is_own[rows]
         self.n_own = int(inside.sum())
-        room = MOST_POINTS - min(len(rows) - self.n_own, MOST_POINTS // 3)
+        room = most - min(len(rows) - self.n_own, most // 3)
         own = _some(np.flatnonzero(inside), room)
-        others = _some(np.flatnonzero(~inside), MOST_POINTS - len(own))
+        others = _some(np.flatnonzero(~inside), most - len(own))
         self.ids, self.first = np.append(others, own), len(others)
         self.rows = rows[self.ids]
+
+    def within(self, node: Node, shown: Sequence[Node], deepest: int) -> "Rows":
+        """The same points and axes at this node's like in another tree, with regions so deep."""
+        moved = copy(self)
+        moved.node, moved.shown, moved._deepest = node, shown, deepest
+        return moved
+
+    def reached(self) -> list[int]:
+        """For each point, the place in the picture of the last node on its way."""
+        return list(last_reached(self.node.tree, self.rows, self.shown).tolist())
 
     def points(self) -> Plain:
         """With the axes of the views that have been made."""
@@ -59,7 +71,7 @@ class Rows:
             "id": self.ids.tolist(),
             "row": (self.rows + 1).tolist(),
             "mark": self.key.mark(self.data.y[self.rows]).tolist(),
-            "node": last_reached(self.node.tree, self.rows, self.shown).tolist(),
+            "node": self.reached(),
             "first": self.first,
             "axes": dict(self.axes),
             "note": f"{drawn:,} of {self.n_own:,} rows drawn" if drawn < self.n_own else "",
@@ -79,13 +91,28 @@ class Rows:
 
     def view(self, name: str, question: Question | None) -> Plain:
         """The column across: levels as stacks, and anything else as an axis."""
+        view = self.bare_view(name, question)
+        return view | {"fills": self.fills(view)} if "across" in view else view
+
+    def bare_view(self, name: str, question: Question | None) -> Plain:
+        """Without the regions, which change as the rest of the tree grows."""
         feature, column = self.data.feature(name), self.data.column(name)
-        view: Plain = {"column": column}
         if feature.has_levels and (stacks := self._stacks(column, question)):
-            return view | stacks | {"up": self._plot(None) if self.data.regression else None}
-        up = self._up(name)
-        view |= {"across": self._plot(name), "up": self._plot(up), "fills": self._fills(name, up)}
-        return view | {"boxes": self._outlines(name, up, [self.node])[0]}
+            up = self._plot(None) if self.data.regression else None
+            return {"column": column, "up": up} | stacks
+        return self.plane(name, self._up(name))
+
+    def plane(self, x: str, y: str | None) -> Plain:
+        """A bare view of two axes."""
+        view = {"column": self.data.column(x), "across": self._plot(x), "up": self._plot(y)}
+        return view | {"boxes": self._outlines(x, y, [self.node])[0]}
+
+    def fills(self, view: Plain) -> list[Plain]:
+        """They go as deep as its two columns tell, on the way to the node and beside it."""
+        if "across" not in view:
+            return []
+        x = self.data.features[view["column"]].name
+        return self._fills(x, self._up(x))
 
     def outlines(self, view: Plain) -> list[list[Box]]:
         """The rectangles of each node of the picture."""
@@ -185,7 +212,6 @@ class Rows:
         return shadows(self.node.tree, self.data.column(x), up, among, depth)
 
     def _fills(self, x: str, y: str | None) -> list[Plain]:
-        """They go as deep as these two columns tell, on the way to the node and beside it."""
         tree = self.node.tree
         pieces = self._shadows(x, y, [self.node], self._deepest)
         ends = [piece for piece in pieces if piece.is_leaf][:_MOST_PIECES]

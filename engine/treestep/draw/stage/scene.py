@@ -8,9 +8,10 @@ from uuid import uuid4
 from treestep.base.caching import cached_property
 from treestep.base.kinds import Kind
 from treestep.base.wording import clipped, listed
+from treestep.draw.marks import MOST_POINTS
 from treestep.draw.plane import piles_up
 from treestep.draw.stage import tree as tree_part
-from treestep.draw.stage.candidates import MOST_SIDES, Ranking
+from treestep.draw.stage.candidates import MOST_SIDES, Ranking, review_of
 from treestep.draw.stage.key import Plain
 from treestep.draw.stage.rows import Rows
 from treestep.explain import narration
@@ -18,7 +19,7 @@ from treestep.tables.columns.spelling import label
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.question import Question
-from treestep.trees.survey import open_leaves
+from treestep.trees.tree import Tree
 
 _MOST_LEVELS_UP = 50
 
@@ -33,6 +34,20 @@ class Look:
     sklearn: bool = False  # label nodes as that does
     hidden: bool = False  # nothing gives away the ranking
     across: str | None = None  # the column that is wanted where no question is highlighted
+    most_points: int = MOST_POINTS
+
+
+def names_in(tree: Tree) -> Plain:
+    """The columns, the places of those that can go up, and the target."""
+    return {
+        "columns": [clipped(name, 40) for name in tree.features],
+        "ups": [
+            column
+            for column, feature in enumerate(tree.data.features)
+            if feature.kind is not Kind.CATEGORY or len(feature.levels) <= _MOST_LEVELS_UP
+        ],
+        "target": clipped(tree.data.target, 40),
+    }
 
 
 class Scene:
@@ -44,18 +59,18 @@ class Scene:
         self.asks = bool(node.summary.impurity and across) and not look.hidden
         self.across = across if self.asks else self._quiet_column()
         self._shown = tree_part.shown(node.tree, node.path)
-        self.rows = Rows(node, self._shown, self._liked())
+        self.rows = Rows(node, self._shown, self._liked(), look.most_points)
         self.view = self.rows.view(self.across, None) if self.across else {}
 
     def plain(self, question: Question | None) -> Plain:
         """With this question, about the column across, highlighted."""
         if not (question and self.asks):
-            return self._lasting | {"chosen": None}
+            return self.lasting | {"chosen": None}
         trial = self.node.trial(question)
         chosen = self.worked([trial], self.view)[0]
         if chosen["at"] is None:  # the stacks change places with the question
             chosen["view"] = self.rows.view(question.feature, trial.question)
-        return self._lasting | {"chosen": chosen}
+        return self.lasting | {"chosen": chosen}
 
     def worked(self, trials: Sequence[Candidate], view: Plain) -> list[Plain]:
         """As `Ranking.worked`, with the places of their cuts and means in the view."""
@@ -75,16 +90,15 @@ class Scene:
         return found
 
     @cached_property
-    def _lasting(self) -> Plain:
+    def lasting(self) -> Plain:
         """All that stays the same while the cut moves."""
-        node, ranking, data = self.node, self.ranking, self.node.tree.data
-        picture = tree_part.picture_of(self._shown, node.path, False, self.look.sklearn)
+        node, ranking = self.node, self.ranking
         return {
             "id": self.id,
-            "tree": picture | {"rows": self._n_rows()},
+            "tree": tree_part.with_room(self._shown, node.path, self.look.sklearn),
             "heading": narration.whereabouts(node),
             "node": ranking.groups([node.summary])[0],
-            "review": ranking.review(),
+            "review": review_of(node),
             "notes": self._notes(),
             "hidden": self.look.hidden,
             "every": self.look.every,
@@ -92,13 +106,7 @@ class Scene:
             "head": ranking.head(),
             "lines": [] if self.look.hidden else [ranking.line(c) for c in ranking.listed],
             "view": self.view or None,
-            "columns": [clipped(feature.name, 40) for feature in data.features],
-            "ups": [
-                column
-                for column, feature in enumerate(data.features)
-                if feature.kind is not Kind.CATEGORY or len(feature.levels) <= _MOST_LEVELS_UP
-            ],
-            "target": clipped(data.target, 40),
+            **names_in(node.tree),
             "points": self.rows.points(),
         }
 
@@ -109,14 +117,6 @@ class Scene:
         names = sorted({c.question.feature for c in self.ranking.all}, key=node.tree.data.column)
         choices = listed([clipped(name, 40) for name in names], "or")
         return [f"Which column splits these rows best: {choices}?"]
-
-    def _n_rows(self) -> int:
-        """Room for the children that any leaf may propose, so that selecting one moves nothing."""
-        tree, top = self.node.tree, self._shown[0].depth
-        deepest = max(node.depth for node in self._shown)
-        if len(self._shown) < tree.node().n_nodes:
-            return deepest - top + 2
-        return deepest + 1 + any(leaf.depth == deepest for leaf in open_leaves(tree))
 
     def _asked_above(self) -> list[str]:
         return [node.question.feature for node in self.node.ancestors if node.question]

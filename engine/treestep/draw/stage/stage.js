@@ -1,8 +1,9 @@
 // <ts-stage> draws a scene, and links its three parts.
 // It sends "act", with what the user `did` and a `value`, and waits for the next scene.
+// A `packed` scene has no server behind it, and a `stuck` one says why its cut cannot move.
 import { Candidates } from "./candidates.js";
 import { Rows } from "./rows.js";
-import { fill, html } from "./svg.js";
+import { fill, hasFocus, html } from "./svg.js";
 
 const option = (text, value) => html("option", { value }, text);
 
@@ -181,11 +182,12 @@ export class Stage extends HTMLElement {
     this.toggleAttribute("data-large", Boolean(scene.large));
     this.heading.textContent = scene.heading;
     this.note.textContent = scene.points.note;
-    this.options.hidden = !scene.lines.length;
+    this.options.hidden = !scene.lines.length || scene.packed;
+    this.table.hidden = this.order.parentElement.hidden = this.up.disabled = Boolean(scene.packed);
     this.reviewing.hidden = !scene.review;
     this.estimates.checked = scene.estimates;
     this.reveal.hidden = !scene.hidden;
-    this.collapse.hidden = scene.tree.nodes[scene.tree.selected].leaf;
+    this.collapse.hidden = scene.packed || scene.tree.nodes[scene.tree.selected].leaf;
     this.question.hidden = !scene.view;
     [this.gains.checked, this.every.checked, this.order.value] = [
       scene.gains,
@@ -215,22 +217,21 @@ export class Stage extends HTMLElement {
     this.rows.show(scene, view, trial, isPreview, true);
     this.candidates.work(trial);
     this.tree.propose(trial);
-    const asks =
-      scene.estimates && scene.review ? scene.tree.nodes[scene.tree.selected].title : trial?.asks;
+    const asks = ((scene.estimates && scene.review) || trial)?.asks;
     this.asked.textContent = this.asked.title = asks ? `${asks.join(" ")}?` : "The arithmetic";
     if (!view) return;
     const levels = trial?.at == null;
     this.column.value = view.column;
     this.upright.hidden = Boolean(view.stacks);
     this.up.value = view.up;
-    this.typing.hidden = !trial || (levels && !(view.typed && trial.movable));
+    this.typing.hidden = scene.packed || !trial || (levels && !(view.typed && trial.movable));
     this.sign.textContent = levels ? "move " : "≤ ";
     this.typed.ariaLabel = levels ? "Level to move" : "Yes if at most";
     this.typed.ariaInvalid = Boolean(typed);
     this.hint.textContent =
       levels && trial?.movable && !view.typed ? "Click a level to move it" : "";
     // What is being typed is not written over.
-    if (this.typed !== document.activeElement || this.typed.value === this.written)
+    if (!hasFocus(this.typed) || this.typed.value === this.written)
       this.typed.value = this.written = typed ?? trial?.value ?? "";
   }
 }

@@ -18,6 +18,10 @@ export const fill = (element, ...children) =>
   filled((element.replaceChildren(), element), {}, children);
 export const set = (element, attributes) => filled(element, attributes, []);
 
+// The element with the focus, also where `element` is in a shadow root.
+export const focusNear = (element) => element.getRootNode().activeElement;
+export const hasFocus = (element) => element.contains(focusNear(element));
+
 export const clamp = (x, low, high) => Math.max(low, Math.min(x, high));
 export const mix = (from, to, t) => from + (to - from) * t;
 export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);

@@ -7,6 +7,7 @@ import {
   GREY,
   clamp,
   fill,
+  hasFocus,
   html,
   marker,
   mix,
@@ -79,7 +80,7 @@ export class TreeView extends HTMLElement {
       height = pane.clientHeight;
     if (!picture || width <= 0 || !height) return;
     const before = new Map(this.spots?.map((spot) => [spot.key, spot]));
-    const focused = this.canvas.contains(document.activeElement);
+    const focused = hasFocus(this.canvas);
     const type = (this.type = typeOf(pane)),
       over = picture.above ? 1.3 * type.em : 0;
     [this.spots, this.real] = spotsOf(picture, this.trial);

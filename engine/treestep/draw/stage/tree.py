@@ -9,6 +9,7 @@ from treestep.draw.ranking import legend_html
 from treestep.draw.stage.key import Key, Plain
 from treestep.trees.node import Node
 from treestep.trees.question import Question
+from treestep.trees.survey import open_leaves
 from treestep.trees.tree import Tree
 
 _ABOVE = 5  # levels over the selected node of a folded tree
@@ -29,6 +30,15 @@ def picture(
 ) -> Plain:
     """`trail` marks the way to the `selected` node; `sklearn` labels nodes as that does."""
     return picture_of(shown(tree, selected, trail), selected, trail, sklearn)
+
+
+def with_room(nodes: Sequence[Node], selected: str, sklearn: bool = False) -> Plain:
+    """With a row for the children that any leaf may propose, so selecting one moves nothing."""
+    tree, deepest = nodes[0].tree, max(node.depth for node in nodes)
+    folded = len(nodes) < tree.node().n_nodes
+    spare = folded or any(leaf.depth == deepest for leaf in open_leaves(tree))
+    n_rows = deepest - nodes[0].depth + 1 + spare
+    return picture_of(nodes, selected, False, sklearn) | {"rows": n_rows}
 
 
 def picture_of(nodes: Sequence[Node], selected: str | None, trail: bool, sklearn: bool) -> Plain:

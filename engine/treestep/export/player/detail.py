@@ -1,0 +1,90 @@
+"""A node's ranking, arithmetic, points and cuts: all that stays as the rest of the tree grows."""
+
+from treestep.draw.diagram import MOST_NODES
+from treestep.draw.stage.key import Plain
+from treestep.draw.stage.reach import MOST_CUTS, curve, cuts_along
+from treestep.draw.stage.rows import Rows
+from treestep.draw.stage.scene import Look, Scene
+from treestep.export.player.store import Store, steps_of
+from treestep.trees.node import Node
+from treestep.trees.tree import Tree
+
+MOST_POINTS = 1000
+_FEWER_POINTS = 400  # of a larger table, where each node needs points of its own
+_MOST_LINES, _FEWER_LINES = 16, 6  # the latter below the root of a large tree or table
+_LEAST_CUTS = 24
+_ROWS_A_CUT = 10  # where rows are left out: the counts at every cut would give each of them away
+
+
+def most_points(tree: Tree) -> int:
+    return MOST_POINTS if len(tree.data.rows) <= MOST_POINTS else _FEWER_POINTS
+
+
+class Detail:
+    def __init__(self, node: Node, look: Look, store: Store) -> None:
+        self.node, self._store, self._has_rows = node, store, look.most_points > 0
+        is_large = len(node.tree.data.rows) > MOST_POINTS
+        ranking = node.ranking() if node.summary.impurity else []
+        own = node.question or next((c.question for c in ranking), None)
+        self.scene = scene = Scene(node, own.feature if own else None, look)
+        is_minor = node.depth and (is_large or node.tree.node().n_nodes > MOST_NODES)
+        listed = scene.ranking.listed[: _FEWER_LINES if is_minor else _MOST_LINES]
+        by_hand = own and own not in [c.question for c in listed]
+        asked = [*listed, *([node.trial(own)] if own and by_hand else [])] if scene.asks else []
+        self.views = [scene.rows.bare_view(c.question.feature, c.question) for c in asked]
+        trials = [scene.worked([c], view)[0] for c, view in zip(asked, self.views, strict=True)]
+        if by_hand and trials:
+            trials[-1]["listed"] = None  # it may be on a line that is left out
+        if not asked and scene.across:
+            self.views = [scene.rows.bare_view(scene.across, None)]
+        self.first = next((i for i, c in enumerate(asked) if c.question == own), 0)
+        self.sliding = [i for i, trial in enumerate(trials) if trial["at"] is not None]
+        self.places = store.places(scene.rows.ids.tolist())
+        self.cuts: Plain = {}
+
+        plain, more = scene.plain(None), len(ranking) > len(listed)
+        best = [f"These are the best {len(listed)} of {len(ranking):,} columns."] * more
+        self.shared = store.add(
+            {key: plain[key] for key in ("heading", "node", "head")}
+            | {
+                "notes": plain["notes"] + best,
+                "trials": [trial | {"movable": False} for trial in trials],
+                "views": self.views,
+                "first": self.first,
+                "points": shared_points(scene.rows, store),
+            }
+        )
+
+    def add_cuts(self, place: int) -> None:
+        """Along the column of the trial at this place. A smaller node gets fewer."""
+        node, view = self.node, self.views[place]
+        if place not in self.sliding or str(view["column"]) in self.cuts:
+            return
+        share = node.summary.n / node.tree.node().summary.n
+        most = max(round(MOST_CUTS * share**0.5), _LEAST_CUTS)
+        if not self._has_rows:
+            most = min(most, node.summary.n_rows // _ROWS_A_CUT)
+        name = node.tree.features[view["column"]]
+        if most > 3 and (cuts := cuts_along(node, name, most)):
+            worked = [
+                cut | {"height": float(f"{cut['height']:.5g}"), "movable": False}
+                for cut in self.scene.worked(cuts, view)
+            ]
+            along = {"cuts": worked, "curve": curve(node, cuts)}
+            self.cuts[str(view["column"])] = self._store.add(along)
+
+
+def shared_points(rows: Rows, store: Store) -> Plain:
+    """The points by the steps between their places in the store, and their columns by number."""
+    points, features = rows.points(), rows.node.tree.features
+    places, axes = store.places(points["id"]), {}
+    for key, axis in points["axes"].items():
+        span = rows.axis(None if key == "target" else features[int(key)]).span
+        inside = [at if at is None or 0 <= at <= 1000 else -1 for at in axis["at"]]
+        axes[key] = axis | {"at": store.column((key, span), places, inside)}
+    return {
+        "steps": steps_of(places),
+        **{key: store.column(key, places, points[key]) for key in ("row", "mark")},
+        **{key: points[key] for key in ("first", "note")},
+        "axes": axes,
+    }
