@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from treestep import Tree
 from treestep.draw import report
+from treestep.examples import load_example
 from treestep.export import link, saved
 from treestep.session import evaluation
 from treestep.session.steps import GrowFully
@@ -112,9 +113,11 @@ def test_build_gets_the_very_tree_of_each_point(cost, options):
         for step, leaves in enumerate(found.curve.n_leaves):
             tree = work.holding(evaluation.tree_at(found, step, work.tree, cost)).tree
             shown = leaves, found.errors["training"][step], found.errors["held-out"][step]
-            assert shown == pytest.approx(
-                (tree.n_leaves, 1 - tree.train_score, 1 - tree.held_out_score)
-            )
+            data = tree.data
+            wrong = tree.predict(data.frame) != data.frame[data.target].to_numpy()
+            weights = (part * data.class_factors[data.y] for part in (data.weight, data.held))
+            errors = (np.average(wrong, weights=weight) for weight in weights)
+            assert shown == pytest.approx((tree.n_leaves, *errors))
 
 
 def test_the_books_hitters_tree():
@@ -147,3 +150,34 @@ def test_so_does_an_old_link():
     for work, unlearnt in (old, True), (new, False):
         data = link.load(dict(parse_qsl(link.dump(work)))).tree.data
         assert bool({*data.y[data.held > 0]} - {*data.y[data.weight > 0]}) == unlearnt
+
+
+def test_rows_count_alike_in_folds_of_any_size():
+    tree = Tree(load_example("tennis"), "play", algorithm="id3")
+    assert evaluation.by_pruning(
+        tree, "errors", None, 10, 0, quiet
+    ).curve.guessing == pytest.approx(5 / 14)
+
+
+@pytest.mark.parametrize("rare", ["a", "z"])
+def test_balanced_classes_choose_a_size_by_balanced_error(rare):
+    frame = table(0, 1500)
+    frame["y"] = np.where(frame["amount"] > 2.2, rare, "m")
+    tree = Tree(frame, "y", X, class_weight="balanced")
+    pruned = evaluation.by_pruning(tree, "impurity", None, 5, 0, quiet)
+    deep = evaluation.by_depth(tree, None, 5, 0, quiet)
+    for found in pruned, deep:
+        assert found.curve.guessing == pytest.approx(0.5)
+        step = found.curve.simplest
+        chosen = evaluation.tree_at(found, step, tree, "impurity")
+        assert 1 < chosen.n_leaves < 10
+        right = metrics.balanced_accuracy_score(frame["y"], chosen.predict(frame))
+        assert found.curve.train_error[step] == pytest.approx(1 - right)
+    unseen = assess_folds(chosen, 5, 0, quiet).by_class["recall"].mean()
+    assert deep.curve.cv_error[step] == pytest.approx(1 - unseen)
+    assert "weighted training rows" in chosen.to_rules()
+
+
+def test_a_tree_by_gain_ratio_is_said_to_be():
+    tree = Tree(table(0), "y", X, criterion="gain_ratio", ccp_alpha=1 / 30)
+    assert evaluation.grown_how(tree).endswith("by gain ratio, with ccp_alpha = 0.0333333")

@@ -88,7 +88,7 @@ def test_in_a_table_of_counts_each_patient_is_in_or_out_of_the_bag():
 
 
 def test_a_bag_may_leave_nothing_out():
-    forest = grow_forest(Tree(pd.DataFrame({"x": [1, 2], "y": ["p", "q"]}), "y", ["x"]), 3)
+    forest = grow_forest(Tree(pd.DataFrame({"x": [1, 2], "y": ["p", "p"]}), "y", ["x"]), 3)
     assert forest.out_of_bag_verdict(3) == "No row is out of bag."
 
 

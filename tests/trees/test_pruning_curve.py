@@ -82,7 +82,7 @@ def test_the_curve_against_a_tree_for_each_alpha_and_fold(options):
 def test_the_best_size_and_the_simplest_within_a_standard_error():
     root = Tree(load_example("moons", noise=0.35), "class", held_out=0.25)
     curve = root.cross_validate_pruning()
-    error = curve.test_error.mean(axis=0)
+    error = curve.cv_error
     assert error[curve.best] == error.min() < error[curve.best + 1 :].min()
     assert (
         error[curve.simplest]
@@ -122,7 +122,7 @@ def test_the_path_and_the_curve_are_rparts(tmp_path):
         root, theirs = Tree(frame, "y", **RPART), table.set_index(table.nsplit + 1)[::-1]
         path = root.grow().pruning_path(cost="errors").set_index("n_leaves")
         curve, at_root = root.cross_validate_pruning(pairs(k), cost="errors"), path.impurity[1]
-        xerror = np.average(curve.test_error, axis=0, weights=np.bincount(k)[1:])
+        xerror = curve.cv_error
         ours = (
             pd.DataFrame({"CP": path.alpha, "rel error": path.impurity, "xerror": xerror}) / at_root
         )

@@ -5,6 +5,7 @@ from html import escape
 
 from treestep.base.wording import clipped, count, counted
 from treestep.draw import palette
+from treestep.explain import phrases
 from treestep.explain.arithmetic import (
     Line,
     after_count,
@@ -52,8 +53,9 @@ def group_html(tree: Tree, group: Summary, title: str) -> str:
             for i, n in enumerate(group.value)
             if n
         )
+    rows = counted(group.n, phrases.row(tree))
     return (
-        f'<div class="ts-group"><p><b>{escape(title)}</b>: {counted(group.n, "row")}</p>'
+        f'<div class="ts-group"><p><b>{escape(title)}</b>: {rows}</p>'
         f"<p>{classes}</p>{_line_html(impurity_line(tree, group))}</div>"
     )
 

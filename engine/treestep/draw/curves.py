@@ -77,6 +77,8 @@ def fold_notes(tree: Tree, n: int, asked: int) -> list[str]:
     data = tree.data
     kept = "" if data.regression else ", each with the same mix of classes"
     notes = [f"{n} shuffled folds{kept}. Each is scored by a tree grown on the others."]
+    if tree.settings.class_weight:
+        notes.append("A mistake counts with the weight of its row's class.")
     if n < asked:
         notes.append(f"The table is too small for {asked} folds.")
     if tree.data.held.any():
@@ -91,6 +93,8 @@ def fold_notes(tree: Tree, n: int, asked: int) -> list[str]:
 
 
 def usual_guess(tree: Tree) -> str:
+    if tree.settings.class_weight:
+        return "heaviest class"
     return "mean" if tree.data.regression else "majority"
 
 

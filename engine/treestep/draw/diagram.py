@@ -201,7 +201,7 @@ def _target_share(tree: Tree) -> Callable[[float], float]:
 
 def _size(node: Node) -> str:
     impurity = f"{node.tree.settings.measure.name} {wording.number(node.summary.impurity)}"
-    return f"{wording.counted(node.summary.n, 'row')} · {impurity}"
+    return f"{wording.counted(node.summary.n, phrases.row(node.tree))} · {impurity}"
 
 
 def _lines(node: Node, share: Callable[[float], float]) -> list[str]:

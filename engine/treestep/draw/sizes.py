@@ -14,6 +14,7 @@ from treestep.draw.axes import CLEAR, axis_layout, figure
 from treestep.draw.curves import line, usual_guess
 from treestep.draw.marks import tint
 from treestep.draw.stages import round_up
+from treestep.explain import phrases
 from treestep.trees.pruning_curve import PruningCurve
 from treestep.trees.tree import Tree
 from treestep.trees.validation import ErrorCurve
@@ -63,7 +64,7 @@ class Sizes:
     @property
     def errors(self) -> dict[str, Floats]:
         curve = self.curve
-        found = {"training": curve.train_error, "cross-validated": curve.test_error.mean(axis=0)}
+        found = {"training": curve.train_error, "cross-validated": curve.cv_error}
         return (
             found if curve.held_out_error is None else found | {self.unseen: curve.held_out_error}
         )
@@ -76,6 +77,7 @@ class Sizes:
         curve, regression = self.curve, self.whole.data.regression
         best, simplest, mean = curve.best, curve.simplest, self.errors["cross-validated"]
         spread, what = curve.standard_error, "MSE" if regression else "error"
+        what = f"weighted {what}" if self.whole.settings.class_weight else what
         margin = wording.number(spread) if regression else f"{100 * spread:.1f} points"
         said = (
             f"The least cross-validated {what} is {self.written(mean[best])}, at {self.name(best)}."
@@ -119,9 +121,8 @@ def error_figure(found: Sizes, chosen: int, height: int = 420) -> go.Figure:
     formats = (
         {"hoverformat": ".4~g"} if regression else {"hoverformat": ".1%", "tickformat": ".1~%"}
     )
-    yaxis = axis_layout(
-        "MSE" if regression else "Rows misclassified", rangemode="tozero", **formats
-    )
+    wrong = f"{phrases.row(found.whole).capitalize()}s misclassified"
+    yaxis = axis_layout("MSE" if regression else wrong, rangemode="tozero", **formats)
     at = int(found.sizes[chosen])
     mark = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
     shapes = [mark | {"line": grey | {"width": 1}}]

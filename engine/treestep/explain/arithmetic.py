@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from treestep.base.wording import apart, count, counted, listed, number, quoted
+from treestep.explain import phrases
 from treestep.explain.phrases import mean
 from treestep.trees.c45 import gain_ratio, least_side
 from treestep.trees.candidate import Candidate
@@ -216,7 +217,7 @@ def as_text(tree: Tree, trial: Candidate) -> str:
         if not child.n_rows:
             lines.append(f"{answer}: no rows")
             continue
-        lines.append(f"{answer}: {counted(child.n, 'row')} ({make_up(tree, child)})")
+        lines.append(f"{answer}: {counted(child.n, phrases.row(tree))} ({make_up(tree, child)})")
         lines.append(f"  {impurity_line(tree, child)}")
     totals = [weighted_line(tree, trial), gain_line(trial), *final_lines(tree, trial)]
     totals += [improve_line(tree, trial)] * is_like_rpart(tree)

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from treestep.base.wording import apart, clipped, count, counted, number
+from treestep.explain import phrases
 from treestep.explain.arithmetic import Line, rounded
 from treestep.trees.estimates import MARGIN, upper_bound, z_for
 from treestep.trees.node import Node
@@ -29,7 +30,7 @@ def charge_line(tree: Tree, name: str, charge: Charge) -> Line:
         return Line(f"{name} (a branch that stands)", "", result)
     if not charge.n:
         return Line(f"{name} (no rows)", "", result)
-    name = f"{name} ({counted(charge.n, 'row')}, {counted(errors, 'error')})"
+    name = f"{name} ({counted(charge.n, phrases.row(tree))}, {counted(errors, 'error')})"
     confidence = tree.settings.confidence or 0.25
     if not errors:
         return Line(name, f"{n} × (1 − {confidence:g}^(1/{n}))", result)

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from treestep.base.wording import apart, clipped, count, counted, listed, number, quoted
+from treestep.explain import phrases
 from treestep.explain.arithmetic import held_back, keeps_prediction
 from treestep.explain.phrases import is_tied, prediction, score, tie_rule
 from treestep.trees.candidate import Candidate
@@ -148,7 +149,8 @@ def tell_split(node: Node, before: Node) -> str:
     """What a node's question did to it, as it was `before`."""
     assert node.question is not None
     trial, best = before.trial(node.question), _best(before)
-    text = f"Split {counted(node.summary.n, 'row')} by “{clipped(str(node.question), 80)}”"
+    noun = phrases.row(node.tree)
+    text = f"Split {counted(node.summary.n, noun)} by “{clipped(str(node.question), 80)}”"
     if not trial.gain:
         return f"{text}, by hand. It gains nothing by itself, but its children may."
     start, own, its = apart(
@@ -156,7 +158,7 @@ def tell_split(node: Node, before: Node) -> str:
     )
     change = f"{node.tree.settings.measure.name} falls from {start} to {own}"
     if trial.known.n_rows < trial.node.n_rows:
-        change += f" among the {counted(trial.known.n, 'row')} with a value"
+        change += f" among the {counted(trial.known.n, noun)} with a value"
     if best and node.tree.settings.has_final:
         if trial.question != best.question or best.forbidden_by:
             return f"{text}, by hand: {change}. {_in_final(node.tree, trial, best)}"

@@ -21,6 +21,11 @@ def score(tree: Tree, value: float) -> str:
     return f"R² {value:z.3f}" if value > -1e3 else f"R² {number(value)}"
 
 
+def row(tree: Tree, noun: str = "row") -> str:
+    """What a node's `n` counts. Class weights make it no number of the table's rows."""
+    return f"weighted {noun}" if tree.settings.class_weight else noun
+
+
 def prediction(node: Node) -> str:
     """A class's label, or a mean."""
     data = node.tree.data

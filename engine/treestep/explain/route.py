@@ -62,7 +62,8 @@ class Route:
         )
         if not self.end.summary.n_rows:
             place = "in the node above, as none came this way"
-        rows = f"{wording.counted(summary.n, 'training row')} {place}"
+        noun = phrases.row(self.end.tree, "training row")
+        rows = f"{wording.counted(summary.n, noun)} {place}"
         if self.end.tree.data.regression:
             return f"The mean of the {rows}."
         most = summary.value[self.end.predicted]

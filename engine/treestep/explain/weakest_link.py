@@ -1,6 +1,7 @@
 """Cost-complexity pruning worked out as on a blackboard. `branches(tree)[0]` goes next."""
 
 from treestep.base.wording import clipped, count, counted, number, series
+from treestep.explain import phrases
 from treestep.explain.arithmetic import Line, rounded
 from treestep.trees.branch_costs import Branch, branches
 from treestep.trees.node import Node
@@ -60,7 +61,7 @@ def meaning(branch: Branch) -> str:
 
 
 def heading(branch: Branch) -> str:
-    rows = counted(branch.node.summary.n, "row")
+    rows = counted(branch.node.summary.n, phrases.row(branch.node.tree))
     return f"The weakest link is “{clipped(str(branch.node.question), 60)}”, on {rows}."
 
 

@@ -79,7 +79,7 @@ def _ends(tree: Tree) -> Iterator[tuple[Node, dict[str, str]]]:
 
 def _rule(node: Node, words: dict[str, str]) -> str:
     data, summary = node.tree.data, node.summary
-    rows = wording.counted(summary.n, "training row")
+    rows = wording.counted(summary.n, phrases.row(node.tree, "training row"))
     if not summary.n_rows:
         rows = "no training rows: as the node above"
     elif not data.regression:

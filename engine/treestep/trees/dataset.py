@@ -116,7 +116,7 @@ class Dataset:
 
     @cached_property
     def fit_weight(self) -> Floats:
-        """What each row counts for in a node. Scores and folds go by `weight` alone."""
+        """What each row counts for in a node. Accuracy and folds go by `weight` alone."""
         if self.class_weight is None:
             return self.weight
         if not (weight := self.weight * self.class_factors.take(self.y)).any():

@@ -62,25 +62,33 @@ def cross_validate_pruning(
     alphas = np.unique(np.append(whole.price[whole.nodes.is_split], 0))
     alphas = alphas[ends_of_ties(alphas)]
     between = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.inf)
-    errors, scores = [], []
+    data = data.weighing(settings.class_weight)
+
+    def judge(tree: _Prices, weight: Floats, alphas: Floats) -> tuple[Floats, Floats, float]:
+        """The errors, the scores, which know no class weights, and what the errors are out of."""
+        rows = Sample(data.y, weight)
+        weighed, plain = rows.weighing(data), tree.errors(rows, alphas)
+        errors = plain if weighed is rows else tree.errors(weighed, alphas)
+        return errors, _scores(data, weight, plain), weighed.weight.sum()
+
+    by_fold = []
     for done, (train, test) in enumerate(parts, 1):
         if progress:
             progress(done / (len(parts) + 1))
-        errors.append(
-            _Prices(data.reweighted(train), unpruned, cost).errors(Sample(data.y, test), between)
-        )
-        scores.append(_scores(data, test, errors[-1]))
-    train_error = whole.errors(Sample(data.y, data.weight), alphas)
+        by_fold.append(judge(_Prices(data.reweighted(train), unpruned, cost), test, between))
+    errors, scores, sizes = map(np.array, zip(*by_fold, strict=True))
+    train_error, train_score, _ = judge(whole, data.weight, alphas)
     unseen = unseen or (Sample(data.y, data.held) if data.held.any() else None)
     return PruningCurve(
         1 + whole.total(whole.nodes.leaves_added, alphas),
         train_error,
-        whole.errors(unseen, alphas) if unseen else None,
-        np.array(errors),
-        float(np.mean([by_alpha[-1] for by_alpha in errors])),
+        whole.errors(unseen.weighing(data), alphas) if unseen else None,
+        errors,
+        errors[:, -1],
+        sizes,
         alphas,
-        _scores(data, data.weight, train_error),
-        np.array(scores),
+        train_score,
+        scores,
     )
 
 

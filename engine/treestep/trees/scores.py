@@ -1,6 +1,6 @@
 """How well some predictions fit a table. Each is a number, or the place of a class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,14 @@ class Sample:
             raise TableError(f"No row of it has a value for {needed}.")
         return cls(np.where(weight > 0, y, 0), weight, frame)
 
+    def weighing(self, data: Dataset) -> "Sample":
+        """With each row also weighted as the tree weights its class. A new class counts once."""
+        if data.class_weight is None:
+            return self
+        factors = np.append(data.class_factors, 1).take(self.y.astype(np.intp), mode="clip")
+        weight = self.weight * factors
+        return replace(self, weight=weight)
+
     def ends(self, nodes: Nodes) -> Ints:
         """The node at which each row ends."""
         if self.frame is None:
@@ -51,7 +59,7 @@ class Sample:
 
     def error(self, data: Dataset, predicted: Floats | Ints) -> float:
         """The share of rows that are misclassified, or the MSE."""
-        return float(self.weight @ loss(data, predicted, self.y) / self.weight.sum())
+        return float(self.weight @ loss(data, predicted, self.y) / (self.weight.sum() or 1))
 
 
 def _numbers(column: pd.Series) -> Floats:

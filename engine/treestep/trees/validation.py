@@ -72,14 +72,25 @@ class DepthCurve:
 class ErrorCurve:
     """A step for each size of tree, the largest first.
 
-    An error is the share of rows that are misclassified, or the MSE.
+    An error is the MSE, or the share of rows that are misclassified, under any `class_weight`.
     """
 
     n_leaves: Ints
     train_error: Floats  # of the tree on all training rows
     held_out_error: Floats | None  # of the same tree
     test_error: Floats  # [fold, step]
-    guessing: float  # the cross-validated error of the root alone
+    root_error: Floats  # [fold]
+    fold_sizes: Floats
+
+    @property
+    def cv_error(self) -> Floats:
+        """Over all rows, so that a row in a small fold counts no more than any other."""
+        return np.average(self.test_error, axis=0, weights=self.fold_sizes)
+
+    @property
+    def guessing(self) -> float:
+        """The cross-validated error of the root alone."""
+        return float(np.average(self.root_error, weights=self.fold_sizes))
 
     @property
     def best(self) -> int:
@@ -97,7 +108,7 @@ class ErrorCurve:
         return self._smallest_within(self.standard_error)
 
     def _smallest_within(self, margin: float) -> int:
-        mean = self.test_error.mean(axis=0)
+        mean = self.cv_error
         return int(np.flatnonzero(mean <= mean.min() + margin + TIE * mean.max())[-1])
 
 
@@ -142,16 +153,18 @@ def errors_by_depth(
     """From the settings' `max_depth` down to 1, with the errors on `unseen` rows as well."""
     assert settings.max_depth
     parts, depths = parts_of(data, folds, seed), list(range(settings.max_depth, -1, -1))
-    by_fold = []
+    data, by_fold, sizes = data.weighing(settings.class_weight), [], []
     for done in counting(len(parts), progress):
         train, test = parts[done]
         predicted = _predictions_by_depth(data.reweighted(train), settings, depths)
-        by_fold.append([Sample(data.y, test).error(data, each) for each in predicted])
+        rows = Sample(data.y, test).weighing(data)
+        by_fold.append([rows.error(data, each) for each in predicted])
+        sizes.append(rows.weight.sum())
     nodes, table = grow(Nodes.root(data, settings), settings), np.array(by_fold)
     cuts = [nodes.stand_ins(_kept(nodes, settings, depth)) for depth in depths[:-1]]
 
     def errors(rows: Sample) -> Floats:
-        ends = rows.ends(nodes)
+        rows, ends = rows.weighing(data), rows.ends(nodes)
         return np.array([rows.error(data, nodes.predictions[cut].take(ends)) for cut in cuts])
 
     return ErrorCurve(
@@ -159,7 +172,8 @@ def errors_by_depth(
         errors(Sample(data.y, data.weight)),
         errors(unseen) if unseen else None,
         table[:, :-1],
-        float(table[:, -1].mean()),
+        table[:, -1],
+        np.array(sizes),
     )
 
 

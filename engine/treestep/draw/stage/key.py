@@ -64,7 +64,7 @@ class Key:
             "mark": mark,
             "title": [self._prefix, says] if self._prefix else [says],
             "bar": bar,
-            "size": counted(group.n, "row"),
+            "size": counted(group.n, phrases.row(self.tree)),
             "impurity": f"{self.tree.settings.measure.name} {number(group.impurity)}",
             "brief": says if self.data.regression else count(group.n),
         }

@@ -140,7 +140,7 @@ class Sizes:
     """The leaves of the trees that cross-validation chooses, and their errors."""
 
     def __init__(self, curve: PruningCurve) -> None:
-        self.curve, mean = curve, curve.test_error.mean(axis=0)
+        self.curve, mean = curve, curve.cv_error
         self.best, self.simplest = curve.n_leaves[[curve.best, curve.simplest]]
         self.error = {"whole": mean[0], "best": mean[curve.best]}
 

@@ -174,7 +174,7 @@ def _depth_curve(f: Facts) -> Chart:
 
 def _pruning_curve(f: Facts) -> Chart:
     curve = f.sizes.curve
-    leaves, unseen = curve.n_leaves, curve.test_error.mean(axis=0)
+    leaves, unseen = curve.n_leaves, curve.cv_error
     limit = np.full(len(leaves), unseen[curve.best] + curve.standard_error)
     lines = [
         ("training", curve.train_error, "lines", palette.MUTED, "dash"),
