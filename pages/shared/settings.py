@@ -11,7 +11,7 @@ from pages.shared import state, widgets
 from treestep.session import choices
 from treestep.session.work import Setup
 from treestep.trees.criterion import CRITERIA
-from treestep.trees.settings import ALGORITHMS, Settings
+from treestep.trees.settings import ALGORITHMS, COSTS, Settings
 
 _RULES: dict[str, tuple[str, dict[str, Any]]] = {
     "max_depth": ("No node is split at this depth.", {"min_value": 1, "placeholder": "no limit"}),
@@ -30,7 +30,7 @@ _RULES: dict[str, tuple[str, dict[str, Any]]] = {
         {"min_value": 0.0, "step": 0.005, "format": "%g"},
     ),
     "ccp_alpha": (
-        "Pruning's price for a leaf: a branch that lowers impurity by less is removed.",
+        "Pruning's price for a leaf: a branch that lowers the cost by less is removed.",
         {"min_value": 0.0, "step": 0.005, "format": "%g"},
     ),
     "min_cases": (
@@ -84,10 +84,13 @@ def _settings() -> None:
         held_out_input()
     rare = _RARE if settings.regression else (*_RARE, *_C45)
     usual = Settings(**ALGORITHMS[settings.algorithm or "cart"])
-    is_set = any(getattr(settings, name) != getattr(usual, name) for name in rare)
+    is_set = any(getattr(settings, name) != getattr(usual, name) for name in (*rare, "ccp_cost"))
     more = st.expander("More settings", expanded=is_set or state.visit().sklearn_labels)
     with more:
         _rules(rare)
+    if not settings.regression:
+        cost = partial(more.radio, horizontal=True, format_func=str.capitalize)
+        _setting(cost, "The cost that ccp_alpha prunes by", "ccp_cost", options=COSTS)
     if settings.measure.in_bits:
         _setting(more.toggle, "Penalise thresholds, as C4.5 does", "threshold_penalty")
     widgets.bound(

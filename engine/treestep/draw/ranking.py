@@ -14,7 +14,7 @@ _MOST_SIZES = 6
 _HELD_BACK = {
     Stop.NO_GAIN: "no gain",
     Stop.PURE: "no gain",
-    Stop.BELOW_AVERAGE: "below-average gain",
+    Stop.BELOW_AVERAGE: "below average",
     Stop.OUTGAINED: "not its column's best",
     Stop.THRESHOLD_PENALTY: "no net gain",
     Stop.MIN_CASES: "too few rows",

@@ -34,8 +34,9 @@ def confusion_html(found: Assessment, rows: str) -> str:
     """True classes down and predicted classes across; with many classes, the worst mix-ups."""
     counts, names = found.confusion, _names(found.tree)
     down = [*names, "<i>a new class</i>"][: len(counts)]
+    right = f": {wording.percent(found.score)} right"
     if len(names) > _MOST_CLASSES:
-        return _mix_ups(counts, down, f"Most common mistakes on {rows} rows")
+        return _mix_ups(counts, down, f"Most common mistakes on {rows} rows{right}")
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), np.finfo(float).tiny)
 
     def cell(true: int, predicted: int) -> str:
@@ -48,7 +49,7 @@ def confusion_html(found: Assessment, rows: str) -> str:
         for i, name in enumerate(down)
     ]
     heads = ["true ↓ predicted →", *names]
-    return _table(f"Confusion matrix of {rows} rows", heads, lines, "ts-confusion")
+    return _table(f"Confusion matrix of {rows} rows{right}", heads, lines, "ts-confusion")
 
 
 def _mix_ups(counts: Floats, names: list[str], title: str) -> str:

@@ -105,8 +105,8 @@ class View:
         meaning = {
             LEAF_SIZE: "No split may leave a child fewer than min_samples_leaf rows.",
             LEAF_COUNT: "The splits that help most are made first, until the leaves run out.",
-            ALPHA: "A branch stays while it lowers impurity by more than ccp_alpha for each leaf "
-            "it adds.",
+            ALPHA: f"A branch stays while it lowers {self.tree.settings.ccp_cost} by more than "
+            "ccp_alpha for each leaf it adds.",
         }[self.setting]
         cut_short = self.setting == LEAF_SIZE and found[0].value > 1
         stop = f" Pictures stop at {MOST_LEAVES:,} leaves."
@@ -118,11 +118,12 @@ def grown_by(settings: Settings, but: str = "") -> str:
     named = settings.algorithm in ("id3", "c4.5")
     usual = vars(Settings(settings.criterion)) | ALGORITHMS[settings.algorithm or "cart"]
     changed = [
-        f"{name} = {value}"
+        f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}"
         for name, value in vars(settings).items()
         if name not in (but, "criterion") and value != usual[name]
     ]
-    by = str(settings.algorithm).upper() if named else settings.measure.name
+    measure = "gain ratio" if settings.measure.by_ratio else settings.measure.name
+    by = str(settings.algorithm).upper() if named else measure
     return f"by {by}{', with ' * bool(changed)}{wording.listed(changed)}"
 
 

@@ -86,7 +86,8 @@ def narrate_taking(before: Work, after: Work, setting: str) -> str:
     """What Build has, now that it holds a tree from another page."""
     tree = after.tree
     size, value = counted(tree.n_leaves, "leaf", "leaves"), tree.options[setting]
-    said = f"Build now has {setting} = {value:.12g} and this tree of {size}."
+    cost = ", by errors," * (setting == "ccp_alpha" and tree.settings.ccp_cost == "errors")
+    said = f"Build now has {setting} = {value:.12g}{cost} and this tree of {size}."
     if len(tree.features) < len(before.tree.features):
         names = listed([quoted(name) for name in tree.features])
         said += f" Its features are now only {names}."

@@ -10,6 +10,7 @@ from pages.shared import widgets
 from treestep.base.progress import Progress, counting
 from treestep.draw import plane
 from treestep.draw.ranking import legend_html
+from treestep.session.boundaries import grown_by
 from treestep.teach.experiments import averaging
 from treestep.teach.experiments.averaging_plot import forest_figure, key, score_figure
 from treestep.teach.experiments.slices import Slice
@@ -61,7 +62,8 @@ def show() -> None:
         widgets.text("Score on unseen rows", "heading")
         parts.plot(score_figure(forest, n), "scores", f"Score by number of trees. {verdict}")
     st.html(legend_html(forest.single))
-    parts.notes([*key(forest), _OUT_OF_BAG, *forest.notes, *view.notes])
+    grown = f"The trees are grown {grown_by(bench.work.setup.settings)}."
+    parts.notes([*key(forest), grown, _OUT_OF_BAG, *forest.notes, *view.notes])
 
 
 def _columns(tree: Tree) -> int | None:

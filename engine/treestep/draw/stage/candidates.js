@@ -254,8 +254,9 @@ export class Candidates {
           ? this.scene.node && group(this.scene.node, "This node")
           : [
               trial.sides.map((side) => group(side, heading(side.answer), side.share)),
-              equation(trial.total, "ts-total"),
-              trial.after.map((line) => equation(line, "ts-after")),
+              [trial.total, ...trial.after].map((line, i) =>
+                equation(line, i === trial.decides ? "ts-total" : "ts-after"),
+              ),
               remarks(trial.remarks),
             ],
     );

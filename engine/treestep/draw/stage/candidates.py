@@ -44,12 +44,14 @@ class Ranking:
         }
 
     def line(self, c: Candidate) -> Plain:
-        question = c.question
+        question, marks = c.question, tags(self.node, c)
         test = f"({question.n_branches:,} branches)" if question.branches else question.test
+        if question.branches and marks and len(self._further) > 1:  # there is no room for both
+            test = ""
         return {
             "rank": c.rank,
             "title": [clipped(question.feature, 80), clipped(test, 160)],
-            "tags": tags(self.node, c),
+            "tags": marks,
             "score": number(c.weighted_impurity),
             "bar": round(min(c.weighted_impurity / (self._widest or 1), 1), 3),
             "further": [cell(c) for cell in self._further.values()],
@@ -80,6 +82,7 @@ class Ranking:
         if question.n_branches > MOST_SIDES:
             remarks.append(f"{MOST_SIDES} of the {question.n_branches:,} branches are shown.")
         after = [arithmetic.gain_line(trial), *arithmetic.final_lines(tree, trial)]
+        decides = len(after) if tree.settings.measure.by_ratio else 0  # of the total and these
         if self._gains and arithmetic.is_like_rpart(tree):
             after.append(arithmetic.improve_line(tree, trial))
         answers = zip(
@@ -95,6 +98,7 @@ class Ranking:
             ],
             "total": _line(arithmetic.weighted_line(tree, trial)),
             "after": list(map(_line, after)),
+            "decides": decides,
             "remarks": remarks,
             "proposed": not forbidden and question != self.node.question,
             "forbidden": forbidden,

@@ -47,7 +47,7 @@ export function scores(rows) {
     allowed.length < cuts.length && line(cuts, "ts-curve ts-dotted"),
     line(allowed, "ts-curve"),
     cuts.length <= 30 &&
-      svg("path", { class: "ts-stops", d: cuts.map((cut) => `M${xy(cut)}h0`).join("") }),
+      svg("path", { class: "ts-stops", d: allowed.map((cut) => `M${xy(cut)}h0`).join("") }),
     svg("circle", { class: "ts-best", cx: x, cy: y, r: 0.33 * em }),
     svg(
       "text",
