@@ -22,20 +22,23 @@ def show() -> None:
             st.page_link(page("Practice"), label="That was the last lesson. Try Practice next →")
     with pictures:
         step.pictures(place)
+    at = {"place": str(place), "revealed": place.revealed}
+    widgets.component("parts/lessons/follow", key="lesson-follow", data=at)
 
 
 def _toolbar(place: Place) -> None:
     back, forward = place.back(), place.forward()
     with st.container(key="lesson-tools", horizontal=True, vertical_alignment="center"):
-        st.button("Back", key="lesson-back", on_click=go, args=(back,), disabled=not back)
-        st.button(
-            _way_on(place, forward),
-            key="lesson-forward",
-            type="primary",
-            on_click=go,
-            args=(forward,),
-            disabled=not forward,
-        )
+        with st.container(key="lesson-ways", horizontal=True, width="content"):
+            st.button("Back", key="lesson-back", on_click=go, args=(back,), disabled=not back)
+            st.button(
+                _way_on(place, forward),
+                key="lesson-forward",
+                type="primary",
+                on_click=go,
+                args=(forward,),
+                disabled=not forward,
+            )
         widgets.clicker("lesson-back", "lesson-forward")
         _lesson_menu(place)
         facts = place.step.showing(place.revealed)

@@ -67,7 +67,7 @@ EXAMPLES: dict[str, Example] = {
     "heart": Example(
         "Heart disease",
         "303 patients and three yes/no questions. "
-        "A reconstruction from the first lecture's counts, not real patient records.",
+        "A reconstruction from the counts in a StatQuest video, not real patient records.",
         target="heart disease",
         missing="skip",
         axes=("good circulation", "blocked arteries"),
@@ -82,7 +82,7 @@ EXAMPLES: dict[str, Example] = {
     ),
     "weights": Example(
         "Five weights",
-        "The five patients with whom the first lecture finds a threshold on a number.",
+        "Five patients from a StatQuest video: few enough to score every threshold by hand.",
         target="heart disease",
     ),
     "jokes": Example(
@@ -126,13 +126,13 @@ EXAMPLES: dict[str, Example] = {
     ),
     "blocks": _generated(
         "Two blocks",
-        "Generated after the second lecture: two blocks of points either side of x1 = 1.",
+        "Generated: two blocks of points either side of x1 = 1.",
         size=200,
         noise=0.0,
     ),
     "diagonal": _generated(
         "Diagonal",
-        "Generated after the second lecture: two classes either side of the line x2 = x1, "
+        "Generated: two classes either side of the line x2 = x1, "
         "which a tree can only follow as a staircase.",
         size=1000,
         noise=0.1,

@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import treestep.draw
+import treestep.teach
 from pages.shared import budget, inputs, state, storage, widgets
 from treestep.base.memory import NoRoomError
 from treestep.draw import stage
@@ -29,6 +30,7 @@ TITLES = (
 _SHEETS = (
     Path(treestep.draw.__file__).with_name("pictures.css"),
     stage.STYLE,
+    Path(treestep.teach.__file__).with_name("lessons") / "lesson.css",
     *sorted(Path(__file__).parent.glob("*.css")),
     *sorted(Path(__file__).parents[1].glob("parts/*/page.css")),
 )

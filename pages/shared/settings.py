@@ -45,7 +45,7 @@ _RULES: dict[str, tuple[str, dict[str, Any]]] = {
 _C45 = ("min_cases", "confidence")
 _RARE = ("min_impurity_decrease", "min_weight_fraction_leaf")
 _USUAL = tuple(name for name in _RULES if name not in (*_RARE, *_C45))
-_MISSING = {"best_side": "Go to the better side", "skip": "Are skipped, as in the first lecture"}
+_MISSING = {"best_side": "Go to the better side", "skip": "Are skipped for that column"}
 
 
 @dataclass

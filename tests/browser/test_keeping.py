@@ -103,7 +103,7 @@ def test_a_refresh_keeps_each_page_as_it_was(page, server):
     fill(page, "Your guess", "0.3")
     switch(page, "Present")
     refresh(page)
-    expect(page.get_by_role("status").filter(has_text="Right")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="Correct")).to_be_visible()
     expect(page.get_by_label("Present", exact=True)).to_be_checked()
     switch(page, "Present")
 
@@ -120,7 +120,7 @@ def test_a_refresh_keeps_each_page_as_it_was(page, server):
     refresh(page)
     expect(page.get_by_role("status").filter(has_text="a resample")).to_be_visible()
     go_to(page, "Lessons")
-    expect(page.get_by_role("status").filter(has_text="Right")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="Correct")).to_be_visible()
 
 
 def test_the_record_and_the_rows_to_predict_outlive_the_server(page):

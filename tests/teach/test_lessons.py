@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import asdict
 from pathlib import Path
@@ -7,9 +8,10 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from treestep.base.errors import TreestepError
+from treestep.examples import EXAMPLES
 from treestep.export import link, saved
 from treestep.export.rules import to_rules
-from treestep.teach.lessons import glossary, pictures
+from treestep.teach.lessons import glossary, page, pictures
 from treestep.teach.lessons.lesson import lessons, read_lesson
 from treestep.teach.lessons.place import Place, questions
 from treestep.teach.lessons.prose import as_html, holds, value_of
@@ -41,10 +43,10 @@ def test_every_placeholder_is_filled_and_every_term_defined(step):
 
 @every_step
 def test_no_computed_number_is_typed(step):
-    """Formulas need 0, 1 and 2. Any other number is a placeholder, or a lecturer's."""
+    """Formulas need 0, 1 and 2. Any other number is a placeholder, or listed as `quoted`."""
     typed = re.sub(r"\{.*?\}|ID3|C4\.5", "", " ".join([*texts(step), step.answer]))
     assert set(re.findall(r"\d+(?:\.\d+)?", typed)) <= {"0", "1", "2", *step.quoted}
-    assert "{" in step.answer + "".join(choice.when for choice in step.choices)
+    assert step.stage or "{" in step.answer + "".join(choice.when for choice in step.choices)
 
 
 @every_step
@@ -54,6 +56,9 @@ def test_what_the_prose_claims_is_true(step):
 
 @every_step
 def test_one_answer_is_right_and_each_slip_gets_its_own_reply(step):
+    if step.stage:
+        assert [say for say, response in step.options if response.right] == [step.solution]
+        return
     if step.choices:
         [right] = [choice for choice in step.choices if step.respond(choice).right]
         assert not right.reply, "The author took this choice to be wrong."
@@ -67,7 +72,7 @@ def test_one_answer_is_right_and_each_slip_gets_its_own_reply(step):
 
 @every_step
 def test_pictures_draw_and_hold_back_a_computed_score(step):
-    before, after = (pictures.pictures(step.showing(shown)) for shown in (False, True))
+    before, after = (pictures.of_step(step, shown) for shown in (False, True))
     assert before and after
     if re.fullmatch(r"\d+\.\d{2,}", step.solution):
         assert not any(step.solution in html for html in before if isinstance(html, str))
@@ -92,7 +97,7 @@ def test_build_can_carry_on_from_each_scene(step):
         ("heart 1", "303 0.360 0.364 0.381"),
         ("heart 2", "164 0.290 0.300"),
         ("heart 3", "49 0.321"),
-        ("heart 4", "115 13 0.201 0.193 0.29"),
+        ("heart 4", "115 13 0.201 0.193"),
         ("numbers 1", "155 180 167.5 185 205 222.5"),
         ("numbers 2", "167.5 0.300"),
         ("numbers 3", "205 0.267"),
@@ -129,7 +134,64 @@ def test_one_standard_error_hands_over_the_textbooks_tree_of_salaries():
 
 def test_the_three_mistakes_are_corrected():
     gini, search, tie = (step.correction for step in STEPS.values() if step.correction)
-    assert "0.29" in gini and "binary search" in search and "coin flip" in tie
+    assert "no split raises" in gini and "binary search" in search and "coin flip" in tie
+
+
+def test_nothing_that_a_student_reads_speaks_of_a_lecture():
+    said = [json.dumps(page.plain(step)) + step.faq for step in STEPS.values()]
+    said += [glossary.glossary_html(), *map(repr, EXAMPLES.values())]
+    assert not re.findall(r".{30}(?:lectur|\bslip).{30}", " ".join(said), re.IGNORECASE)
+
+
+@every_step
+def test_a_page_can_look_up_every_response(step):
+    plain = json.loads(json.dumps(page.plain(step), allow_nan=False))
+    assert (plain["guess"] == "number") == bool(plain["marking"]) != bool(plain["options"])
+    verdicts = plain["options"] or plain["marking"]["verdicts"]
+    said = {v.get("html") or v["text"] for v in verdicts if v["right"]}
+    assert said == {as_html(f"Correct: {step.solution}.")}
+    assert "A common mistake" in plain["reveal"] or not step.correction
+
+
+def test_a_verdict_is_not_taken_for_a_direction():
+    left, right = (response.text for _, response in STEPS["reading 2"].options)
+    assert left == "Correct: Left."
+    assert right.startswith("You chose “Right”. ") and right.endswith(" Answer: Left.")
+
+
+@pytest.mark.parametrize(
+    ("name", "shown", "work"),
+    [
+        ("gini 5", "144 0.395 159 0.336", lambda m, a, n, b: (m * a + n * b) / (m + n)),
+        ("blanks 3", "297 0.13697", lambda rows, gain: rows * gain),
+        ("c45 3", "0.940 3.807", lambda gain, split: gain / split),
+        ("pruning 1", "64 10 333", lambda leaf, branch, n: (leaf - branch) / n),
+    ],
+)
+def test_the_numbers_shown_give_the_answer_shown(name, shown, work):
+    step = STEPS[name]
+    assert set(shown.split()) <= set(re.findall(r"\d+(?:\.\d+)?", step.fill(step.text)))
+    decimals = len(step.solution.partition(".")[2])
+    assert f"{work(*map(float, shown.split())):.{decimals}f}" == step.solution
+
+
+def test_no_earlier_step_names_the_best_depth_or_an_unseen_score():
+    *earlier, last = lessons()["depth"].steps
+    for step in earlier:
+        assert str(step.facts.settings.max_depth) != last.solution
+        assert "{cv[" not in " ".join(texts(step))
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
+def test_no_step_shows_the_number_that_a_later_one_asks_for(lesson):
+    seen = ""
+    for step in lesson.steps:
+        seen += page.words(step)
+        asks_a_score = step.guess == "number" and re.fullmatch(r"\d+\.\d{2,}", step.solution)
+        # The gain ratio of a column of names happens to be outlook's gain.
+        assert not (asks_a_score and step.solution in seen) or step is STEPS["c45 3"]
+        shown = [p for revealed in (False, True) for p in pictures.of_step(step, revealed)]
+        seen += page.reveal(step) + "".join(p for p in shown if isinstance(p, str))
 
 
 def test_the_index_answers_what_students_ask():

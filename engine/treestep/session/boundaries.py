@@ -22,7 +22,7 @@ DEPTH, LEAF_SIZE, LEAF_COUNT, ALPHA = VARIED = (
     "max_leaf_nodes",
     "ccp_alpha",
 )
-LECTURE_DEPTH = 11  # the second lecture draws depths 1 to 11
+LECTURE_DEPTH = 11  # the lesson on depth goes from 1 to 11
 _OPENING = {DEPTH: 2, LEAF_COUNT: 4}  # where Build has no limit
 
 

@@ -1,6 +1,7 @@
 """One step of a lesson: its words and its guess, and its pictures."""
 
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from pages.parts.lessons.place import go
 from pages.shared import widgets
 from treestep.base.errors import TreestepError
 from treestep.teach.answers import LONGEST
+from treestep.teach.lessons import page, tasks
 from treestep.teach.lessons import pictures as drawn
 from treestep.teach.lessons.lesson import Response
 from treestep.teach.lessons.place import Place
@@ -17,27 +19,25 @@ from treestep.teach.lessons.prose import as_html
 
 def words(place: Place) -> None:
     step, response = place.step, own().response
-    st.html(
-        f'<div class="ts-lesson"><h2>{escape(step.title)}</h2>{as_html(step.fill(step.text))}'
-        f'<div class="ts-ask">{as_html(step.fill(step.ask))}</div></div>'
-    )
+    _prose(page.words(step))
     with st.container(key="lesson-guess"):
         if place.revealed:
-            _revealed(place, response or step.respond(None))
-        elif step.choices:
+            _prose(_response_html(response or step.respond(None)) + page.reveal(step))
+        elif step.guess == "choice":
             _choices(place)
-        else:
+        elif step.guess == "number":
             _number(place)
-            st.html(f'<div class="ts-lesson">{_response_html(response)}</div>')
+            _prose(_response_html(response))
+
+
+def _prose(html: str) -> None:
+    st.html(f'<div class="ts-lesson">{html}</div>')
 
 
 def _choices(place: Place) -> None:
-    step = place.step
     with st.container(key="lesson-choices", horizontal=True):
-        for choice in step.choices:
-            st.button(
-                step.fill(choice.say), on_click=go, args=(place.answered(), step.respond(choice))
-            )
+        for say, response in place.step.options:
+            st.button(say, on_click=go, args=(place.answered(), response))
 
 
 def _number(place: Place) -> None:
@@ -63,14 +63,6 @@ def _number(place: Place) -> None:
         st.form_submit_button("Check", on_click=check)
 
 
-def _revealed(place: Place, response: Response) -> None:
-    step = place.step
-    html = _response_html(response) + as_html(step.fill(step.reveal))
-    if step.correction:
-        html += f"<aside><b>A slip in the lecture</b>{as_html(step.fill(step.correction))}</aside>"
-    st.html(f'<div class="ts-lesson">{html}</div>')
-
-
 def _response_html(response: Response | None) -> str:
     if response is None:
         return ""
@@ -79,13 +71,13 @@ def _response_html(response: Response | None) -> str:
 
 
 def pictures(place: Place) -> None:
-    shown = drawn.pictures(place.step.showing(place.revealed))
+    shown = drawn.of_step(place.step, place.revealed)
     with st.container(key="lesson-pictures", height=600, border=False):
         for slot, picture in enumerate(shown):
-            _picture(picture, f"lesson-picture-{slot}")
+            _picture(place, picture, f"lesson-picture-{slot}")
 
 
-def _picture(picture: drawn.Picture, key: str) -> None:
+def _picture(place: Place, picture: drawn.Picture, key: str) -> None:
     match picture:
         case drawn.Diagram(tree, selected, trail, sklearn):
             widgets.tree_view(
@@ -95,5 +87,20 @@ def _picture(picture: drawn.Picture, key: str) -> None:
             widgets.chart(figure, key, alt, height="stretch")
             if legend or caption:
                 st.html(f'{legend}<p class="ts-text ts-small">{escape(caption)}</p>')
+        case drawn.Staged(plain):
+            _task(place, plain)
         case str(html):
-            st.html(html)
+            st.html(f'<div class="ts-lesson-pictures">{html}</div>')
+
+
+def _task(place: Place, plain: dict[str, Any]) -> None:
+    key = f"lesson-task-{place.key}-{place.number}"
+
+    def guessed() -> None:
+        for number, (_, response) in enumerate(place.step.options):
+            if number == st.session_state[key].guessed and response.right:
+                go(place.answered(), response)
+
+    js = tasks.script() + widgets.script("parts/lessons/task")
+    mount = st.components.v2.component("task", js=js, isolate_styles=False)
+    mount(key=key, data=plain, on_guessed_change=guessed)

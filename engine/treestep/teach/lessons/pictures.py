@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,10 @@ from treestep.explain import arithmetic, weakest_link
 from treestep.tables.columns.spelling import label
 from treestep.teach.experiments.averaging_plot import forest_figure, key
 from treestep.teach.experiments.slices import Slice
+from treestep.teach.lessons import tasks
 from treestep.teach.lessons.facts import Asked, Facts
+from treestep.teach.lessons.lesson import Step
+from treestep.teach.lessons.prose import as_html
 from treestep.trees.criterion import ENTROPY, GINI, Criterion
 from treestep.trees.summary import Summary
 from treestep.trees.tree import Tree
@@ -43,12 +46,29 @@ class Chart(NamedTuple):
     legend: str = ""  # HTML
 
 
-Picture = Diagram | Chart | str  # text is HTML
+class Staged(NamedTuple):
+    plain: dict[str, Any]  # for <ts-task>
+
+
+Picture = Diagram | Chart | Staged | str  # text is HTML
+
+
+def of_step(step: Step, revealed: bool) -> list[Picture]:
+    """Until the answer shows, a task takes the place of the scene's pictures."""
+    if revealed or not step.stage:
+        return pictures(step.showing(revealed))
+    verdicts = [None if said.right else as_html(said.text) for _, said in step.options]
+    return [Staged(step.task.plain | {"verdicts": verdicts})]
 
 
 @lru_cache(maxsize=256)
 def pictures(facts: Facts) -> list[Picture]:
-    return [_PICTURES[name](facts) for name in facts.scene.pictures]
+    names = facts.scene.pictures
+    found = [_PICTURES[name](facts) for name in names]
+    for i, picture in enumerate(found):
+        if i and names[i - 1] == "dots" and isinstance(picture, str):  # they share a heading
+            found[i] = picture.replace(_heading(facts.split), "", 1)
+    return found
 
 
 def _tally(tree: Tree, group: Summary, title: str) -> str:
@@ -78,10 +98,11 @@ def _dots(tree: Tree, group: Summary, title: str) -> str:
 
 def _sides(f: Facts, asked: Asked, group: Callable[[Tree, Summary, str], str]) -> str:
     sides = "".join(group(f.tree, child, title) for title, child in arithmetic.titled(asked.trial))
-    return (
-        f'<div class="ts-sums"><p class="ts-asked">{escape(str(asked.question))}?</p>'
-        f'<div class="ts-children">{sides}</div></div>'
-    )
+    return f'<div class="ts-sums">{_heading(asked)}<div class="ts-children">{sides}</div></div>'
+
+
+def _heading(asked: Asked) -> str:
+    return f'<p class="ts-asked">{escape(str(asked.question))}?</p>'
 
 
 def _working(f: Facts) -> str:
@@ -245,6 +266,7 @@ _PICTURES: dict[str, Callable[[Facts], Picture]] = {
     "prices": _prices,
     "pruning curve": _pruning_curve,
     "scan": _scan,
+    "cuts": lambda f: Staged(tasks.cuts(f)),
     "points": _points,
     "regions": lambda f: _regions(f.tree),
     "depth curve": _depth_curve,
