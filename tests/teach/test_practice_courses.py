@@ -13,7 +13,7 @@ from treestep import Tree
 from treestep.examples import load_example
 from treestep.teach.practice.exercise import LETTERS, ChoiceKey, Skill, UnfitError
 from treestep.teach.practice.mistakes import Mistake
-from treestep.teach.practice.sources import from_node, generated
+from treestep.teach.practice.sources import from_node, from_table, generated
 
 
 def entropy(items, base=2):
@@ -146,3 +146,11 @@ def test_every_skill_at_every_node_of_the_restaurants_tree():
     assert set(Skill) - posed == {Skill.THRESHOLDS}
     assert from_node(tree.node(), Skill.WEIGHTED).key.mark("0.459").right
     assert str(from_node(tree.node(), Skill.BEST).key).endswith("Pat = none | some | full")
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_logarithms_give_a_weakest_link_and_short_numbers(seed):
+    frame = load_example("hitters")
+    tree = Tree(frame.assign(Salary=frame["Salary"].map(log)), "Salary")
+    for skill in Skill.LINK, Skill.WEIGHTED:
+        assert not re.search(r"\.\d{8}", from_table(tree, skill, seed).given)

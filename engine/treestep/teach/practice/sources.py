@@ -3,6 +3,7 @@
 Seeds are text, which `random.Random` digests in the same way in every process.
 """
 
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,10 +12,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from treestep.base.errors import TreestepError
 from treestep.base.kinds import Kind
 from treestep.base.progress import Progress
-from treestep.teach.practice import givens
+from treestep.teach.practice import givens, links
 from treestep.teach.practice.classifying import classify
 from treestep.teach.practice.exercise import Exercise, NumberKey, Skill, UnfitError
 from treestep.teach.practice.gains import gain_ratio, information_gain
@@ -176,6 +179,8 @@ def _on_the_root(tree: Tree, skill: Skill, rng: random.Random) -> Iterator[tuple
         tree = tree.restart(max_depth=rng.randint(2, 3)).grow()
     if skill is Skill.LINK:
         tree = tree.restart(max_depth=3, ccp_cost="errors").grow()
+        if tree.n_leaves > links.MOST_LEAVES:  # a numeric target's leaves are seldom pure
+            tree = tree.restart(max_leaf_nodes=links.MOST_LEAVES - 1).grow()
     start = rng.randrange(1000)
     if skill in (Skill.CLASSIFY, Skill.LINK) and tree.n_leaves == 1:
         raise UnfitError("No split of so few rows helps, so they grow no tree.")
@@ -234,7 +239,7 @@ def _sample(tree: Tree, rng: random.Random, rows: int) -> Tree:
     features = rng.sample(tree.features, min(3, len(tree.features)))
     names = [*features, data.target, *filter(None, [data.weight_column])]
     return Tree(
-        data.frame.iloc[places][names],
+        data.frame.iloc[places][names].apply(_short),
         data.target,
         features,
         weight=data.weight_column,
@@ -242,3 +247,11 @@ def _sample(tree: Tree, rng: random.Random, rows: int) -> Tree:
         missing=settings.missing,
         multiway=settings.multiway,
     )
+
+
+def _short(column: pd.Series) -> pd.Series:
+    """Numbers too long for work by hand, such as logarithms, keep three digits of their range."""
+    if column.dtype.kind != "f" or all(float(f"{x:.6g}") == x for x in column.dropna()):
+        return column
+    size = (column.max() / 2 - column.min() / 2) or column.abs().max()
+    return column.map(partial(round, ndigits=2 - math.floor(math.log10(size))))
