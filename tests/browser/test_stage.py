@@ -306,6 +306,7 @@ def test_c45s_pruning_can_be_watched_split_by_split(page, server):
             break
         expect(page.locator(".ts-sums")).to_contain_text(re.compile("As a leaf.*It becomes a leaf"))
         press(page, "Prune")
+        expect(page.locator(".ts-proposed")).to_have_count(0)
     expect(page.locator("g.node")).to_have_count(pruned.node().n_nodes)
 
 

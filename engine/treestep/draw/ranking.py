@@ -29,12 +29,18 @@ def further_columns(
     if gains or settings.has_final or (settings.multiway and settings.measure.in_bits):
         found["gain"] = lambda c: number(c.gain, 4)
     if settings.measure.by_ratio:
+        if _are_lessened(candidates):  # the ratio and the average are of the net gain
+            found = {"net gain": lambda c: number(c.net_gain, 4)}
         found["gain ratio"] = lambda c: number(c.gain_ratio, 4)
     elif settings.has_final:
         found["net gain"] = lambda c: number(c.net_gain, 4)
     elif any(c.question.blanks == "stay" for c in candidates):
         found["rows × gain"] = lambda c: number(c.improve, 2)
     return found
+
+
+def _are_lessened(candidates: Sequence[Candidate]) -> bool:
+    return any(c.n_cuts or c.question.blanks == "stay" for c in candidates)
 
 
 def ranking_html(node: Node, candidates: Sequence[Candidate]) -> str:
@@ -67,8 +73,7 @@ def ranking_html(node: Node, candidates: Sequence[Candidate]) -> str:
 
 def _by_ratio(node: Node, candidates: Sequence[Candidate]) -> str:
     """The ratio with its two terms, and the average gain that a winner needs."""
-    lessened = any(c.n_cuts or c.question.blanks == "stay" for c in candidates)
-    gain = "Net gain" if lessened else "Gain"
+    gain = "Net gain" if _are_lessened(candidates) else "Gain"
     titles = "#", "Question", _rows_title(candidates), gain, "Split information", "Gain ratio"
     rows = (
         f"<tr><td>{c.rank}</td><td>{_question(node, c)}</td><td>{_sizes(c)}</td>"

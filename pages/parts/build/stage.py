@@ -15,7 +15,7 @@ from treestep.draw.stage.reach import cuts_of, reach
 from treestep.draw.stage.scene import Look, Scene
 from treestep.explain import narration
 from treestep.session import asking
-from treestep.session.steps import Collapse
+from treestep.session.steps import Collapse, Prune
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.question import Question
@@ -67,7 +67,10 @@ def show() -> None:
         "refused": mine.refused and mine.refused[0],
     }
     scene = _scene(node)
-    data = msgspec.json.encode(scene.plain(question) | controls)
+    plain = scene.plain(question)
+    if plain["chosen"] and state.current().steps[-1:] == (Prune(node.path),) and not mine.picked:
+        plain["chosen"]["proposed"] = False  # or the split that has just gone would hang there
+    data = msgspec.json.encode(plain | controls)
     widgets.component("parts/build/stage", key="stage", data=data, on_acts_change=_acted)
     more = state.cached("reach", scene, lambda: _reach(scene))
     widgets.component("parts/build/reach", key="reach", data=more)

@@ -12,6 +12,7 @@ from treestep.explain.narration import because
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
 from treestep.trees.reviews import review
+from treestep.trees.settings import Stop
 from treestep.trees.standing import standings
 from treestep.trees.summary import Summary
 
@@ -102,6 +103,7 @@ class Ranking:
             "remarks": remarks,
             "proposed": not forbidden and question != self.node.question,
             "forbidden": forbidden,
+            "barred": forbidden or rule is Stop.MIN_CASES,  # so it cannot be its column's best
         }
 
     def groups(self, groups: Sequence[Summary]) -> list[Plain]:

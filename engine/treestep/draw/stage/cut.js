@@ -23,7 +23,7 @@ export function scores(rows) {
   const xy = (cut) => `${frame.x(cut.at)} ${heightOf(rows, cut.height)}`;
   const line = (some, name) =>
     svg("path", { class: name, d: some.map((cut, i) => `${i ? "L" : "M"}${xy(cut)}`).join("") });
-  const allowed = cuts.filter((cut) => !cut.forbidden),
+  const allowed = cuts.filter((cut) => !cut.barred),
     best = cuts[curve.best];
   const [x, y] = [frame.x(best.at), heightOf(rows, best.height)],
     right = best.at < 0.6;
