@@ -10,6 +10,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for driver.py and p
 GROUPS = {
     "growth": ("growth", "measure", "s"),
     "million": ("growth", "measure_large", "s"),
+    "estimators": ("estimators", "measure", "s"),
     "courses": ("courses", "measure", "s"),
     "growth-memory": ("growth", "measure_memory", "MB"),
     "reading": ("reading", "measure", "s"),
@@ -25,6 +26,8 @@ GROUPS = {
 def shown(amount: float, unit: str) -> str:
     if unit == "MB":
         return f"{amount:,.0f} MB"
+    if amount < 0.003:
+        return f"{amount * 1000:.2f} ms"
     return f"{amount * 1000:.0f} ms" if amount < 1 else f"{amount:.2f} s"
 
 

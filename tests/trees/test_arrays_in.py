@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from treestep import TableError, Tree, TreestepError, depth_curve
+from treestep import TableError, Tree, TreestepError, depth_curve, read_table
 from treestep.examples import load_example
 from treestep.trees.structure import structure_of
 
@@ -52,6 +52,11 @@ def test_values_are_matched_by_place_and_not_by_index():
     assert (tree.data.target, tree.node().summary.n) == ("species", 300)
     assert tree.grow().n_leaves == GROWN.n_leaves
     assert depth_curve(X, Y, range(1, 3)).equals(depth_curve(IRIS, "species", range(1, 3)))
+
+
+def test_an_array_is_read_as_the_table_was():
+    table = read_table(b"x,y\n1,a\n2,a\n3,a\n9,b\n-200,b\n", missing=["-200"])
+    assert Tree(table, "y").grow().predict(np.array([[-200], [-100]])).tolist() == ["b", "a"]
 
 
 def test_a_tree_does_not_change_with_its_array():

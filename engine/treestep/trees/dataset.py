@@ -158,6 +158,11 @@ class Dataset:
         return {kind: np.array([f.kind is kind for f in self.features]) for kind in Kind}
 
     @cached_property
+    def all_plain_numbers(self) -> bool:
+        """Whether every feature reads any number as itself."""
+        return all(f.kind is Kind.NUMBER and not f.codes and not f.bare for f in self.features)
+
+    @cached_property
     def widths(self) -> Ints:
         """How many answers a question on each feature stores: one a level, and one to spare."""
         return np.array([f.has_levels * (len(f.levels) + 1) for f in self.features], dtype=int)

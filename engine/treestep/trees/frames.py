@@ -83,6 +83,8 @@ def with_column(frame: pd.DataFrame, values: Any, usual: str) -> tuple[pd.DataFr
 
 
 def as_column(values: Any, what: str) -> pd.Series:
+    if isinstance(values, pd.Series) and values.dtype != object:
+        return values
     if hasattr(values, "to_pandas"):
         values = values.to_pandas()
     elif hasattr(values, "__array__") and not isinstance(values, pd.Series | pd.DataFrame):

@@ -19,15 +19,20 @@ class Routed:
     """The rows of a frame, and where each ends. Columns match by name; an array's, by place."""
 
     def __init__(self, nodes: Nodes, rows: Rows) -> None:
-        frame = as_frame(rows)
-        if is_unnamed(frame) and frame.shape[1] and not _is_numbered(nodes.data, rows):
-            frame = frame.set_axis(_names_by_place(nodes.data, frame.shape[1]), axis="columns")
-        self.index = frame.index
-        features = [nodes.data.features[place] for place in nodes.columns]
-        columns = new_columns(frame, [f.name for f in features], nodes.data.frame.columns)
-        # By the feature's place: the columns that the tree asks about, as it holds them.
-        self.values = dict(zip(nodes.columns, map(Feature.encode, features, columns), strict=True))
-        self._nodes, self.ends = nodes, nodes.descend(self.values, len(frame))
+        self.values: dict[int, Floats]  # by the feature's place: those that the tree asks about
+        if _is_ready(nodes.data, rows):  # a DataFrame would take longer to make than the walk
+            numbers = rows.astype(float, copy=False)
+            self.values = {place: numbers[:, place] for place in nodes.columns}
+            self.index, n_rows = None, len(rows)
+        else:
+            frame = _named(nodes.data, rows)
+            features = [nodes.data.features[place] for place in nodes.columns]
+            columns = new_columns(frame, [f.name for f in features], nodes.data.frame.columns)
+            self.values = dict(
+                zip(nodes.columns, map(Feature.encode, features, columns), strict=True)
+            )
+            self.index, n_rows = frame.index, len(frame)
+        self._nodes, self.ends = nodes, nodes.descend(self.values, n_rows)
 
     def each_row(self, of_nodes: np.ndarray) -> np.ndarray:
         return of_nodes.take(self.ends, axis=0)
@@ -48,13 +53,26 @@ class Routed:
         if not nodes.columns:
             return
         values = np.array([self.values[column] for column in nodes.columns])
-        slot = np.searchsorted(nodes.columns, nodes.splits.column)
         rows = np.arange(len(self.ends))
         node = np.where(nodes.is_split[self.ends], self.ends, nodes.parent[self.ends])
         while len(rows):
-            x = values[slot[node], rows]
+            x = values[nodes.slots[node], rows]
             yield rows, nodes.splits.column[node], x, nodes.splits.answer(node, x)
             rows, node = rows[node > 0], nodes.parent[node[node > 0]]
+
+
+def _is_ready(data: Dataset, rows: Rows) -> bool:
+    """Whether the rows are an array of the features that has nothing left to read."""
+    if type(rows) is not np.ndarray or rows.dtype.kind not in "iuf" or data.reordered:
+        return False
+    return rows.shape[1:] == (len(data.features),) and data.all_plain_numbers
+
+
+def _named(data: Dataset, rows: Rows) -> pd.DataFrame:
+    frame = as_frame(rows)
+    if is_unnamed(frame) and frame.shape[1] and not _is_numbered(data, rows):
+        return frame.set_axis(_names_by_place(data, frame.shape[1]), axis="columns")
+    return frame
 
 
 def _is_numbered(data: Dataset, rows: Rows) -> bool:

@@ -1,7 +1,7 @@
 """The options of a tree, and the reasons for which a node stays a leaf."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from enum import StrEnum
@@ -213,9 +213,7 @@ def with_algorithm(options: Mapping[str, Any], also: Sequence[str] = ()) -> dict
     CART's criterion depends on the target, and is left as None. An option that is no setting is
     refused, with a list of those that are and of what the caller `also` takes.
     """
-    known = ["algorithm", *(setting.name for setting in fields(Settings)), *also]
-    if unknown := [name for name in options if name not in known]:
-        raise TreestepError(_no_option(unknown[0], known))
+    need_known(options, ["algorithm", *(setting.name for setting in fields(Settings)), *also])
     given = dict(options)
     if (name := given.pop("algorithm", None)) is None:
         return given
@@ -229,13 +227,16 @@ def with_algorithm(options: Mapping[str, Any], also: Sequence[str] = ()) -> dict
     return preset | given
 
 
-def _no_option(name: str, known: list[str]) -> str:
+def need_known(options: Iterable[str], known: Sequence[str]) -> None:
+    if (name := next((name for name in options if name not in known), None)) is None:
+        return
     hints = {
         "random_state": "Growth is not random: a tie goes to the earlier column. ",
         "sample_weight": "Use weight. " * ("weight" in known),
     }
     like = "".join(f"Did you mean {near}? " for near in get_close_matches(name, known, 1, 0.8))
-    return f"There is no option “{name}”. {hints.get(name, like)}The options: {', '.join(known)}."
+    hint = hints.get(name, like)
+    raise TreestepError(f"There is no option “{name}”. {hint}The options: {', '.join(known)}.")
 
 
 def whole(value: object, least: int) -> bool:

@@ -10,6 +10,7 @@ from treestep.base.arrays import Floats, Ints
 from treestep.base.kinds import Kind
 from treestep.trees import growth
 from treestep.trees.arrays.frontier import peak
+from treestep.trees.frames import Rows
 from treestep.trees.node import Node
 from treestep.trees.question import ALL_SETS_UP_TO, Question
 from treestep.trees.routing import Routed
@@ -136,6 +137,6 @@ def last_reached(tree: Tree, rows: Ints, among: Sequence[Node]) -> Ints:
     return place[nodes.stand_ins(opened)[nodes.ends[rows]]]
 
 
-def routed(tree: Tree, frame: pd.DataFrame) -> Routed:
+def routed(tree: Tree, frame: Rows) -> Routed:
     """The way of another table's rows."""
     return Routed(tree._nodes, frame)

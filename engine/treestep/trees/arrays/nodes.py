@@ -212,6 +212,11 @@ class Nodes:
         return np.unique(self.splits.column[self.is_split]).tolist()
 
     @cached_property
+    def slots(self) -> Ints:
+        """The place in `columns` of each node's feature."""
+        return np.searchsorted(self.columns, self.splits.column)
+
+    @cached_property
     def largest(self) -> Ints:
         """Each node's largest child. Of equal ones, the first."""
         n, parent = self.summary.n[1:], self.parent[1:]
@@ -235,9 +240,8 @@ class Nodes:
         ends = np.zeros(n_rows, dtype=np.int32)
         if not self.columns:
             return ends
-        slot = np.searchsorted(self.columns, self.splits.column)
         size = min(max(CACHE_CELLS // len(self.columns), 4096), 32_768, max(n_rows, 1))
-        offset, stride = slot * size, min(self.depth.max() + 1, 4)
+        offset, stride = self.slots * size, min(self.depth.max() + 1, 4)
 
         def walk(part: slice) -> None:
             table = np.empty((len(self.columns), size))
