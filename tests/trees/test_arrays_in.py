@@ -29,12 +29,13 @@ def test_other_tables_with_names_give_the_same_tree(convert):
 
 
 @pytest.mark.parametrize("convert", [np.array, np.ndarray.tolist, sparse.csr_matrix, np.ma.array])
-@pytest.mark.parametrize("column", [np.array, list, pl.Series, pd.Categorical, np.vstack])
+@pytest.mark.parametrize("column", [np.array, tuple, pl.Series, pd.Categorical, np.vstack])
 def test_arrays_go_by_place(convert, column):
     tree = Tree(convert(X), column(Y)).grow()
     assert (tree.features, tree.data.target) == (["x0", "x1", "x2", "x3"], "y")
     assert str(tree.node().question) == "x2 ≤ 2.45"
     assert tree.predict(convert(X)).tolist() == GROWN.predict(convert(X)).tolist() == Y.tolist()
+    assert str(GROWN.follow(X[70])) == str(GROWN.follow(IRIS.iloc[70]))
 
 
 @pytest.mark.parametrize("target", [4, -1, "4", "x4"])

@@ -165,6 +165,15 @@ def test_a_search_over_a_pipeline_brings_its_column_names():
     assert_copy(tree, best[-1], best[:-1].transform(X))
 
 
+@pytest.mark.parametrize("X", [FLOWERS, FLOWERS.to_numpy()])
+def test_a_scalers_input_does_not_pass_for_its_output(X):
+    pipeline = make_pipeline(StandardScaler(), DecisionTreeClassifier()).fit(X, SPECIES)
+    tree = from_sklearn(pipeline, X, SPECIES)
+    assert (tree.predict(pipeline[:-1].transform(X)) == pipeline.predict(X)).all()
+    with pytest.raises(TreestepError, match="the pipeline's input"):
+        tree.predict(X)
+
+
 def test_sparse_columns_and_steps_without_names():
     X = FLOWERS.round().astype(int)
     for step, first in (
@@ -248,6 +257,7 @@ def test_a_copy_can_be_exported_drawn_and_saved():
         (FLOWERS.iloc[:, :3], SPECIES, None, "no column “petal width"),
         (FLOWERS.to_numpy()[:, :3], SPECIES, None, "3 columns, and the model was fitted on 4"),
         (FLOWERS[::2], SPECIES[::2], None, "75 rows, and the model was fitted on 150"),
+        (FLOWERS[:0], SPECIES[:0], None, "X is empty"),
         (FLOWERS, SPECIES[:100], None, "150 rows, but y has 100"),
         (FLOWERS * 10, SPECIES, None, "other values"),
         (FLOWERS.to_numpy()[:, ::-1], SPECIES, None, "same order"),

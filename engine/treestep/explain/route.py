@@ -1,6 +1,6 @@
 """One row's way down the tree, question by question."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -14,10 +14,11 @@ from treestep.tables.columns.spelling import find, label
 from treestep.trees.features import Value
 from treestep.trees.node import Node
 from treestep.trees.question import STAY, UNSEEN, Question
+from treestep.trees.routing import named
 from treestep.trees.survey import answer_at, routed
 from treestep.trees.tree import Tree
 
-Row = Mapping[str, Any] | pd.Series
+Row = Mapping[str, Any] | pd.Series | Sequence[Any] | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ class Route:
 
 
 def follow(tree: Tree, row: Row) -> Route:
-    """`row` needs the columns that the tree asks about. None or NaN is a blank."""
+    """`row` needs what the tree asks about, by name or by place. None or NaN is a blank."""
+    if isinstance(row, Sequence | np.ndarray):
+        row = named(tree.data, np.array(row, dtype=object).reshape(1, -1)).astype(object).iloc[0]
     cells = pd.DataFrame([list(dict(row).values())], columns=list(row.keys()), dtype=object)
     way, turns = routed(tree, cells), []
     end = Node(tree, int(way.ends[0]))

@@ -1,6 +1,6 @@
 """Whatever a program holds its rows in, as a DataFrame."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -64,9 +64,9 @@ def usual_names(n_columns: int) -> list[str]:
     return [f"x{place}" for place in range(n_columns)]
 
 
-def holds_values(given: object) -> bool:
+def holds_values(given: Any) -> bool:
     """Whether a target or a weight is given row by row, and not as a column's name."""
-    return isinstance(given, list | range) or (np.ndim(given) > 0 and not isinstance(given, tuple))  # type: ignore[arg-type]
+    return isinstance(given, list | tuple | range) or np.ndim(given) > 0
 
 
 def with_column(frame: pd.DataFrame, values: Any, usual: str) -> tuple[pd.DataFrame, str]:
@@ -89,7 +89,7 @@ def as_column(values: Any, what: str) -> pd.Series:
         values = values.to_pandas()
     elif hasattr(values, "__array__") and not isinstance(values, pd.Series | pd.DataFrame):
         values = values if hasattr(values, "dtype") else np.asarray(values)
-    if isinstance(values, Mapping) or not (holds_values(values) or isinstance(values, tuple)):
+    if not holds_values(values):
         raise TableError(f"{what} must have a value for each row; it is a {type(values).__name__}.")
     columns = pd.DataFrame(list(values) if isinstance(values, tuple) else values)
     if columns.shape[1] > 1:

@@ -40,11 +40,11 @@ class Inputs(NamedTuple):
             target, weight = _placed(target, usual), _placed(weight, usual)
             features = None if features is None else [_placed(name, usual) for name in features]
         frame = with_text_names(frame)
-        if holds_values(target):
+        if holds_values(target) and not _names_a_column(target, frame):
             if table and features is None:  # its own target is no feature
                 features = table.features
             frame, target = with_column(frame, target, "y")
-        if holds_values(weight):
+        if holds_values(weight) and not _names_a_column(weight, frame):
             frame, weight = with_column(frame, weight, "weight")
         if isinstance(target, Derived):
             derived, target = target, target.column
@@ -79,6 +79,11 @@ class Inputs(NamedTuple):
     @property
     def suits_regression(self) -> bool:
         return targets.propose_task(self.frame[self.target]) == "regression"
+
+
+def _names_a_column(given: Any, frame: pd.DataFrame) -> bool:
+    """As a tuple does under a header of two rows."""
+    return isinstance(given, tuple) and str(given) in frame.columns
 
 
 def _placed(column: Any, names: list[str]) -> Any:

@@ -25,7 +25,7 @@ class Routed:
             self.values = {place: numbers[:, place] for place in nodes.columns}
             self.index, n_rows = None, len(rows)
         else:
-            frame = _named(nodes.data, rows)
+            frame = named(nodes.data, rows)
             features = [nodes.data.features[place] for place in nodes.columns]
             columns = new_columns(frame, [f.name for f in features], nodes.data.frame.columns)
             self.values = dict(
@@ -68,7 +68,8 @@ def _is_ready(data: Dataset, rows: Rows) -> bool:
     return rows.shape[1:] == (len(data.features),) and data.all_plain_numbers
 
 
-def _named(data: Dataset, rows: Rows) -> pd.DataFrame:
+def named(data: Dataset, rows: Rows) -> pd.DataFrame:
+    """As a DataFrame. An array's columns get the names of the table's."""
     frame = as_frame(rows)
     if is_unnamed(frame) and frame.shape[1] and not _is_numbered(data, rows):
         return frame.set_axis(_names_by_place(data, frame.shape[1]), axis="columns")

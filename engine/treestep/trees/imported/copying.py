@@ -23,10 +23,10 @@ from treestep.trees.structure import AnyTree, Structure, lay
 def copied(
     kind: type[AnyTree], model: Any, X: Rows, y: Any, sample_weight: Any, place: int | None
 ) -> AnyTree:
-    model, X, names = models.unwrapped(model, X)
+    model, prepared, names = models.unwrapped(model, X)
     if isinstance(own := getattr(model, "tree_", None), kind):
         return own
-    model, frame, drawn = models.find(model, X, names, place)
+    model, frame, drawn = models.find(model, prepared, names, place)
     features, frame = list(frame.columns), _as_numbers(frame)
     values = frame.to_numpy(float)
     frame, target = with_column(frame, _plain(as_column(y, "y")), "y")
@@ -49,7 +49,8 @@ def copied(
         )
     tree = tree._with(_with_its_ties(tree._nodes, model))
     drew = model.max_features_ if model.max_features_ < len(features) else None
-    tree.origin = Origin(tree._nodes, drew, model.splitter == "random")
+    raw = {} if prepared is X else models.untransformed(X, frame[features])
+    tree.origin = Origin(tree._nodes, drew, model.splitter == "random", raw)
     return tree
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from treestep.base.arrays import Ints
+from treestep.base.arrays import Floats, Ints
 from treestep.base.errors import TableError, TreestepError
 from treestep.base.wording import listed, quoted
 from treestep.trees.frames import Rows, as_frame, is_unnamed, usual_names
@@ -34,6 +34,19 @@ def unwrapped(model: Any, X: Rows) -> tuple[Any, Rows, list[str] | None]:
                     X, names = _transformed(title, step, X, names)
         else:
             return model, X, names
+
+
+def untransformed(X: Rows, frame: pd.DataFrame) -> dict[int, Floats]:
+    """By place in a pipeline's output: columns of X that kept their names, not their values."""
+    before = as_frame(X)
+    names = usual_names(before.shape[1]) if is_unnamed(before) else map(str, before.columns)
+    found = {}
+    for name, (_, column) in zip(names, before.items(), strict=True):
+        if name in frame.columns and column.dtype.kind in "iuf" and len(column) == len(frame):
+            values = column.to_numpy(float, na_value=np.nan, copy=True)
+            if not np.array_equal(values, frame[name], equal_nan=True):
+                found[list(frame.columns).index(name)] = values
+    return found
 
 
 def find(model: Any, X: Rows, names: list[str] | None, place: int | None) -> Found:
@@ -96,6 +109,8 @@ def _columns(model: Any, X: Rows, names: list[str] | None) -> pd.DataFrame:
     frame, wanted = as_frame(X), [*map(str, getattr(model, "feature_names_in_", ()))]
     unnamed = is_unnamed(frame)
     frame = with_text_names(frame)
+    if frame.empty:
+        raise TableError("X is empty. Give the rows that the model was fitted on.")
     if wanted and not unnamed:
         if absent := [quoted(name) for name in wanted if name not in frame.columns]:
             raise TableError(f"X has no column {listed(absent)}, which the model was fitted on.")
@@ -119,7 +134,7 @@ def _why_no_tree(model: Any) -> str:
         if not any(name.endswith("_") and not name.startswith("_") for name in vars(model)):
             return f"This {kind} is not fitted yet. Call its fit(X, y) first."
         if "Boost" in kind:
-            return f"The trees of a {kind} fit errors or reweighted rows, not y as it is given."
+            return f"This {kind}'s trees fit errors or reweighted rows, not y as it is given."
     return (
         "from_sklearn takes a fitted decision tree, a forest of them, or a pipeline or search that "
         f"ends in one; not {'a class' if isinstance(model, type) else f'a {kind}'}."
