@@ -246,9 +246,10 @@ def test_a_copy_can_be_exported_drawn_and_saved():
 
     setup = Setup("y", tuple(tree.features), "weight", settings=tree.settings)
     work = Work.start(Table.from_frame(tree.data.frame, "rows", "y"), setup).holding(tree)
-    again = saved.load(saved.dump(work)).tree
-    assert structure_of(again) == structure_of(tree)
-    assert again.predict(X).tolist() == expected
+    kept = saved.load_parts(saved.dump_steps(work), saved.dump_table(work.table))
+    for again in saved.load(saved.dump(work)).tree, kept.tree:
+        assert structure_of(again) == structure_of(tree)
+        assert again.predict(X).tolist() == expected
 
 
 @pytest.mark.parametrize(

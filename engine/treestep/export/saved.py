@@ -88,7 +88,7 @@ def _most_effort(table: Table) -> float:
 def _record(work: Work) -> dict[str, Any]:
     """A history that would take too long to replay is left out: the tree is one step then."""
     if format.effort(work.steps, work.setup) > _most_effort(work.table):
-        work = replace(work, steps=(Lay(structure_of(work.tree)),))
+        work = replace(work, steps=(Lay(structure_of(work.tree), format.is_copy(work)),))
     head = {
         "format": _NAME,
         "version": 3 if format.needs_version_3(work) else 2,

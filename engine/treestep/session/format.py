@@ -124,8 +124,14 @@ def needs_version_3(work: Work) -> bool:
         msgspec.structs.astuple(record)[-len(usual) :] != usual
         or record.criterion in ("gain_ratio", "misclassification")
         or any(isinstance(step, Prune) or step == GrowFully(prune=False) for step in work.steps)
+        or is_copy(work)
         or has_empty_leaf(work.tree)
     )
+
+
+def is_copy(work: Work) -> bool:
+    """Whether it holds another library's tree, which no steps of Treestep's would give."""
+    return any(isinstance(step, Lay) and step.exact for step in work.steps)
 
 
 def write_recipe(recipe: Recipe) -> RecipeRecord:

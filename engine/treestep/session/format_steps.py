@@ -37,8 +37,8 @@ def write_step(step: Step) -> str:
             return f"split:{path}"
         case Split(path, Question() as question):
             return join([_verb("split", question), path, *_write_test(question)], ":")
-        case Lay(structure):
-            return ";".join(["tree", *write_structure(structure)])
+        case Lay(structure, exact):
+            return ";".join(["copy" if exact else "tree", *write_structure(structure)])
         case GrowFully(prune=False):
             return "unpruned"
         case Prune(path):
@@ -70,8 +70,8 @@ def _write_test(question: Question) -> list[str]:
 
 
 def read_step(line: str) -> Step:
-    if line.startswith("tree;"):
-        return Lay(read_structure(line.split(";")[1:]))
+    if line.startswith(("tree;", "copy;")):
+        return Lay(read_structure(line.split(";")[1:]), line.startswith("copy;"))
     with _reading(line, "a step"):
         return _read_step(split(line, ":"))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.trees.node import Node
-from treestep.trees.question import Question
+from treestep.trees.question import Blanks, Question
 from treestep.trees.structure import Structure, lay, structure_of
 from treestep.trees.tree import Tree
 
@@ -51,7 +51,7 @@ class Lay:
     """A whole tree from elsewhere, such as a pruned one, takes the place of the present one."""
 
     structure: Structure
-    exact: bool = field(default=False, compare=False)  # as in `lay`, until the table changes
+    exact: bool = field(default=False, compare=False)  # as in `lay`, until it is carried over
 
 
 Step = Split | Collapse | GrowLevel | GrowFully | Lay
@@ -78,10 +78,19 @@ def take(tree: Tree, step: Step, progress: Progress | None = None) -> tuple[Tree
         case GrowFully(prune):
             return tree.grow(progress, prune=prune), step
         case Lay(structure, exact):
-            tree, misfits = lay(tree, structure, exact=exact)
+            laid, misfits = lay(tree, structure)
+            # The step stays exact only where that matters, so that older releases read the rest.
+            if exact := exact and bool(
+                misfits or _blanks(structure_of(laid)) != _blanks(structure)
+            ):
+                laid, misfits = lay(tree, structure, exact=True)
             if misfits:
                 raise misfits[0].reason
-            return tree, step
+            return laid, Lay(structure, exact)
+
+
+def _blanks(structure: Structure) -> list[Blanks | None]:
+    return [question.blanks for question in structure if question]
 
 
 def carry_over(
