@@ -69,14 +69,14 @@ def _tools() -> None:
 def _save_and_export() -> None:
     popover = st.popover("Save and export", key="take home", on_change="rerun")
     if popover.open:
-        from pages.parts.build import exports, sharing
+        from pages.parts.build import exports, publishing, sharing
 
         with popover:
-            keep, export = widgets.tabs(["Save and share", "Export"], own(), "take_home")
-        for tab, contents in (keep, sharing.show), (export, exports.show):
+            tabs = widgets.tabs(["Save and share", "Export", "Publish"], own(), "take_home")
+        for tab, part in zip(tabs, (sharing, exports, publishing), strict=True):
             if tab.open:
                 with tab:
-                    contents()
+                    part.show()
 
 
 @state.refusals()

@@ -1,4 +1,4 @@
-"""The `treestep` command: check the arguments, then run Streamlit on app.py in this process.
+"""The `treestep` command: run Streamlit on app.py in this process, or publish a static site.
 
 Heavy imports wait inside functions, so that `--help` and refusals are instant.
 """
@@ -13,18 +13,28 @@ import threading
 import time
 import webbrowser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from treestep.base import memory
 from treestep.base.errors import TreestepError
 from treestep.base.limits import Limits
 from treestep.base.paths import APP_FOLDER
 
+if TYPE_CHECKING:
+    from treestep.session.work import Work
+
 
 def main(argv: list[str] | None = None) -> None:
-    """Serve the app until interrupted, or exit with one line that says why not."""
-    args = _parser().parse_args(argv)
+    """Serve the app until interrupted, or publish; or exit with one line that says why not."""
+    parser = _parser()
+    args = parser.parse_intermixed_args(argv)
+    if args.publish is None and (args.with_rows or args.title or args.app_url or args.files[1:]):
+        parser.error("several files, --with-rows, --title and --app-url go with --publish")
     try:
-        _serve(args.file, args.host, args.port, args.browser)
+        if args.publish is None:
+            _serve(next(iter(args.files), None), args.host, args.port, args.browser)
+        else:
+            _publish(args.publish, args.files, args.with_rows, args.title, args.app_url)
     except TreestepError as error:
         sys.exit(f"treestep: {error}")
     except KeyboardInterrupt:  # while starting; once it runs, Streamlit handles Ctrl+C
@@ -41,12 +51,55 @@ def _serve(file: Path | None, host: str, port: int, open_browser: bool) -> None:
     _run_streamlit(options)
 
 
+def _publish(folder: Path, files: list[Path], rows: bool, title: str, app_url: str) -> None:
+    from treestep.export import site
+
+    def report(share: float) -> None:
+        if sys.stdout.isatty():
+            print(f"Publishing: {share:.0%}", end="\r", flush=True)
+
+    site.check(folder)
+    works = [(file.name, _opened(file)) for file in files]
+    site.write(folder, site.files(works, rows=rows, title=title, app_url=app_url, progress=report))
+    print(f"Published. Open {(folder / 'index.html').absolute().as_uri()}")
+    if any(work.recipe is None for _, work in works):
+        print(
+            "The site contains rows of your data."
+            if rows
+            else "The site has no rows of your data; --with-rows adds them. It does show names, "
+            "levels, thresholds, counts and means."
+        )
+
+
+def _opened(file: Path) -> "Work":
+    """A saved tree, or a root on a table."""
+    from treestep.export import saved
+    from treestep.session.sources import Source
+    from treestep.tables import check_size
+    from treestep.tables.formats.source import load
+
+    try:
+        if saved.is_saved(file.name, b"") and file.is_file():  # it may be larger than a table
+            check_size(file.stat().st_size, "It", saved=True)
+            return saved.load(file.read_bytes())
+        content = load(file)
+        if saved.is_saved(file.name, content):
+            return saved.load(content)
+        return Source(file.name, content).start()
+    except (TreestepError, OSError) as error:
+        raise TreestepError(f"{file}: {getattr(error, 'strerror', error)}") from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="treestep", description="Watch a decision tree being built, split by split."
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a table to open, for every visitor"
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="a table to open, for every visitor; or tables and saved trees to publish",
     )
     parser.add_argument(
         "--port", type=int, default=8501, metavar="N", help="the port (default: %(default)s)"
@@ -60,6 +113,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--no-browser", dest="browser", action="store_false", help="do not open a browser"
     )
+    site = parser.add_argument_group("a site that needs no server")
+    site.add_argument(
+        "--publish",
+        type=Path,
+        metavar="FOLDER",
+        help="write the examples, lessons, practice and each FILE's tree there, and exit",
+    )
+    site.add_argument("--with-rows", action="store_true", help="put rows of each FILE in the site")
+    site.add_argument("--title", default="", metavar="TEXT", help="the site's title")
+    site.add_argument("--app-url", default="", metavar="URL", help="where students get the app")
     return parser
 
 

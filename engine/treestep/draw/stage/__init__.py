@@ -18,8 +18,9 @@ def script() -> str:
     return joined([_HERE / f"{name}.js" for name in _MODULES.split()], "ts-stage")
 
 
-def joined(modules: list[Path], element: str, first: str = "") -> str:
+def joined(modules: list[Path], element: str = "", first: str = "") -> str:
     """A script that leaves no names behind, and runs only if its element is not yet defined."""
     text = "".join(module.read_text(encoding="utf-8") for module in modules)
     text = re.sub(r"^import [^;]*;\n|^export ", "", text, flags=re.MULTILINE)
-    return f'if (!customElements.get("{element}")) (() => {{\n"use strict";\n{first}{text}}})();\n'
+    guard = f'if (!customElements.get("{element}")) ' if element else ""
+    return f'{guard}(() => {{\n"use strict";\n{first}{text}}})();\n'

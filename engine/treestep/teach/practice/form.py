@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from treestep.base.wording import clipped
+from treestep.draw import stage
 from treestep.teach import judge
 from treestep.teach.answers import LONGEST
 from treestep.teach.practice import givens
@@ -64,5 +65,4 @@ def plain(exercise: Exercise) -> dict[str, Any]:
 @cache
 def script() -> str:
     """It defines the elements <ts-question> and <ts-record>."""
-    source = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    return f'if (!customElements.get("ts-question")) {{\n{judge.script()}{source}}}\n'
+    return stage.joined([Path(__file__).with_suffix(".js")], "ts-question", judge.script())
