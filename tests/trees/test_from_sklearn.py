@@ -16,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 from treestep import Question, Table, TreestepError, from_sklearn
+from treestep.explain.narration import tell_split
 from treestep.export import saved
 from treestep.session.work import Setup, Work
 from treestep.trees.structure import structure_of
@@ -205,6 +206,9 @@ def test_it_says_why_the_choice_was_not_the_best():
     assert "draws only 1 of the 4 columns" in iris_tree(max_features=1, random_state=2).explain()
     random = iris_tree(ExtraTreeClassifier, max_features=None, random_state=1)
     assert "one random threshold" in random.explain("R")
+    told = tell_split(random.node("R"), random.collapse("R").node("R"))
+    assert "The model's choice is not the best" in told
+    assert "by hand" not in told + random.to_sklearn()
     ranking = random.candidates("R")
     assert len(ranking) == 5 and ranking.weighted_impurity.round(9).is_monotonic_increasing
 

@@ -7,6 +7,7 @@ import numpy as np
 from treestep.base.wording import apart, clipped, count, counted, listed, number, quoted
 from treestep.explain import phrases
 from treestep.explain.arithmetic import held_back, keeps_prediction
+from treestep.explain.choice import of_the_model
 from treestep.explain.phrases import is_tied, prediction, score, tie_rule
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
@@ -151,6 +152,8 @@ def tell_split(node: Node, before: Node) -> str:
     trial, best = before.trial(node.question), _best(before)
     noun = phrases.row(node.tree)
     text = f"Split {counted(node.summary.n, noun)} by “{clipped(str(node.question), 80)}”"
+    if by_the_model := of_the_model(node):
+        return f"{text}. {by_the_model}"
     if not trial.gain:
         return f"{text}, by hand. It gains nothing by itself, but its children may."
     start, own, its = apart(

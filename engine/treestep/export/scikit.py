@@ -97,9 +97,10 @@ def _caveat(tree: Tree, settings: Settings | None) -> str:
         return ""
     if not tree.depth:
         return "This tree is only a root so far. The script grows it fully."
+    made = "copied from a fitted model" if tree.origin else "split or collapsed by hand"
     return (
-        "No settings give this tree, as it was split or collapsed by hand. The script grows the "
-        "whole tree that its settings give."
+        f"No settings give this tree, as it was {made}. The script grows the whole tree that its "
+        "settings give."
     )
 
 
