@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from treestep.base.errors import TreestepError
+from treestep.base.printing import Text
 from treestep.explain import arithmetic, choice, estimates, narration
 from treestep.explain.route import Route, Row, follow
 from treestep.trees import tree as core
@@ -20,6 +21,8 @@ from treestep.trees.validation import Folds
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from treestep.launch import App
+
 
 class Tree(core.Tree):
     __doc__ = core.Tree.__doc__
@@ -29,16 +32,16 @@ class Tree(core.Tree):
         node = self.node(path)
         question = question or node.question or next((c.question for c in node.ranking()), None)
         if question is None:
-            return str(arithmetic.impurity_line(self, node.summary))
+            return Text(arithmetic.impurity_line(self, node.summary))
         trial = node.trial(question)
         wins = self.settings.has_final and not trial.forbidden_by
         rival = narration.passed_over(node) if wins else ""
         chosen = choice.of_the_model(node) if question == node.question else ""
-        return "\n".join(filter(None, [arithmetic.as_text(self, trial), rival, chosen]))
+        return Text("\n".join(filter(None, [arithmetic.as_text(self, trial), rival, chosen])))
 
     def explain_pruning(self, path: str = "") -> str:
         """C4.5's estimates for each split from `path` down. `grow(prune=False)` has them all."""
-        return estimates.as_text(self, path)
+        return Text(estimates.as_text(self, path))
 
     def follow(self, row: Row) -> Route:
         """One row's way down the tree: each question, its answer, and where the row ends."""
@@ -64,6 +67,27 @@ class Tree(core.Tree):
         from treestep.export.pictures import to_dot
 
         return to_dot(self, selected, sklearn)
+
+    def to_html(self, *, rows: bool = True) -> str:
+        """The stage, for any page, as a notebook shows it. It needs no server and no network.
+
+        Without `rows` it holds no row of the table, and so draws no points.
+        """
+        from treestep.export.notebook import to_html
+
+        return to_html(self, rows)
+
+    def show(self, *, browser: bool = True) -> "App":
+        """Open the whole app on this tree and its table, for this machine only.
+
+        It runs beside this program until that ends, or until the result's `close()`.
+        """
+        from treestep.launch import App
+
+        return App(self, browser)
+
+    def _repr_html_(self) -> str:
+        return self.to_html()
 
     def _repr_svg_(self) -> str:
         from treestep.draw import diagram
@@ -109,7 +133,7 @@ class Tree(core.Tree):
         """One plain rule a leaf."""
         from treestep.export.rules import to_rules
 
-        return to_rules(self)
+        return Text(to_rules(self))
 
     def to_python(self) -> str:
         """The source of a function `predict(row)` that needs only the standard library."""

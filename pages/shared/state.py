@@ -19,6 +19,7 @@ from treestep.base.errors import TreestepError
 from treestep.base.memory import NoRoomError
 from treestep.base.progress import Progress
 from treestep.explain import narration
+from treestep.export import saved
 from treestep.session import commentary
 from treestep.session.history import History, Moment, Shelved
 from treestep.session.sources import Source
@@ -103,7 +104,9 @@ def _opening_work() -> Work:
     """The file given to the command, or the penguins. A Work never changes, so all can share it."""
     if not (name := os.environ.get("TREESTEP_FILE")):
         return Work.example(Recipe("penguins_complete"))
-    return Source(Path(name).name, Path(name).read_bytes()).start()
+    content = Path(name).read_bytes()
+    is_tree = saved.is_saved("", content)  # as from the library's `show`
+    return saved.load(content) if is_tree else Source(Path(name).name, content).start()
 
 
 def current() -> Work:

@@ -114,3 +114,22 @@ def test_a_node_without_detail_says_so(show):
     expect(page.get_by_text("left out to keep this page small").last).to_be_visible()
     page.locator("g.node").first.click()
     assert agrees_with_the_engine(page, "") == TREE.node().question
+
+
+def test_a_notebooks_output_falls_back_to_the_picture(new_page, tmp_path):
+    (file := tmp_path / "page.html").write_text(f"<meta charset=utf-8>{TREE.to_html()}", "utf-8")
+    for scripts in True, False:
+        page = new_page(offline=True, java_script_enabled=scripts)
+        page.goto(file.as_uri())
+        expect(page.locator("g.node")).to_have_count(TREE.node().n_nodes * scripts)
+        expect(page.get_by_alt_text("A decision tree: depth 3")).to_be_visible(visible=not scripts)
+
+
+def test_show_opens_the_app_on_the_tree(page):
+    app = TREE.show(browser=False)
+    try:
+        page.goto(app.url)
+        expect(page.locator("g.node")).to_have_count(TREE.node().n_nodes)
+        page.close()
+    finally:
+        app.close()

@@ -9,7 +9,8 @@ import tempfile
 import textwrap
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
@@ -113,8 +114,20 @@ def _add_fonts() -> None:
     # A library's handle also finds the names of those that it loaded, here its own fontconfig.
     graphviz_library = ctypes.CDLL(pygraphviz._graphviz.__file__)
     if add := getattr(graphviz_library, "FcConfigAppFontAddFile", None):
-        for font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
-            add(None, os.fsencode(font))
+        with _hushed():
+            for font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
+                add(None, os.fsencode(font))
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """As fontconfig starts, it warns of any setting newer than itself. A notebook shows it red."""
+    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as errors:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(errors.fileno(), 2)
 
 
 def _scratch_file() -> IO[bytes]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from treestep.base import wording
+from treestep.base.printing import as_printed
 from treestep.explain import phrases
 from treestep.tables.columns.spelling import find, label
 from treestep.trees.features import Value
@@ -37,6 +38,8 @@ class Turn:
 class Route:
     turns: tuple[Turn, ...]
     end: Node  # a leaf, or the node at which a skipped blank stays
+
+    _repr_pretty_ = as_printed
 
     @property
     def path(self) -> str:

@@ -44,6 +44,7 @@ class Dataset:
     left_out: Mapping[str, str]  # why the defaults made no feature of a column
     derived: Derived | None  # how the target was worked out from another column of `frame`
     class_weight: str | Mapping[str, float] | None = None  # as the settings have it
+    held_by: tuple[float, int, bool] = 0.0, 0, False  # the arguments of `hold_out`
     reordered: bool = False  # whether the features were named in another order than the table's
 
     @classmethod

@@ -54,7 +54,9 @@ def hold_out(data: Dataset, share: float, seed: int, rare_too: bool = False) -> 
     if not (data.regression or rare_too):
         held &= np.isin(data.y[rows], data.y[rows[~held]])
     aside = np.bincount(rows[held], weight[held], len(data.y)).astype(float)
-    return replace(data.reweighted(data.weight - aside), held=aside)
+    return replace(
+        data.reweighted(data.weight - aside), held=aside, held_by=(share, seed, rare_too)
+    )
 
 
 def never_held(data: Dataset) -> list[str]:

@@ -15,6 +15,7 @@ from treestep.draw.stage.candidates import MOST_SIDES, Ranking, review_of
 from treestep.draw.stage.key import Plain
 from treestep.draw.stage.rows import Rows
 from treestep.explain import narration
+from treestep.explain.choice import of_the_model
 from treestep.tables.columns.spelling import label
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
@@ -113,7 +114,8 @@ class Scene:
     def _notes(self) -> list[str]:
         node = self.node
         if not self.look.hidden:
-            return [note for note in (narration.verdict(node), narration.caveat(node)) if note]
+            notes = narration.verdict(node), of_the_model(node), narration.caveat(node)
+            return list(filter(None, notes))
         names = sorted({c.question.feature for c in self.ranking.all}, key=node.tree.data.column)
         choices = listed([clipped(name, 40) for name in names], "or")
         return [f"Which column splits these rows best: {choices}?"]

@@ -1,6 +1,8 @@
 """A node's ranking, arithmetic, points and cuts: all that stays as the rest of the tree grows."""
 
-from treestep.draw.diagram import MOST_NODES
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from treestep.draw.stage.key import Plain
 from treestep.draw.stage.reach import MOST_CUTS, curve, cuts_along
 from treestep.draw.stage.rows import Rows
@@ -10,25 +12,38 @@ from treestep.trees.node import Node
 from treestep.trees.tree import Tree
 
 MOST_POINTS = 1000
-_FEWER_POINTS = 400  # of a larger table, where each node needs points of its own
-_MOST_LINES, _FEWER_LINES = 16, 6  # the latter below the root of a large tree or table
-_LEAST_CUTS = 24
+_BYTES_A_CUT = 8  # for a node's row and column, in a typical tree
+_LEAST_CUTS = 20
 _ROWS_A_CUT = 10  # where rows are left out: the counts at every cut would give each of them away
 
 
-def most_points(tree: Tree) -> int:
-    return MOST_POINTS if len(tree.data.rows) <= MOST_POINTS else _FEWER_POINTS
+@dataclass(frozen=True)
+class Allowance:
+    """The most that a node gets."""
+
+    points: int
+    cuts: int  # of a column at the root; a smaller node gets fewer
+    root_lines: int
+    lines: int
+
+    @classmethod
+    def of(cls, tree: Tree, rows: bool, budget: int) -> "Allowance":
+        """Less, if that lets more nodes have some."""
+        n_rows, n_splits = len(tree.data.rows), tree.node().n_nodes - tree.n_leaves
+        wanted = n_splits * len(tree.features) * min(n_rows, MOST_CUTS) * _BYTES_A_CUT
+        if wanted > budget:
+            return cls(rows * (400 if n_rows <= 400 else 250), 80, 10, 5)
+        return cls(rows * (MOST_POINTS if n_rows <= MOST_POINTS else 500), MOST_CUTS, 16, 16)
 
 
 class Detail:
-    def __init__(self, node: Node, look: Look, store: Store) -> None:
-        self.node, self._store, self._has_rows = node, store, look.most_points > 0
-        is_large = len(node.tree.data.rows) > MOST_POINTS
+    def __init__(self, node: Node, up: Sequence[str | None], most: Allowance, store: Store) -> None:
+        self.node, self._most, self._store = node, most, store
         ranking = node.ranking() if node.summary.impurity else []
         own = node.question or next((c.question for c in ranking), None)
+        look = Look(up=tuple(up), most_points=most.points)
         self.scene = scene = Scene(node, own.feature if own else None, look)
-        is_minor = node.depth and (is_large or node.tree.node().n_nodes > MOST_NODES)
-        listed = scene.ranking.listed[: _FEWER_LINES if is_minor else _MOST_LINES]
+        listed = scene.ranking.listed[: most.lines if node.depth else most.root_lines]
         by_hand = own and own not in [c.question for c in listed]
         asked = [*listed, *([node.trial(own)] if own and by_hand else [])] if scene.asks else []
         self.views = [scene.rows.bare_view(c.question.feature, c.question) for c in asked]
@@ -56,13 +71,13 @@ class Detail:
         )
 
     def add_cuts(self, place: int) -> None:
-        """Along the column of the trial at this place. A smaller node gets fewer."""
+        """Along the column of the trial at this place."""
         node, view = self.node, self.views[place]
         if place not in self.sliding or str(view["column"]) in self.cuts:
             return
         share = node.summary.n / node.tree.node().summary.n
-        most = max(round(MOST_CUTS * share**0.5), _LEAST_CUTS)
-        if not self._has_rows:
+        most = max(round(self._most.cuts * share**0.5), _LEAST_CUTS)
+        if not self._most.points:
             most = min(most, node.summary.n_rows // _ROWS_A_CUT)
         name = node.tree.features[view["column"]]
         if most > 3 and (cuts := cuts_along(node, name, most)):

@@ -9,10 +9,10 @@ from treestep.draw.plane import deepest_drawn
 from treestep.draw.stage import tree as tree_part
 from treestep.draw.stage.candidates import review_of
 from treestep.draw.stage.key import Plain
-from treestep.draw.stage.scene import Look, names_in
+from treestep.draw.stage.scene import names_in
 from treestep.explain.narration import status
 from treestep.export.player.depths import MOST_REGIONS, depths_of
-from treestep.export.player.detail import Detail, most_points
+from treestep.export.player.detail import Allowance, Detail
 from treestep.export.player.steps import Step
 from treestep.export.player.store import Store
 from treestep.trees.node import Node
@@ -61,8 +61,8 @@ class Pack:
     def __init__(self, tree: Tree, rows: bool, axes: Axes | None, budget: int) -> None:
         self._tree, self._budget, self._store, self._read = tree, budget, Store(), 0
         self._axes = axes if axes and {*tree.features, None}.issuperset(axes) else None
-        up = () if tree.data.regression else self._axes or ()
-        self._look = Look(up=up, most_points=most_points(tree) * rows)
+        self._up = () if tree.data.regression else self._axes or ()
+        self._most = Allowance.of(tree, rows, budget)
         self._details: dict[Hashable, Detail] = {}
 
     def has_room(self, share: float = 0.25) -> bool:
@@ -100,7 +100,7 @@ class Pack:
 
     def _depths(self) -> list[object]:
         found = []
-        for depth in depths_of(self._tree, self._axes, self._look.most_points, self._store):
+        for depth in depths_of(self._tree, self._axes, self._most.points, self._store):
             self._pass()
             found.append(self._store.add(depth))
             if len(found) > 2 and not self.has_room(0.35):
@@ -149,8 +149,9 @@ class Pack:
         questions = tuple(one.question for one in [node, *node.ancestors])
         key = node.path, questions, node.stop if node.tree.settings.trims else None
         if key not in self._details:
-            self._pass(node.summary.n_rows * len(node.tree.features))
-            self._details[key] = Detail(node, self._look, self._store)
+            searches = 3 if node.is_models_choice else 1  # its rivals are listed too
+            self._pass(searches * node.summary.n_rows * len(node.tree.features))
+            self._details[key] = Detail(node, self._up, self._most, self._store)
         return list(self._details).index(key), self._details[key]
 
     def _add_cuts(self, detail: Detail, place: int) -> None:
