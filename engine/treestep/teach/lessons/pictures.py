@@ -179,7 +179,7 @@ def _marking_removal(f: Facts, tree: Tree) -> Chart:
     x, y = f.work.table.frame[f.tree.features].iloc[f.telling.row]
     ink = {"arrowcolor": palette.ACCENT, "bgcolor": palette.ACCENT, "font_color": "white"}
     text = "this point" if tree is f.tree else "removed"
-    chart.figure.add_annotation(x=x, y=y, text=text, arrowhead=2, standoff=8, ax=60, ay=0, **ink)
+    chart.figure.add_annotation(x=x, y=y, text=text, arrowhead=2, standoff=8, ax=50, ay=0, **ink)
     return chart
 
 
