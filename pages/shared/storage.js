@@ -1,7 +1,8 @@
 // Keeps the visit that storage.py describes, and hands it back when a new one begins in this tab.
 //
-// The address holds an example. This tab's notes hold its steps, its history and the state of its
-// pages, so two tabs never mix. The database holds the tables, and lets a closed tab be reopened.
+// The address holds an example, or a link with data until its work changes. This tab's notes hold
+// its steps, its history and the state of its pages, so two tabs never mix. The database holds the
+// tables, and lets a closed tab be reopened.
 import { result, tidy, transact } from "./database.js";
 import { note, recall } from "./notes.js";
 
@@ -18,6 +19,10 @@ function begin() {
   note("open", true);
   addEventListener("pagehide", () => note("open", false));
   addEventListener("pageshow", () => note("open", true));
+  // A link that differs from the address only in its fragment loads no page.
+  addEventListener("hashchange", ({ newURL }) => {
+    if (follow(new URL(newURL).hash)) inTurn(() => handBack(tab.data));
+  });
   return {
     queue: Promise.resolve(),
     stored: new Map(),
@@ -27,12 +32,25 @@ function begin() {
   };
 }
 
-const how = performance.getEntriesByType("navigation")[0]?.type;
+const { type: how, name: loaded } = performance.getEntriesByType("navigation")[0] ?? {};
+// Streamlit may have taken it out of the address by now, or just before a refresh.
+tab.fragment ??= location.hash || new URL(loaded ?? location, location).hash
+  || (how === "reload" && recall("now")?.fragment) || "";
+
+// Whether the fragment is a link with data, which the server is then asked to open.
+function follow(hash) {
+  const { start, longest } = tab.data.fragments;
+  if (!hash.startsWith(start)) return false;
+  tab.fragment = hash.slice(0, longest + 1);
+  tab.asking = { fragment: tab.fragment, request: random() };
+  return true;
+}
 
 // What this tab had before the visit began. A link wins, and so does a file given to the command.
 function earlierWork(data) {
   const now = recall("now"), own = recall("own");
   const before = now?.link ? { link: now.link, table: "" } : now?.own ? own : null;
+  if (data.fragment) return null;
   if (tab.visit) return tab.link ? { link: tab.link, table: "" } : before; // the server has lost it
   if (data.linked) return null;
   if (how === "back_forward") return own;
@@ -44,7 +62,8 @@ function earlierVisit(data) {
   const found = earlierWork(data), work = found?.link === data.query ? null : found;
   const now = recall("now"), notes = recall("notes");
   const again = tab.visit || how !== "navigate";
-  const same = Boolean(work ? work.link || now?.own : again && now?.link === data.query);
+  const address = now?.link === data.query && (now.fragment ?? null) === data.fragment;
+  const same = Boolean(work ? work.link || now?.own : again && address);
   const worth = notes && [notes.past, notes.future, notes.visit, notes.parts]
     .some((some) => Object.keys(some ?? {}).length);
   const session = recall("session"); // the server still holds its table, and can let it go
@@ -69,11 +88,12 @@ async function handBack({ awaited }) {
 }
 
 // Replaced, not pushed: the browser's Back button goes to the last page, not through every click.
-function showInAddress({ keys, query }) {
+function showInAddress({ keys, query, fragment, fragments }) {
   const ours = (part) => keys.includes(part.split("=")[0]);
   const others = location.search.slice(1).split("&").filter((part) => part && !ours(part));
   const address = new URL(location);
   address.search = [...others, ...(query ? [query] : [])].join("&");
+  if (fragment || address.hash.startsWith(fragments.start)) address.hash = fragment ?? "";
   if (address.href !== location.href) history.replaceState(history.state, "", address);
 }
 
@@ -97,8 +117,9 @@ function keep(data) {
   const off = recall("off"), uses = off ? [] : data.uses, own = uses.find((use) => use.steps);
   const failed = (lost) => lost.length && tab.tell({ failed: lost.map((use) => use.table) });
   tab.link = data.query;
+  tab.fragment = data.fragment ?? "";
   tab.reading = null;
-  const noted = note("now", { link: data.query, own: Boolean(own) })
+  const noted = note("now", { link: data.query, fragment: data.fragment, own: Boolean(own) })
     && (!own || note("own", { table: own.table, steps: own.steps }));
   note("session", data.session);
   note("notes", off ? null : data.notes);
@@ -150,12 +171,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
   tab.data = data;
   tab.tell = (message) => setTriggerValue("told", message);
   tab.offer = () => inTurn(() => offer(parentElement));
-  if (tab.visit !== data.visit) {
+  if (tab.looked !== data.visit) follow(tab.fragment);
+  tab.looked = data.visit;
+  if (tab.asking?.request === data.request) tab.asking = null;
+  if (tab.visit !== data.visit && !tab.asking?.fragment) { // only now is it known if a link opened
     tab.asking = earlierVisit(data);
     if (!tab.visit) inTurn(() => tidy().catch(() => {})); // only someone with a table need be told
     tab.visit = data.visit;
   }
-  if (tab.asking?.request === data.request) tab.asking = null;
   // Until the server has the earlier work, what it shows must not be seen, or take that work's place.
   document.body.classList.add("ts-keeping");
   document.body.classList.toggle("ts-reopening", tab.wanted);

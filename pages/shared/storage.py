@@ -1,4 +1,4 @@
-"""Keeps a visit across a refresh: an example in the address, all else in the browser.
+"""Keeps a visit across a refresh: what a link holds in the address, all else in the browser.
 
 storage.js does the keeping. Each run tells it the present work. It answers only to hand something
 back or to report trouble, because an answer starts a run and would cut short whatever is running.
@@ -23,7 +23,7 @@ from treestep.base import memory
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.base.wording import clipped, counted, quoted
-from treestep.export import link
+from treestep.export import data_link, link
 from treestep.session.format import checked
 from treestep.session.history import History, Shelved
 from treestep.session.work import Work
@@ -57,11 +57,23 @@ def _link_in_address() -> list[_Errand]:
     return [_Errand(follow)] if link.is_link(query) else []
 
 
+def _link_with_data(fragment: str) -> _Errand:
+    """Only the browser sees this part of the address, so it comes a run later than a query."""
+
+    def follow(_: bytes | None, report: Progress) -> None:
+        if not state.stopped():
+            _present(data_link.load(fragment, report))
+            _keeping().linked, _keeping().pasted = True, (fragment, state.current())
+
+    return _Errand(follow)
+
+
 @dataclass
 class _Keeping(state.Part):
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     runs: int = 0
     linked: bool = False  # the visit began with a link that opened
+    pasted: tuple[str, Work] | None = None  # the fragment of a link with data, and what it opened
     errands: list[_Errand] = field(default_factory=_link_in_address)
     request: str | None = None  # the browser's last request to hand work back
     sent: set[str] = field(default_factory=set)  # the names of the texts that the browser has
@@ -91,10 +103,12 @@ def leave() -> None:
     keeping.runs += 1  # Streamlit may rewrite the address in any run, so the script runs in each
     notes, name = _shelf().notes(), name_of(work.table)
     query, trouble, uses = None, "", []
+    # Until it changes, such work stays in the address, and takes no kept table's place.
+    fragment = keeping.pasted[0] if keeping.pasted and keeping.pasted[1] is work else None
     try:
         shelved = _shelf().write(work)
         query = shelved.link
-        if shelved.steps:
+        if shelved.steps and not fragment:
             about = f"{clipped(work.table.name, 40)}, {counted(len(work.steps), 'step')}"
             use = _use(name, about, partial(shelf.packed_table, work.table))
             uses.append(use | {"steps": shelved.steps})
@@ -118,6 +132,8 @@ def leave() -> None:
         "awaited": next(([e.text, len(e.pieces)] for e in keeping.errands), None),
         "keys": link.KEYS,
         "query": query,
+        "fragment": fragment,
+        "fragments": {"start": data_link.START, "longest": data_link.LONGEST},
         "uses": uses,
         "notes": msgspec.to_builtins(notes),
     }
@@ -171,6 +187,10 @@ def _told() -> None:
             whys = {name: _FILE_FAILED.format(quoted(f.name)) for f, name in _shelf().files.items()}
             whys |= dict.fromkeys(_shelf().names.values(), _FAILED)
             keeping.unkept |= {name: why for name, why in whys.items() if name in names}
+        case {"request": str(request), "fragment": str(fragment)}:
+            if request != keeping.request:
+                keeping.request, keeping.errands = request, [_link_with_data(fragment)]
+                state.hush()
         case {"request": str(request)} if request != keeping.request:
             keeping.request = request
             keeping.errands = _handed_back(told)

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 import driver
 from driver import settle
+from treestep.export import data_link
+from treestep.session.sources import Source
 from visitor import download, go_to, press, said, upload, visit
 
 SCRIPT = "</script><img src=x onerror=alert(1)>"
@@ -119,14 +121,83 @@ def test_a_link_wins_and_the_upload_stays_until_it_is_forgotten(page, server):
     assert "patients" not in page.content()
 
 
+def link_with_data(page):
+    share(page)
+    expect(page.get_by_role("code")).to_have_count(0)
+    press(page, "Make a link that contains the data")
+    link = page.get_by_role("code").text_content()
+    page.keyboard.press("Escape")
+    return link
+
+
+def kept(page):
+    return sorted(use["about"] for use in page.evaluate("window.treestepStorage.list()"))
+
+
+def test_a_link_holds_a_table_only_on_request(new_page, server):
+    page = new_page()
+    tree = build_by_hand(page, server)
+    link = link_with_data(page)
+    assert link.startswith(f"{server}/#table=") and page.url == f"{server}/"
+
+    other = new_page()
+    asked = []
+    other.on("request", lambda request: asked.append(request.headers.get("referer", "")))
+    assert restored(visit(other, link), "patients.csv") == tree
+    go_to(other, "Data")
+    go_to(other, "Build")
+    refresh(other)
+    assert restored(other, "patients.csv") == tree
+    expect(other).to_have_url(link)
+    assert not kept(other) and "table=" not in "".join(asked)
+
+    press(other, "Grow fully")
+    expect(other).to_have_url(f"{server}/")
+    expect(other.locator(".ts-tree .node")).not_to_have_count(len(tree))
+    grown = nodes(other)
+    refresh(other)
+    assert restored(other, "patients.csv") == grown
+    press(other, "Back")
+    expect(other.locator(".ts-tree .node")).to_have_count(len(tree))
+
+    build_by_hand(page, server, "others.csv")
+    assert link_with_data(page) != link
+
+
+def test_a_link_with_data_leaves_kept_work_alone(page, server):
+    given = Source("given.csv", b"a,b\n1,x\n2,y\n3,y\n").start()
+    link = f"{server}/{data_link.dump(given)}"
+    tree = build_by_hand(page, server)
+    for start in f"{server}/", f"{server}/data":  # the first loads no page
+        page.goto(link.replace(f"{server}/", start)[:-40])
+        expect(said(page)).to_contain_text("The link was not opened. It is cut short")
+        expect(page).to_have_url(start)
+    go_to(page, "Build")
+    assert nodes(page) == tree
+
+    page.goto(link)
+    assert len(restored(page, "given.csv")) == 1
+    refresh(page)
+    assert len(restored(page, "given.csv")) == 1
+    assert kept(page) == ["patients.csv, 1 step"]
+    share(page)
+    press(page, "Reopen")
+    assert restored(page, "patients.csv") == tree
+    expect(page).to_have_url(f"{server}/")
+
+
 def test_work_outlives_the_server_and_a_new_file_wins_in_a_new_tab(page, tmp_path):
     (file := tmp_path / "given.csv").write_text("a,b\n1,x\n2,y\n3,y\n")
     port = driver.free_port()
     line = [driver.TREESTEP, file, "--no-browser", "--port", port]
     with driver.running(line, port) as server:
         tree = build_by_hand(page, server)
+        linked = visit(page.context.new_page(), link_with_data(page))
+        assert restored(linked, "patients.csv") == tree
     expect(page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
     with driver.running(line, port):
+        settle(linked, timeout=70)
+        assert restored(linked, "patients.csv") == tree
         settle(page, timeout=70)
         assert restored(page, "patients.csv") == tree
         expect(said(visit(page.context.new_page(), server))).to_contain_text("given.csv")

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from treestep import read_table
-from treestep.export import link, saved
+from treestep.export import data_link, link, saved
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TREES = {
@@ -24,6 +24,8 @@ TREES = {
 def opened(name):
     if name.endswith(".json"):
         return saved.load((FIXTURES / name).read_bytes())
+    if name.startswith("#"):
+        return data_link.load(name)
     return link.load(dict(parse_qsl(name, keep_blank_values=True)))
 
 

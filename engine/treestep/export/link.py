@@ -32,7 +32,7 @@ _MOST_CELLS_VISITED = 2e8  # a link opens unasked, so it gets only seconds
 def dump(work: Work) -> str:
     """The query, without its question mark."""
     if work.recipe is None:
-        raise TreestepError("Your own table never goes into an address, so it has no link.")
+        raise TreestepError("Your own table never goes into an address unasked.")
     record = format.write_work(work)
     given = asdict(format.write_recipe(work.recipe)) | asdict(record.setup)
     usual = asdict(format.write_recipe(Recipe(work.recipe.key)))

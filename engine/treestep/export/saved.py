@@ -50,8 +50,8 @@ def dump(work: Work) -> bytes:
     return to_json(_record(work) | rest)
 
 
-def load(data: bytes, progress: Progress | None = None) -> Work:
-    with format.opening("The saved file"):
+def load(data: bytes, progress: Progress | None = None, what: str = "The saved file") -> Work:
+    with format.opening(what):
         record = _parse(data)
         return _work(record, _table(record.get("table")), progress)
 

@@ -1,12 +1,14 @@
 """Save and share: a link, a saved file and an offline replay. Files are made on a click."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.shared import saved_files, state, storage, uploads, widgets
 from pages.shared.downloads import download, stem
 from treestep.base.errors import TreestepError
 from treestep.base.wording import counted, quoted
-from treestep.export import link, replay
+from treestep.export import data_link, link, replay
 from treestep.session.work import Work
 
 
@@ -21,12 +23,20 @@ def show() -> None:
 
 def _link(work: Work) -> None:
     try:
-        query = link.dump(work)
+        end = f"?{link.dump(work)}" if work.recipe else data_link.dump(work)
     except TreestepError as error:
         widgets.text(f"{error} Save a file to share it.", "small")
         return
     widgets.text("Link to this very step", "heading")
-    st.code(f"{(st.context.url or '').rstrip('/')}/?{query}", None)
+    # The wish is for one table, so it never exposes the next.
+    table, wish = storage.name_of(work.table), "sharing-data"
+    if work.recipe or st.session_state.get(wish) == table:
+        st.code(f"{(st.context.url or '').rstrip('/')}/{end}", None)
+    else:
+        ask = partial(st.session_state.__setitem__, wish, table)
+        st.button("Make a link that contains the data", on_click=ask)
+    if not work.recipe:
+        widgets.text("Whoever has the link can read the table's name and every cell.", "small")
 
 
 def _file(work: Work) -> None:
