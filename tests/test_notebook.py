@@ -96,3 +96,11 @@ def test_the_app_gets_the_very_tree(name):
     assert (structure_of(theirs), theirs.settings) == (structure_of(tree), tree.settings)
     assert theirs.data.features == tree.data.features and theirs.classes == tree.classes
     assert (theirs.train_score, theirs.held_out_score) == (tree.train_score, tree.held_out_score)
+
+
+def test_an_app_that_cannot_start_says_why_and_leaves_nothing(monkeypatch, tmp_path):
+    monkeypatch.setenv("TREESTEP_MEMORY_MB", "plenty")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(treestep.TreestepError, match=r"did not start.*TREESTEP_MEMORY_MB"):
+        TREES["by hand"]().show(browser=False)
+    assert not list(tmp_path.iterdir())

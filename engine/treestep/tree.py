@@ -90,9 +90,9 @@ class Tree(core.Tree):
         return self.to_html()
 
     def _repr_svg_(self) -> str:
-        from treestep.draw import diagram
+        from treestep.export.notebook import to_svg
 
-        return diagram.to_svg(diagram.to_dot(self))
+        return to_svg(self)
 
     def plot_regions(self, x: str | None = None, y: str | None = None, **options: Any) -> "Figure":
         """The rows and the tree's regions over two columns, or with `x` alone over one.

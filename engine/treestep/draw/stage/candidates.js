@@ -125,7 +125,7 @@ export class Candidates {
     const focused = this.focused || hasFocus(this.body);
     const isOwn = trial && trial.listed === null;
     this.own?.remove();
-    this.own = isOwn ? this.row(trial, true) : null;
+    this.own = isOwn ? this.row(trial, !(this.scene.packed && trial.view)) : null;
     if (this.own) this.body.insertBefore(this.own, this.rows[trial.place] ?? null);
     const chosen = (this.chosen = this.own ?? this.rows[trial?.listed]);
     this.rows.forEach((row, place) => {

@@ -188,7 +188,8 @@ export class Stage extends HTMLElement {
     this.estimates.checked = scene.estimates;
     this.reveal.hidden = !scene.hidden;
     this.collapse.hidden = scene.packed || scene.tree.nodes[scene.tree.selected].leaf;
-    this.question.hidden = !scene.view;
+    this.question.hidden = this.upright.hidden = !scene.view;
+    this.asked.parentElement.hidden = !scene.node;
     [this.gains.checked, this.every.checked, this.order.value] = [
       scene.gains,
       scene.every,

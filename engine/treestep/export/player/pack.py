@@ -110,7 +110,7 @@ class Pack:
     def _picture(self, shown: _Shown, nodes: list[Node]) -> object:
         ids = tuple(node.id for node in nodes)
         if ids not in shown.pictures:
-            self._read += _SCENE
+            self._read += _SCENE * (1 + (len(nodes) // 32) ** 2)  # Graphviz is slow on wide ones
             shown.pictures[ids] = self._store.add(tree_part.with_room(nodes, nodes[0].path))
         return shown.pictures[ids]
 

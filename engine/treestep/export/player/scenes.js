@@ -7,8 +7,8 @@ const BARE = {
   heading: "Candidates",
   notes: [],
   lines: [],
-  head: { further: [], score: "" },
-  points: { note: "" },
+  head: { further: [], score: "", bar: 0 },
+  points: { note: "left out here" },
   view: null,
   chosen: null,
 };
