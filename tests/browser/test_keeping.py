@@ -49,7 +49,8 @@ def with_pets(page, server):
     return page
 
 
-def close_once_kept(page):
+def close_once_kept(page, steps):
+    page.wait_for_function("n => treestepStorage.data.uses[0].about.includes(n)", arg=steps)
     page.evaluate("window.treestepStorage.queue")
     page.close()
 
@@ -63,13 +64,13 @@ def test_a_new_tab_offers_the_table_and_each_tab_keeps_its_tree(page, server):
     expect(newer.get_by_role("region", name="Kept work")).to_be_hidden()
     for _ in range(2):
         press(newer, "Split this node")
-    close_once_kept(newer)
+    close_once_kept(newer, "3 steps")
     with page.expect_popup() as opened:  # like a duplicated tab, it starts with the same notes
         page.evaluate("window.open(location.href)")
     expect(said(opened.value)).to_contain_text("Opened “pets.csv”")
     settle(opened.value)
     press(opened.value, "Split this node")
-    close_once_kept(opened.value)
+    close_once_kept(opened.value, "2 steps")
     press(page, "Reset")
     press(page, "Save and export", exact=False)
     for steps in "0 steps", "2 steps", "3 steps":
