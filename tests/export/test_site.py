@@ -45,6 +45,17 @@ def test_the_first_page_is_light():
     assert sum(len(gzip.compress(files[name], 6)) for name in first) <= 295_000  # the menu is short
 
 
+def test_a_tree_that_would_weigh_down_the_first_page_gets_less_detail(monkeypatch):
+    work = as_taught(Recipe("iris"))
+
+    def size():
+        return len(*trees.given("iris", work, "mine", True, None).files.values())
+
+    whole = size()
+    monkeypatch.setattr(trees, "_LONGEST", whole // 2)
+    assert size() < whole // 2
+
+
 def test_publishing_again_replaces_only_the_sites_own_files(tmp_path):
     site.write(tmp_path, OLD)
     (tmp_path / "CNAME").write_text("mine")

@@ -12,7 +12,8 @@ def show() -> None:
     work = state.current()
     widgets.text("A site for a whole class, with no server", "heading")
     widgets.text(
-        "It opens on this tree, and has the examples, the lessons and practice questions. "
+        f"It opens on this tree{'' if work.steps else ', grown in full'}, and has the examples, "
+        "the lessons and practice questions. The first one takes about half a minute. "
         "Unzip it and open index.html, or upload it to a static host or a course system.",
         "small",
     )

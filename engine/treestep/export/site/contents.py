@@ -10,7 +10,7 @@ from string import Template
 import treestep.draw
 from treestep.base.errors import TreestepError
 from treestep.base.paths import APP_FOLDER
-from treestep.base.progress import Progress, counting
+from treestep.base.progress import Progress
 from treestep.draw import stage
 from treestep.examples import EXAMPLES
 from treestep.export import player
@@ -41,20 +41,28 @@ def files(
     """
     if app_url and not re.fullmatch(r"https?://\S+", app_url):
         raise TreestepError("The app's address must begin with https:// or http://.")
+    done = 0
+
+    def within(share: float) -> None:
+        """Of the job in hand."""
+        if progress:
+            progress((done + share) / len(jobs))
+
     given = zip(works, trees.keys(name for name, _ in works), strict=True)
     jobs: list[tuple[str, Callable[[], Part]]] = [
-        *(("trees", partial(trees.given, *named, key, rows)) for named, key in given),
+        *(("trees", partial(trees.given, *named, key, rows, within)) for named, key in given),
         *(("trees", partial(trees.example, key)) for key in EXAMPLES),
         *(("lessons", partial(course.lesson, key)) for key in lessons()),
         *(("banks", partial(bank, *names)) for names in BANKS),
     ]
     made: Files = {".nojekyll": b"", "licences.txt": _licences().encode()}
     menu: dict[str, list[object]] = {}
-    for done in counting(len(jobs), progress):
-        section, job = jobs[done]
+    for section, job in jobs:
+        within(0)
         entry, more = job()
         menu.setdefault(section, []).append(entry)
         made |= more
+        done += 1
     return made | _page(menu, title.strip(), app_url)
 
 

@@ -78,6 +78,9 @@ export function lessons() {
   }
 
   pane.addEventListener("guess", ({ detail }) => guessed(step.options[detail].html, true, true));
+  view.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.repeat) event.preventDefault(); // held down, it would skip on
+  });
   addEventListener("keydown", (event) => {
     const by = FORWARD.includes(event.key) - BACK.includes(event.key);
     const taken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;

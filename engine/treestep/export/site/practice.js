@@ -31,6 +31,7 @@ export function practice() {
     kept.set(`attempt ${questions[number - 1].id}`, detail);
     kept.set("last practice", [bank.key, bank.measureKey]);
     drawProgress();
+    form.querySelector("[role=status] > *")?.scrollIntoView({ block: "nearest" });
   });
   // After a skill's last question comes the next skill.
   form.addEventListener("next", () => {

@@ -25,8 +25,11 @@ const PAGES = new Map(Object.entries({ trees, lessons, practice, about }));
 const main = document.querySelector("main"), siteTitle = document.title, made = new Map();
 let turn = 0;
 
+// A mail program may escape the brackets in a node's path.
+const address = () => location.hash.slice(1).replaceAll("%28", "(").replaceAll("%29", ")");
+
 async function route() {
-  const [asked, ...rest] = location.hash.slice(1).split("/").filter(Boolean);
+  const [asked, ...rest] = address().split("/").filter(Boolean);
   const name = PAGES.has(asked) ? asked : "trees", mine = ++turn;
   if (!made.has(name)) made.set(name, PAGES.get(name)());
   const page = made.get(name);

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from unicodedata import normalize
 
+from treestep.base.progress import Progress
 from treestep.base.wording import clipped
 from treestep.examples import EXAMPLES
 from treestep.export import player
@@ -13,7 +14,8 @@ from treestep.session.choices import as_taught
 from treestep.session.steps import GrowFully, Lay
 from treestep.session.work import Recipe, Work
 
-_BUDGET = 200_000  # bytes of one tree, which leaves the first page under 300 kB
+_BUDGETS = 200_000, 100_000, 0  # bytes; a pack overshoots by its last scene, which can be large
+_LONGEST = 315_000  # characters of a pack, which leave the first page under 300 kB gzipped
 
 
 @cache
@@ -23,9 +25,9 @@ def example(key: str) -> Part:
     return part(f"tree-{key}", pack, key=key, title=about.title, about=about.about, own=False)
 
 
-def given(name: str, work: Work, key: str, rows: bool) -> Part:
+def given(name: str, work: Work, key: str, rows: bool, progress: Progress | None) -> Part:
     """An example's rows are public already."""
-    pack, title = _pack(work, rows or work.recipe is not None), clipped(_stem(name), 60)
+    pack, title = _pack(work, rows or work.recipe is not None, progress), clipped(_stem(name), 60)
     about = EXAMPLES[work.recipe.key].about if work.recipe else player.contents(work.tree, rows)
     return part(f"tree-{key}", pack, key=key, title=title, about=about, own=True)
 
@@ -47,11 +49,15 @@ def _stem(name: str) -> str:
     return re.sub(r"(?<=.)(\.treestep)?\.[A-Za-z]{2,7}$", "", name)
 
 
-def _pack(work: Work, rows: bool) -> str:
+def _pack(work: Work, rows: bool, progress: Progress | None = None) -> str:
     """Its own steps if it has any to show, or else a level a step. A bare root is grown."""
     if any(not isinstance(step, GrowFully | Lay) for step in work.steps):
-        return player.of_work(work, rows=rows, budget=_BUDGET)
-    tree, axes = work.tree if work.steps else work.tree.grow(), work.display.axes
-    return player.of_tree(
-        tree, rows=rows, name=work.table.name, axes=axes or work.example_axes, budget=_BUDGET
-    )
+        make = partial(player.of_work, work)
+    else:
+        tree = work.tree if work.steps else work.tree.grow(progress=progress)
+        axes = work.display.axes or work.example_axes
+        make = partial(player.of_tree, tree, name=work.table.name, axes=axes)
+    for budget in _BUDGETS:
+        if len(pack := make(rows=rows, budget=budget)) <= _LONGEST:
+            break
+    return pack
