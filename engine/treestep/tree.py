@@ -160,7 +160,7 @@ def from_sklearn(
     """A fitted scikit-learn tree, node for node, on the X, y and weights that it was fitted on.
 
     `model` may also be a search, a pipeline that ends in a tree, or a forest, of which `tree` picks
-    one. A pipeline's tree asks about the transformed columns, and so predicts from those.
+    one. A pipeline's tree asks about the transformed columns, and transforms new rows as it does.
     """
     return copied(Tree, model, X, y, sample_weight, tree)
 

@@ -15,10 +15,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
-from treestep import Question, Table, TreestepError, from_sklearn
+from treestep import Question, Table, Tree, TreestepError, from_sklearn
 from treestep.explain.narration import tell_split
 from treestep.export import saved
 from treestep.session.work import Setup, Work
+from treestep.sklearn import TreeClassifier
 from treestep.trees.structure import structure_of
 
 IRIS = load_iris(as_frame=True)
@@ -167,12 +168,34 @@ def test_a_search_over_a_pipeline_brings_its_column_names():
 
 
 @pytest.mark.parametrize("X", [FLOWERS, FLOWERS.to_numpy()])
-def test_a_scalers_input_does_not_pass_for_its_output(X):
-    pipeline = make_pipeline(StandardScaler(), DecisionTreeClassifier()).fit(X, SPECIES)
-    tree = from_sklearn(pipeline, X, SPECIES)
-    assert (tree.predict(pipeline[:-1].transform(X)) == pipeline.predict(X)).all()
-    with pytest.raises(TreestepError, match="the pipeline's input"):
-        tree.predict(X)
+@pytest.mark.parametrize("last", [DecisionTreeClassifier, TreeClassifier])
+def test_new_rows_go_through_the_pipelines_steps(X, last):
+    train, test = X[::2], X[1::2]
+    pipeline = make_pipeline(StandardScaler(), last(max_depth=2)).fit(train, SPECIES[::2])
+    tree, theirs = from_sklearn(pipeline, train, SPECIES[::2]), pipeline.predict(test)
+    assert tree.features == pipeline[:-1].get_feature_names_out().tolist()
+    for rows in test, pipeline[:-1].transform(test):
+        assert (tree.predict(rows) == theirs).all()
+    assert (tree.restart().grow().predict(test) == theirs).mean() > 0.9
+    pipeline.fit(100 * test, SPECIES[1::2])
+    assert [tree.follow(row).end.prediction for row in np.asarray(test)] == list(theirs)
+
+
+def test_a_pipelines_tree_takes_words_and_rows_that_look_scaled():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"a": rng.normal(0.4, size=200), "site": np.resize([*"nse"], 200)})
+    y = X["a"] + (X["site"] == "n") > 0.5
+    columns = make_column_transformer((OneHotEncoder(), ["site"]), remainder=StandardScaler())
+    for front, rows in (columns, X), (StandardScaler(), X[["a"]]):
+        pipeline = make_pipeline(front, DecisionTreeClassifier()).fit(rows[:100], y[:100])
+        tree = from_sklearn(pipeline, rows[:100], y[:100])
+        assert (tree.predict(rows[100:]) == pipeline.predict(rows[100:])).all()
+        assert tree.follow(rows.iloc[150]).end.prediction == pipeline.predict(rows[150:151])[0]
+
+
+def test_a_target_that_is_also_a_column_is_no_feature():
+    frame = FLOWERS.assign(kind=SPECIES)
+    assert Tree(frame, frame["kind"]).features == list(FLOWERS)
 
 
 def test_sparse_columns_and_steps_without_names():

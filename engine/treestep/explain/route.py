@@ -86,8 +86,10 @@ class Route:
 def follow(tree: Tree, row: Row) -> Route:
     """`row` needs what the tree asks about, by name or by place. None or NaN is a blank."""
     if isinstance(row, Sequence | np.ndarray):
-        row = named(tree.data, np.array(row, dtype=object).reshape(1, -1)).astype(object).iloc[0]
-    cells = pd.DataFrame([list(dict(row).values())], columns=list(row.keys()), dtype=object)
+        cells = pd.DataFrame(np.array(row, dtype=object).reshape(1, -1), dtype=object)
+        cells = cells if tree.data.front else named(tree.data, cells.to_numpy()).astype(object)
+    else:
+        cells = pd.DataFrame([list(dict(row).values())], columns=list(row.keys()), dtype=object)
     way, turns = routed(tree, cells), []
     end = Node(tree, int(way.ends[0]))
     for node, child in pairwise([*reversed(end.ancestors), end, None]):

@@ -1,6 +1,6 @@
 """A table as the arrays that a tree is grown from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -44,6 +44,7 @@ class Dataset:
     left_out: Mapping[str, str]  # why the defaults made no feature of a column
     derived: Derived | None  # how the target was worked out from another column of `frame`
     class_weight: str | Mapping[str, float] | None = None  # as the settings have it
+    front: Callable[[Any], Any] | None = None  # a pipeline's steps, which new rows go through first
     held_by: tuple[float, int, bool] = 0.0, 0, False  # the arguments of `hold_out`
     reordered: bool = False  # whether the features were named in another order than the table's
 

@@ -43,7 +43,11 @@ class Inputs(NamedTuple):
         if holds_values(target) and not _names_a_column(target, frame):
             if table and features is None:  # its own target is no feature
                 features = table.features
-            frame, target = with_column(frame, target, "y")
+            if (own := getattr(target, "name", None)) in list(frame) and frame[own].equals(target):
+                target = own  # as in Tree(frame, frame["y"]), where it would predict itself
+                features = features and [name for name in features if name != own]
+            else:
+                frame, target = with_column(frame, target, "y")
         if holds_values(weight) and not _names_a_column(weight, frame):
             frame, weight = with_column(frame, weight, "weight")
         if isinstance(target, Derived):

@@ -1,13 +1,8 @@
 """What a tree remembers of the fitted model that it was copied from."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from treestep.base.arrays import Floats
-from treestep.base.errors import TableError
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.candidate import Candidate
 from treestep.trees.standing import standings
@@ -21,16 +16,6 @@ class Origin:
     nodes: Nodes  # as the model had them
     max_features: int | None  # the columns that it drew at each node, unless it tried all
     random_thresholds: bool
-    untransformed: Mapping[int, Floats]  # features as they were before a pipeline changed them
-
-    def need_transformed(self, values: Mapping[int, Floats]) -> None:
-        """A scaler keeps the columns' names, so its input would pass for its output."""
-        for place, raw in self.untransformed.items():
-            if place in values and np.array_equal(values[place], raw, equal_nan=True):
-                raise TableError(
-                    "These rows are the pipeline's input, and the tree asks about its output. "
-                    "Give it pipeline[:-1].transform(X)."
-                )
 
     def chose(self, node: "Node") -> bool:
         """Whether the node's question is still the model's, as are all those above it."""

@@ -20,6 +20,7 @@ class Routed:
 
     def __init__(self, nodes: Nodes, rows: Rows) -> None:
         self.values: dict[int, Floats]  # by the feature's place: those that the tree asks about
+        rows = nodes.data.front(rows) if nodes.data.front else rows
         if _is_ready(nodes.data, rows):  # a DataFrame would take longer to make than the walk
             numbers = rows.astype(float, copy=False)
             self.values = {place: numbers[:, place] for place in nodes.columns}

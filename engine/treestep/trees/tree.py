@@ -241,19 +241,13 @@ class Tree:
         predictions = self._nodes.predictions
         if not self.data.regression:
             predictions = pd.Series(self.data.classes).to_numpy()[predictions.astype(np.intp)]
-        return self._routed(frame).each_row(predictions)
+        return Routed(self._nodes, frame).each_row(predictions)
 
     def predict_proba(self, frame: Rows) -> pd.DataFrame:
         """The class shares of each row's leaf, a column a class."""
         self.data.need_classes("Class shares")
-        routed = self._routed(frame)
+        routed = Routed(self._nodes, frame)
         return pd.DataFrame(routed.shares(), routed.index, self.classes)
-
-    def _routed(self, rows: Rows) -> Routed:
-        routed = Routed(self._nodes, rows)
-        if self.origin:
-            self.origin.need_transformed(routed.values)
-        return routed
 
     @cached_property
     def train_score(self) -> float:

@@ -10,9 +10,10 @@ from treestep.base.arrays import Floats, Ints
 from treestep.base.errors import TableError
 from treestep.base.wording import listed, quoted
 from treestep.trees.arrays.nodes import Nodes
-from treestep.trees.frames import Rows, as_column, with_column
+from treestep.trees.frames import Rows, as_column, usual_names, with_column
 from treestep.trees.imported import models, weights
 from treestep.trees.imported.evidence import mismatch
+from treestep.trees.imported.front import Front
 from treestep.trees.imported.thresholds import restated
 from treestep.trees.origin import Origin
 from treestep.trees.question import NO, UNSEEN, YES, Question
@@ -23,10 +24,11 @@ from treestep.trees.structure import AnyTree, Structure, lay
 def copied(
     kind: type[AnyTree], model: Any, X: Rows, y: Any, sample_weight: Any, place: int | None
 ) -> AnyTree:
-    model, prepared, names = models.unwrapped(model, X)
+    model, steps = models.unwrapped(model)
+    front = Front(steps, X) if steps else None
     if isinstance(own := getattr(model, "tree_", None), kind):
-        return own
-    model, frame, drawn = models.find(model, prepared, names, place)
+        return _behind(front, own) if front else own
+    model, frame, drawn = models.find(model, front.output if front else X, place)
     features, frame = list(frame.columns), _as_numbers(frame)
     values = frame.to_numpy(float)
     frame, target = with_column(frame, _plain(as_column(y, "y")), "y")
@@ -49,9 +51,19 @@ def copied(
         )
     tree = tree._with(_with_its_ties(tree._nodes, model))
     drew = model.max_features_ if model.max_features_ < len(features) else None
-    raw = {} if prepared is X else models.untransformed(X, frame[features])
-    tree.origin = Origin(tree._nodes, drew, model.splitter == "random", raw)
+    tree = _behind(front, tree) if front else tree
+    tree.origin = Origin(tree._nodes, drew, model.splitter == "random")
     return tree
+
+
+def _behind(front: Front, tree: AnyTree) -> AnyTree:
+    """Features that were known only by their places get the names of the front's output."""
+    data, names = tree.data, list(front.output.columns)
+    if tree.features == usual_names(len(names)) and data.target not in names:
+        new = dict(zip(tree.features, names, strict=True))
+        features = tuple(replace(feature, name=new[feature.name]) for feature in data.features)
+        data = replace(data, frame=data.frame.rename(columns=new), features=features)
+    return tree._with(replace(tree._nodes, data=replace(data, front=front)))
 
 
 def _as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
