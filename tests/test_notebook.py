@@ -3,6 +3,7 @@
 import re
 import socket
 import time
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,13 +13,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 import treestep
 from packs import opened
 from reference import mixed_table
 from treestep import Question, Tree
 from treestep.examples import load_example
+from treestep.explain import choice
 from treestep.export import saved
+from treestep.session import commentary
 from treestep.session.adoption import work_of
 from treestep.tables.derived import Derived
 from treestep.trees.structure import structure_of
@@ -104,3 +110,24 @@ def test_an_app_that_cannot_start_says_why_and_leaves_nothing(monkeypatch, tmp_p
     with pytest.raises(treestep.TreestepError, match=r"did not start.*TREESTEP_MEMORY_MB"):
         TREES["by hand"]().show(browser=False)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_app_knows_a_models_choices_until_the_setup_changes():
+    work = saved.load(saved.dump(work_of(tree := from_a_forest())))
+    assert choice.of_the_model(work.tree.node()) == choice.of_the_model(tree.node()) != ""
+    kept = saved.load_parts(saved.dump_steps(work), saved.dump_table(work.table))
+    assert kept.tree.node().is_models_choice
+    held = work.with_setup(replace(work.setup, held_out=0.3))
+    assert structure_of(held.tree) == structure_of(held.tree.restart().grow())
+    assert "this tree is grown" in commentary.dropped(held)
+    assert not (held.tree.data.held * held.tree.data.weight).any()  # a bootstrap's copies stay one
+
+
+def test_a_scaled_column_does_not_pass_for_the_raw_one_in_the_app():
+    frame = load_example("iris")
+    X, y = frame.drop(columns="species"), frame["species"]
+    pipeline = make_pipeline(StandardScaler(), DecisionTreeClassifier()).fit(X, y)
+    tree = work_of(treestep.from_sklearn(pipeline, X, y)).tree
+    assert tree.train_score == 1
+    with pytest.raises(treestep.TableError, match=r"\(transformed\)"):
+        tree.predict(X)

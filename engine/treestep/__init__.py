@@ -38,6 +38,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "sklearn":
+        return import_module("treestep.sklearn")
     if name not in _MODULES:
         raise AttributeError(f"module 'treestep' has no attribute {name!r}")
     return getattr(import_module(f"treestep.{_MODULES[name]}"), name)

@@ -46,7 +46,7 @@ class _Estimator(BaseEstimator):
             sample_weight = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
             if not sample_weight.any():
                 raise TreestepError("sample_weight must have a weight above zero.")
-        options = self._options()
+        options = self._options() | {"whole_rows": True}
         root = Tree(frame.set_axis(names, axis=1), target, names, weight=sample_weight, **options)
         self.tree_ = root.grow()
         return self

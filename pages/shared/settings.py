@@ -73,12 +73,13 @@ def _settings() -> None:
     _setting(right.radio, "Blanks", "missing", options=_MISSING, format_func=_MISSING.get)
     _setting(right.toggle, "A branch for each level", "multiway")
     if not settings.regression:
+        given = settings.class_weight not in (None, "balanced")  # by a program, a file or a link
         widgets.bound(
             right.toggle,
-            "Balance the classes",
+            "Weight the classes as given" if given else "Balance the classes",
             bool(settings.class_weight),
             lambda on: _set(class_weight="balanced" if on else None),
-            help="Rows are weighted so that every class counts the same in total.",
+            help=None if given else "Rows are weighted so that every class counts the same.",
         )
     with _rules(_USUAL)[-1]:
         held_out_input()

@@ -5,7 +5,7 @@ import numpy as np
 from treestep.base.wording import apart, clipped, counted, listed
 from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
-from treestep.trees.origin import Origin
+from treestep.trees.origin import Search
 from treestep.trees.settings import Stop
 
 _LOOKED_AT = 100  # candidates, from the best down
@@ -26,10 +26,11 @@ def of_the_model(node: Node) -> str:
         return "The model split this node by a rounding error: it is already pure."
     if rivals and rivals[0].improve > own.improve + tie:
         best = rivals[0]
+        why = _why(origin.search, node, best)
         its, least = apart(own.weighted_impurity, best.weighted_impurity)
         return (
             f"The model's choice is not the best: {_named(best)} has weighted "
-            f"{node.tree.settings.measure.name} {least}, against {its}. {_why(origin, node, best)}"
+            f"{node.tree.settings.measure.name} {least}, against {its}. {why}"
         )
     tied = [_named(c) for c in rivals if c.improve >= own.improve - tie]
     if not own.gain:
@@ -47,13 +48,13 @@ def _named(candidate: Candidate) -> str:
     return f"“{clipped(str(candidate.question), 80)}”"
 
 
-def _why(origin: Origin, node: Node, best: Candidate) -> str:
+def _why(search: Search, node: Node, best: Candidate) -> str:
     assert node.question is not None
     reasons = []
-    if origin.max_features and best.question.feature != node.question.feature:
-        drawn = f"{origin.max_features:,} of the {counted(len(node.tree.features), 'column')}"
+    if search.max_features and best.question.feature != node.question.feature:
+        drawn = f"{search.max_features:,} of the {counted(len(node.tree.features), 'column')}"
         reasons.append(f"It draws only {drawn} at each node (max_features).")
-    if origin.random_thresholds:
+    if search.random_thresholds:
         reasons.append("It tries one random threshold for each column.")
     if not reasons and _is_merged(node, best):
         reasons.append("It works in float32, and cannot tell the values at that threshold apart.")

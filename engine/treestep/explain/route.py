@@ -85,6 +85,8 @@ class Route:
 
 def follow(tree: Tree, row: Row) -> Route:
     """`row` needs what the tree asks about, by name or by place. None or NaN is a blank."""
+    if isinstance(row, pd.DataFrame) and len(row) == 1:
+        row = row.astype(object).iloc[0]
     if isinstance(row, Sequence | np.ndarray):
         cells = pd.DataFrame(np.array(row, dtype=object).reshape(1, -1), dtype=object)
         cells = cells if tree.data.front else named(tree.data, cells.to_numpy()).astype(object)

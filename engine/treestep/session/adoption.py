@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 
 import pandas as pd
 
+from treestep.session.steps import Lay
 from treestep.session.work import Setup, Work
 from treestep.tables import Reading, Table, check_shape
 from treestep.tables.columns.assemble import read_cells
@@ -11,11 +12,14 @@ from treestep.tables.columns.reading import ColumnReading
 from treestep.tables.columns.rules import Column, Rules
 from treestep.tables.options import Options
 from treestep.trees.dataset import Dataset
+from treestep.trees.structure import structure_of
+from treestep.trees.survey import models_search, without_front
 from treestep.trees.tree import Tree
 
 
 def work_of(tree: Tree) -> Work:
     """With its table, its held-out rows, its settings and its very questions."""
+    search, tree = models_search(tree), without_front(tree)
     data, derived = tree.data, tree.data.derived
     frame = data.frame.drop(columns=[data.target] if derived else []).reset_index(drop=True)
     check_shape(*frame.shape)
@@ -25,8 +29,9 @@ def work_of(tree: Tree) -> Work:
     setup = Setup(target, tuple(tree.features), data.weight_column, share, seed, tree.settings)
     if derived:
         setup = replace(setup, log=derived.above is None, above=derived.above)
-    setup = replace(setup, rare_held_at=share * rare_too)
-    return Work.start(replace(table, target=target, proposed=False), setup).holding(tree)
+    setup = replace(setup, rare_held_at=share * rare_too, whole_rows=data.whole_rows)
+    root = Work.start(replace(table, target=target, proposed=False), setup)
+    return root.replay([Lay(structure_of(tree), True, search)]) if search else root.holding(tree)
 
 
 def _column(data: Dataset, name: str, cells: pd.Series, target: str) -> Column:

@@ -109,6 +109,8 @@ def dropped(work: Work) -> str:
     if not work.dropped:
         return ""
     first, *more = work.dropped
+    if isinstance(first.step, Lay):
+        return "The model's splits were for its own rows and settings, so this tree is grown."
     others = f", and {len(more):,} more" * bool(more)
     return f"Dropped {_what(first)}, as {_why(work.tree, first)}{others}."
 
@@ -118,7 +120,7 @@ def _what(dropped: Dropped) -> str:
         return "the pruning"
     if isinstance(dropped.step, Collapse):
         return "the collapse of a node"
-    asked = dropped.step.question
+    asked = dropped.step.question if isinstance(dropped.step, Split) else None
     return f"the split by {quoted(asked)}" if asked else "the split of a node"
 
 

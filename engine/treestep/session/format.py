@@ -62,6 +62,7 @@ class SetupRecord(Struct, omit_defaults=True):
     log: bool = False
     above: float | None = None
     rare_stay: bool = False
+    whole_rows: bool = False
 
 
 class WorkRecord(Struct):
@@ -143,19 +144,16 @@ def read_recipe(record: RecipeRecord) -> Recipe:
 
 
 def write_setup(setup: Setup) -> SetupRecord:
-    roles = setup.target, list(setup.features), setup.weight
-    settings = asdict(setup.settings)
-    return SetupRecord(
-        *roles, setup.held_out, setup.seed, **settings, log=setup.log, above=setup.above
-    )
+    roles = setup.target, list(setup.features), setup.weight, setup.held_out, setup.seed
+    more = {"log": setup.log, "above": setup.above, "whole_rows": setup.whole_rows}
+    return SetupRecord(*roles, **asdict(setup.settings) | more)
 
 
 def read_setup(record: SetupRecord) -> Setup:
     target, features, weight, held_out, seed, *_ = msgspec.structs.astuple(record)
     settings = Settings(**{name: getattr(record, name) for name in asdict(Settings())})
-    return Setup(
-        target, tuple(features), weight, held_out, seed, settings, record.log, record.above
-    )
+    setup = Setup(target, tuple(features), weight, held_out, seed, settings)
+    return replace(setup, log=record.log, above=record.above, whole_rows=record.whole_rows)
 
 
 def _setup_of(work: Work) -> SetupRecord:

@@ -16,10 +16,12 @@ from treestep.base.errors import TreestepError
 from treestep.base.wording import quoted
 from treestep.session.steps import Collapse, GrowFully, GrowLevel, Lay, Prune, Split, Step
 from treestep.tables.columns.spelling import label
+from treestep.trees.origin import Search
 from treestep.trees.question import Blanks, Question
 from treestep.trees.structure import Structure
 
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%:,;"})
+_MODEL = re.compile(r"model:(?:all|([0-9]{1,6})):(best|random);")
 _DATE = re.compile(r"-?\d{1,6}-\d\d-\d\d(T[\d.:]+)?")
 
 
@@ -37,6 +39,9 @@ def write_step(step: Step) -> str:
             return f"split:{path}"
         case Split(path, Question() as question):
             return join([_verb("split", question), path, *_write_test(question)], ":")
+        case Lay(structure, _, Search(drawn, at_random)):
+            head = f"model:{drawn or 'all'}:{'random' if at_random else 'best'}"
+            return ";".join([head, *write_structure(structure)])
         case Lay(structure, exact):
             return ";".join(["copy" if exact else "tree", *write_structure(structure)])
         case GrowFully(prune=False):
@@ -70,6 +75,9 @@ def _write_test(question: Question) -> list[str]:
 
 
 def read_step(line: str) -> Step:
+    if found := _MODEL.match(line):
+        search = Search(int(found[1]) if found[1] else None, found[2] == "random")
+        return Lay(read_structure(line.split(";")[1:]), True, search)
     if line.startswith(("tree;", "copy;")):
         return Lay(read_structure(line.split(";")[1:]), line.startswith("copy;"))
     with _reading(line, "a step"):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.trees.node import Node
+from treestep.trees.origin import Search
 from treestep.trees.question import Blanks, Question
 from treestep.trees.structure import Structure, lay, structure_of
 from treestep.trees.tree import Tree
@@ -52,13 +53,14 @@ class Lay:
 
     structure: Structure
     exact: bool = field(default=False, compare=False)  # as in `lay`, until it is carried over
+    search: Search | None = None  # that of the fitted model whose tree it is
 
 
 Step = Split | Collapse | GrowLevel | GrowFully | Lay
 
 
 class Dropped(NamedTuple):
-    step: Split | Collapse
+    step: Split | Collapse | Lay
     reason: TreestepError | None  # None if its node is gone
 
 
@@ -77,16 +79,16 @@ def take(tree: Tree, step: Step, progress: Progress | None = None) -> tuple[Tree
             return tree.grow_level(), step
         case GrowFully(prune):
             return tree.grow(progress, prune=prune), step
-        case Lay(structure, exact):
+        case Lay(structure, exact, search):
             laid, misfits = lay(tree, structure)
             # The step stays exact only where that matters, so that older releases read the rest.
             if exact := exact and bool(
-                misfits or _blanks(structure_of(laid)) != _blanks(structure)
+                search or misfits or _blanks(structure_of(laid)) != _blanks(structure)
             ):
                 laid, misfits = lay(tree, structure, exact=True)
             if misfits:
                 raise misfits[0].reason
-            return laid, Lay(structure, exact)
+            return laid.as_fitted(search) if search else laid, Lay(structure, exact, search)
 
 
 def _blanks(structure: Structure) -> list[Blanks | None]:

@@ -67,6 +67,7 @@ class Setup:
     log: bool = False  # predict the target's logarithm
     above: float | None = None  # or whether it is above this
     rare_held_at: float = 0.0  # the share at which a link or a file holds out even a rare class
+    whole_rows: bool = False  # as in `Tree`
 
     @classmethod
     def proposed(cls, table: Table) -> "Setup":
@@ -99,6 +100,7 @@ class Setup:
             held_out=self.held_out,
             seed=self.seed,
             hold_out_rare=self.held_out == self.rare_held_at,
+            whole_rows=self.whole_rows,
             **asdict(self.settings),
         )
 
@@ -192,6 +194,9 @@ class Work:
         steps: list[Step] = []
         dropped: list[Dropped] = []
         for step in self.steps:
+            if isinstance(step, Lay) and step.search:  # it may have seen rows that are now held out
+                dropped.append(Dropped(step, None))
+                step = GrowFully()
             tree, taken, lost = carry_over(tree, step, progress)
             steps, dropped = steps + taken, dropped + lost
         return Work(

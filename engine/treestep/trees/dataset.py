@@ -45,6 +45,8 @@ class Dataset:
     derived: Derived | None  # how the target was worked out from another column of `frame`
     class_weight: str | Mapping[str, float] | None = None  # as the settings have it
     front: Callable[[Any], Any] | None = None  # a pipeline's steps, which new rows go through first
+    transformed: tuple[str, ...] = ()  # the features that they change under the same name
+    whole_rows: bool = False  # even whole weights are no counts of individuals
     held_by: tuple[float, int, bool] = 0.0, 0, False  # the arguments of `hold_out`
     reordered: bool = False  # whether the features were named in another order than the table's
 
@@ -124,6 +126,10 @@ class Dataset:
         if not (weight := self.weight * self.class_factors.take(self.y)).any():
             raise TableError("class_weight leaves no training row with a weight above 0.")
         return weight
+
+    def renamed(self, new: Mapping[str, str]) -> "Dataset":
+        features = tuple(replace(f, name=new.get(f.name, f.name)) for f in self.features)
+        return replace(self, frame=self.frame.rename(columns=new), features=features)
 
     def with_values(self, values: Floats) -> "Dataset":
         unordered = self.is_kind[Kind.CATEGORY].tolist()

@@ -20,6 +20,8 @@ def as_frame(rows: Rows) -> pd.DataFrame:
     if isinstance(rows, Table):
         return rows.frame
     kind = type(rows).__name__
+    if hasattr(rows, "collect_schema") and hasattr(rows, "collect"):  # Polars' LazyFrame
+        rows = rows.collect()
     if hasattr(rows, "to_pandas"):  # Polars, Arrow
         rows = rows.to_pandas()
     elif hasattr(rows, "toarray"):  # a sparse matrix

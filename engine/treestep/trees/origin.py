@@ -1,7 +1,7 @@
 """What a tree remembers of the fitted model that it was copied from."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.candidate import Candidate
@@ -11,11 +11,17 @@ if TYPE_CHECKING:  # a node asks its tree's origin
     from treestep.trees.node import Node
 
 
+class Search(NamedTuple):
+    """How much a model left to chance."""
+
+    max_features: int | None  # the columns that it drew at each node, unless it tried all
+    random_thresholds: bool
+
+
 @dataclass(frozen=True)
 class Origin:
     nodes: Nodes  # as the model had them
-    max_features: int | None  # the columns that it drew at each node, unless it tried all
-    random_thresholds: bool
+    search: Search
 
     def chose(self, node: "Node") -> bool:
         """Whether the node's question is still the model's, as are all those above it."""

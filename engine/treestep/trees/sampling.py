@@ -19,7 +19,8 @@ def individuals(data: Dataset) -> tuple[Ints, Floats]:
     """
     data = data.weighing(None)
     weight = data.weight[data.rows]
-    if data.weighted and data.total_weight <= MOST_COUNTED and (weight % 1 == 0).all():
+    counts = data.weighted and not data.whole_rows and (weight % 1 == 0).all()
+    if counts and data.total_weight <= MOST_COUNTED:
         rows = data.rows.repeat(weight.astype(np.intp))
         return rows, np.ones(len(rows))
     return data.rows, weight

@@ -1,6 +1,7 @@
 """What other layers need of a tree's arrays, and the library's users do not."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from treestep.trees import growth
 from treestep.trees.arrays.frontier import peak
 from treestep.trees.frames import Rows
 from treestep.trees.node import Node
+from treestep.trees.origin import Search
 from treestep.trees.question import ALL_SETS_UP_TO, Question
 from treestep.trees.routing import Routed
 from treestep.trees.settings import Settings
@@ -140,3 +142,14 @@ def last_reached(tree: Tree, rows: Ints, among: Sequence[Node]) -> Ints:
 def routed(tree: Tree, frame: Rows) -> Routed:
     """The way of another table's rows."""
     return Routed(tree._nodes, frame)
+
+
+def models_search(tree: Tree) -> Search | None:
+    """That of the fitted model of which the tree is an unchanged copy."""
+    return tree.origin.search if tree.origin and tree.origin.nodes is tree._nodes else None
+
+
+def without_front(tree: Tree) -> Tree:
+    """Where a pipeline's steps cannot follow, its input must not pass for the tree's columns."""
+    data = tree.data.renamed({name: f"{name} (transformed)" for name in tree.data.transformed})
+    return tree._with(replace(tree._nodes, data=replace(data, front=None, transformed=())))

@@ -23,7 +23,7 @@ from treestep.trees.growth import grow
 from treestep.trees.inputs import Inputs
 from treestep.trees.lottery import Lottery
 from treestep.trees.node import Node
-from treestep.trees.origin import Origin
+from treestep.trees.origin import Origin, Search
 from treestep.trees.pruning import pruned, pruning_path, trimmed
 from treestep.trees.pruning_curve import PruningCurve, cross_validate_pruning
 from treestep.trees.question import Question
@@ -42,7 +42,8 @@ class Tree:
     A `Table` brings its target, features and readings. Without `features`, identifiers and the
     like are `left_out`; without a `criterion`, the target decides between classes and numbers.
     `options` are the fields of `Settings`, and `algorithm`: "cart", "id3" or "c4.5", which chooses
-    their defaults. `weight` names a column of counts or weights.
+    their defaults. `weight` names a column of counts or weights; with `whole_rows`, a row's count
+    is never shared among folds or held out in part.
     `held_out` is a share of the rows, drawn with `seed`, that no split gets to see. A class that
     would be held out whole stays in training, unless `hold_out_rare`.
 
@@ -62,14 +63,16 @@ class Tree:
         held_out: float = 0.0,
         seed: int = 0,
         hold_out_rare: bool = False,
+        whole_rows: bool = False,
         **options: Any,
     ) -> None:
-        options = with_algorithm(options, also=("weight", "held_out", "seed", "hold_out_rare"))
+        also = "weight", "held_out", "seed", "hold_out_rare", "whole_rows"
+        options = with_algorithm(options, also)
         inputs = Inputs.of(frame, target, features, weight)
         if options.get("criterion") is None:
             options["criterion"] = usual_criterion(inputs.suits_regression).key
         settings = Settings(**options)
-        data = Dataset.of(inputs, settings.regression)
+        data = replace(Dataset.of(inputs, settings.regression), whole_rows=whole_rows)
         self._begin(Nodes.root(hold_out(data, held_out, seed, hold_out_rare), settings), settings)
 
     def _begin(self, nodes: Nodes, settings: Settings) -> Self:
@@ -81,6 +84,12 @@ class Tree:
     def _with(self, nodes: Nodes, settings: Settings | None = None) -> Self:
         tree = object.__new__(type(self))._begin(nodes, settings or self.settings)
         tree.origin = self.origin
+        return tree
+
+    def as_fitted(self, search: Search) -> Self:
+        """With its questions marked as the choices of a model that searched in this way."""
+        tree = self._with(self._nodes)
+        tree.origin = Origin(self._nodes, search)
         return tree
 
     def __repr__(self) -> str:
@@ -120,6 +129,8 @@ class Tree:
         return asdict(self.settings)
 
     def node(self, path: str = "") -> Node:
+        if not isinstance(path, str):
+            raise TreestepError(f'A node is named by its path, as "" or "LR" is; not by {path!r}.')
         node, rest = self._nodes.follow(path)
         if rest:
             raise TreestepError(f"The tree has no node “{path[:60]}”.")

@@ -8,7 +8,7 @@ const MARKUP = `<slot></slot><div class="player" hidden>
 <div class="controls">
 <span role="group" aria-label="Steps"><button id="back">Back</button>
 <button id="next">Next</button></span>
-<label id="depths">max_depth <input id="depth" type="range" min="1" value="1"></label>
+<label id="depths">max_depth <input id="depth" type="range" min="1" value="1"><output id="shown" aria-hidden="true"></output></label>
 <b id="status"></b></div>
 <p id="said" role="status"></p><ts-stage id="stage"></ts-stage></div>`;
 const within = (x, low, high) => Math.max(low, Math.min(x || 0, high));
@@ -132,6 +132,7 @@ class Player extends HTMLElement {
     this.back.ariaDisabled = !depth && step === 0;
     this.next.ariaDisabled = !depth && step === opened.steps.length - 1;
     if (depth) this.depth.value = depth;
+    this.shown.value = depth || "off";
     this.depths.classList.toggle("resting", !depth);
     stage.toggleAttribute("data-regions", Boolean(depth));
     if (!this.isConnected) return;

@@ -10,12 +10,12 @@ from treestep.base.arrays import Floats, Ints
 from treestep.base.errors import TableError
 from treestep.base.wording import listed, quoted
 from treestep.trees.arrays.nodes import Nodes
-from treestep.trees.frames import Rows, as_column, usual_names, with_column
+from treestep.trees.frames import Rows, as_column, as_frame, usual_names, with_column
 from treestep.trees.imported import models, weights
 from treestep.trees.imported.evidence import mismatch
 from treestep.trees.imported.front import Front
 from treestep.trees.imported.thresholds import restated
-from treestep.trees.origin import Origin
+from treestep.trees.origin import Search
 from treestep.trees.question import NO, UNSEEN, YES, Question
 from treestep.trees.settings import SHARED_WITH_SKLEARN, in_rows
 from treestep.trees.structure import AnyTree, Structure, lay
@@ -27,6 +27,8 @@ def copied(
     model, steps = models.unwrapped(model)
     front = Front(steps, X) if steps else None
     if isinstance(own := getattr(model, "tree_", None), kind):
+        if (given := len(as_frame(X))) != len(own.data.y):
+            raise TableError(f"X has {given:,} rows; the model was fitted on {len(own.data.y):,}.")
         return _behind(front, own) if front else own
     model, frame, drawn = models.find(model, front.output if front else X, place)
     features, frame = list(frame.columns), _as_numbers(frame)
@@ -39,6 +41,7 @@ def copied(
     options = _options(model, found, y, classes)
     if (found.of_rows != 1).any():
         frame, options["weight"] = with_column(frame, found.of_rows, "weight")
+        options["whole_rows"] = True
     tree, misfits = lay(
         kind(frame, target, features, **options),
         _structure(model.tree_, features, values),
@@ -52,18 +55,17 @@ def copied(
     tree = tree._with(_with_its_ties(tree._nodes, model))
     drew = model.max_features_ if model.max_features_ < len(features) else None
     tree = _behind(front, tree) if front else tree
-    tree.origin = Origin(tree._nodes, drew, model.splitter == "random")
-    return tree
+    return tree.as_fitted(Search(drew, model.splitter == "random"))
 
 
 def _behind(front: Front, tree: AnyTree) -> AnyTree:
     """Features that were known only by their places get the names of the front's output."""
     data, names = tree.data, list(front.output.columns)
     if tree.features == usual_names(len(names)) and data.target not in names:
-        new = dict(zip(tree.features, names, strict=True))
-        features = tuple(replace(feature, name=new[feature.name]) for feature in data.features)
-        data = replace(data, frame=data.frame.rename(columns=new), features=features)
-    return tree._with(replace(tree._nodes, data=replace(data, front=front)))
+        data = data.renamed(dict(zip(tree.features, names, strict=True)))
+    return tree._with(
+        replace(tree._nodes, data=replace(data, front=front, transformed=front.changed))
+    )
 
 
 def _as_numbers(frame: pd.DataFrame) -> pd.DataFrame:

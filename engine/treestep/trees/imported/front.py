@@ -24,6 +24,14 @@ class Front:
         made, names = self._through(X)
         self.output = _named(as_frame(made), names)
 
+    @property
+    def changed(self) -> tuple[str, ...]:
+        """The columns that keep their names, but not their values."""
+        kept = self.output[[name for name in self.output if name in self._input]]
+        before, after = _numbers(self._input, kept), _numbers(kept, kept)
+        same = (before == after) | (np.isnan(before) & np.isnan(after))
+        return tuple(kept.columns[~same.all(axis=0)])
+
     def __call__(self, rows: Rows) -> Rows:
         frame = as_frame(rows).infer_objects()
         if _fits(frame, self.output) and (not _fits(frame, self._input) or self._is_scaled(frame)):
