@@ -145,7 +145,7 @@ def read_recipe(record: RecipeRecord) -> Recipe:
 
 def write_setup(setup: Setup) -> SetupRecord:
     roles = setup.target, list(setup.features), setup.weight, setup.held_out, setup.seed
-    more = {"log": setup.log, "above": setup.above, "whole_rows": setup.whole_rows}
+    more: dict[str, Any] = {"log": setup.log, "above": setup.above, "whole_rows": setup.whole_rows}
     return SetupRecord(*roles, **asdict(setup.settings) | more)
 
 
