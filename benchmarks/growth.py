@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import make_classification
+from sklearn.datasets import make_classification, make_moons
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, validation_curve
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from timing import Row, race, seconds
 from treestep import Tree, depth_curve
+from treestep.teach.experiments.averaging import grow_forest
 
 # rpart goes no deeper than 30 levels, so both sides stop there.
 RPART = """
@@ -81,8 +83,26 @@ def beside_rpart(work: str, frame: pd.DataFrame) -> Iterator[Row]:
     yield f"Grow to depth 30, {work}", "rpart", ours, theirs
 
 
+def forest(seed: int) -> Row:
+    """Averaging's whole job, with its one ordinary tree and every tree's vote on each row."""
+    X, y = make_moons(714, noise=0.3, random_state=seed)
+    root = Tree(X, y, held_out=0.3)
+    X, y = X[root.data.rows], y[root.data.rows]
+    theirs = RandomForestClassifier(100, max_depth=12, max_features=None, n_jobs=1, random_state=0)
+    times = race(lambda: grow_forest(root, 100), lambda: theirs.fit(X, y))
+    return f"100 bootstrap trees, {len(y)} × 2, depth 12", "scikit-learn's forest", *times
+
+
+def measure_small(seed: int) -> Iterator[Row]:
+    yield forest(seed)
+    yield grow("150 × 4, 2 classes", table(seed, 150, 2, 4))
+    for classes in 2, 5:
+        yield grow(f"1,000 × 20, {classes} classes", table(seed, 1_000, classes))
+    yield depths(table(seed, 500))
+
+
 def measure(seed: int) -> Iterator[Row]:
-    for rows in 1_000, 10_000, 100_000:
+    for rows in 10_000, 100_000:
         for classes in 2, 5:
             yield grow(f"{rows:,} × 20, {classes} classes", table(seed, rows, classes))
     for classes in 2, 5:

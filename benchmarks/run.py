@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for driver.py and peers.py
 
 GROUPS = {
+    "small": ("growth", "measure_small", "s"),
     "growth": ("growth", "measure", "s"),
     "million": ("growth", "measure_large", "s"),
     "estimators": ("estimators", "measure", "s"),

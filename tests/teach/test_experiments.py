@@ -124,8 +124,8 @@ def test_one_point_changes_the_root_of_the_example():
 
 def test_root_wins_are_those_of_tables_with_the_drawn_rows_written_out():
     tree, expected = mixed(0, held_out=0.2), Counter()
-    for number in range(20):
-        times = variants.resample(tree.data, 5, number).weight.astype(int)
+    for resample in variants.resamples(tree.data, 5, range(20)):
+        times = resample.weight.astype(int)
         assert times.sum() == len(tree.data.rows)
         assert not times @ tree.data.held
         drawn = tree.data.frame.loc[np.arange(60).repeat(times)]

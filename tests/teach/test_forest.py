@@ -106,5 +106,5 @@ def test_the_page_grows_the_forest_that_is_chosen():
     assert box.options == ["All 4: bagging", "1", "2 (usual)", "3"]
     screen._send(id=box.id, string_value="1")
     shown = "".join(html.proto.body for html in screen.app.get("html"))
-    assert grow_forest(work.tree, 25, n_columns=1).out_of_bag_verdict(25) in shown
+    assert grow_forest(work.tree, n_columns=1).out_of_bag_verdict(25) in shown
     assert "A random forest of 25 trees" in shown

@@ -8,11 +8,11 @@ import pandas as pd
 from treestep.base import memory
 from treestep.base.arrays import Floats, Ints
 from treestep.base.caching import cached_property
-from treestep.base.progress import Progress, counting
+from treestep.base.progress import Progress
 from treestep.trees import scores
 from treestep.trees.scores import Sample
-from treestep.trees.tree import Tree, grown_on
-from treestep.trees.validation import Folds, parts_of
+from treestep.trees.tree import Tree, grown_on_each
+from treestep.trees.validation import Folds, parts_of, training_tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +85,9 @@ def assess_folds(tree: Tree, folds: Folds, seed: int, progress: Progress | None)
     """Each training row, by a whole tree with these settings that was grown without it."""
     data, parts = tree.data, parts_of(tree.data, folds, seed)
     pooled, n_leaves = [], 0
-    for done in counting(len(parts), progress):
-        train, test = parts[done]
-        one = assess(grown_on(data.reweighted(train), tree.settings), Sample(data.y, test))
+    trees = grown_on_each(training_tables(data, parts, progress), tree.settings)
+    for _, test in parts:
+        one = assess(next(trees), Sample(data.y, test))
         pooled.append((one.rows, one.sample.weight, one.predicted, one.leaf + n_leaves, one.shares))
         n_leaves += len(one.shares)
     rows, weight, predicted, leaf, shares = map(np.concatenate, zip(*pooled, strict=True))

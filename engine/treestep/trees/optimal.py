@@ -8,15 +8,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from treestep.base.arrays import Floats, Ints
+from treestep.base.arrays import Floats
 from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress
 from treestep.trees.arrays.level import Level, least_weight
-from treestep.trees.arrays.sorting import BLANK, Block
+from treestep.trees.arrays.sorting import BLANK
 from treestep.trees.arrays.splits import Splits
+from treestep.trees.arrays.stack import stacked
 from treestep.trees.arrays.threads import chunks
 from treestep.trees.criterion import ENTROPY, TIE
-from treestep.trees.dataset import Dataset
 from treestep.trees.growth import is_open, open_leaves
 from treestep.trees.question import ALL_SETS_UP_TO, NO, STAY, YES, Question
 from treestep.trees.search import best_splits
@@ -112,7 +112,7 @@ def _removed_by(root: Level, questions: Splits) -> Floats:
     Each question gets its own copy of the table, so that all the children fit in one level.
     """
     data, settings, copies = root.data, root.settings, len(questions.column)
-    table = _repeated(data, copies)
+    table = stacked([data] * copies)
     copy, row = np.divmod(table.rows, len(data.y))
     side = np.full(len(table.y), STAY, dtype=np.int8)
     side[table.rows] = questions.answer(copy, questions.values(data, copy, row))
@@ -127,7 +127,7 @@ def _removed_by(root: Level, questions: Splits) -> Floats:
         min_samples_leaf=in_rows(settings.min_samples_leaf, len(data.rows)),
         min_weight_fraction_leaf=settings.min_weight_fraction_leaf / copies,
     )
-    blocks = [_tiled(b, copies, len(data.y)).regrouped(side, 2, len(rows)) for b in root.blocks]
+    blocks = [block.regrouped(side, 2, len(rows)) for block in table.presorted.blocks]
     helped, _, improve = best_splits(Level(table, on_copies, children, rows, blocks))
     may_split = is_open(data, settings, children, np.ones(2 * copies, dtype=int))
     left = _total(children) - may_split * np.bincount(helped, improve, 2 * copies)
@@ -137,16 +137,3 @@ def _removed_by(root: Level, questions: Splits) -> Floats:
 
 def _total(groups: Summary) -> Floats:
     return groups.n * groups.impurity
-
-
-def _repeated(data: Dataset, copies: int) -> Dataset:
-    """Only the arrays that a search reads are repeated."""
-    values, y, weight = (np.tile(array, copies) for array in (data.values, data.y, data.weight))
-    return replace(data, values=values, y=y, weight=weight)
-
-
-def _tiled(block: Block, copies: int, n_rows: int) -> Block:
-    """Copy after copy, each still sorted."""
-    first_rows: Ints = (np.arange(copies, dtype=np.int32) * n_rows).repeat(block.rows.shape[1])
-    rows = np.tile(block.rows, copies) + first_rows
-    return replace(block, rows=rows, ranks=np.tile(block.ranks, copies))

@@ -118,3 +118,12 @@ def trimmed(nodes: Nodes, settings: Settings, keep: Bools, fixed: Bools) -> Bool
     if settings.prices_leaves:
         keep = pruned(nodes, keep, settings.ccp_alpha, settings.ccp_cost) | fixed
     return keep
+
+
+def cut_back(nodes: Nodes, settings: Settings, fixed: Bools | None = None) -> Nodes:
+    """What `trimmed` leaves of a grown tree. `fixed` covers the nodes that it was grown from."""
+    if not settings.looks_ahead:
+        return nodes
+    fixed = np.zeros(1, dtype=bool) if fixed is None else fixed
+    fixed = np.pad(fixed, (0, len(nodes) - len(fixed)))
+    return nodes.keeping(trimmed(nodes, settings, nodes.is_split, fixed))

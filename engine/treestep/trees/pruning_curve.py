@@ -6,6 +6,7 @@ geometric mean of the two (Breiman et al., 1984).
 """
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,13 @@ import pandas as pd
 from treestep.base.arrays import Floats, Ints
 from treestep.base.progress import Progress
 from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.batches import grow_each
 from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
-from treestep.trees.growth import grow
-from treestep.trees.pruning import ends_of_ties, trimmed, weakest_links
+from treestep.trees.pruning import cut_back, ends_of_ties, weakest_links
 from treestep.trees.scores import Sample, loss, spread
 from treestep.trees.settings import Settings
-from treestep.trees.validation import ErrorCurve, Folds, parts_of
+from treestep.trees.validation import ErrorCurve, Folds, parts_of, training_tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,8 @@ def cross_validate_pruning(
     """
     parts, cost = parts_of(data, folds, seed), settings.ccp_cost
     unpruned = replace(settings, ccp_alpha=0.0, ccp_cost="impurity", confidence=None)
-    whole = _Prices(data, unpruned, cost)
+    trees = grow_each(chain([data], training_tables(data, parts, progress)), unpruned)
+    whole = _Prices(next(trees), unpruned, cost)
     alphas = np.unique(np.append(whole.price[whole.nodes.is_split], 0))
     alphas = alphas[ends_of_ties(alphas)]
     between = np.append(np.sqrt(alphas[:-1]) * np.sqrt(alphas[1:]), np.inf)
@@ -71,11 +73,7 @@ def cross_validate_pruning(
         errors = plain if weighed is rows else tree.errors(weighed, alphas)
         return errors, _scores(data, weight, plain), weighed.weight.sum()
 
-    by_fold = []
-    for done, (train, test) in enumerate(parts, 1):
-        if progress:
-            progress(done / (len(parts) + 1))
-        by_fold.append(judge(_Prices(data.reweighted(train), unpruned, cost), test, between))
+    by_fold = [judge(_Prices(next(trees), unpruned, cost), test, between) for _, test in parts]
     errors, scores, sizes = map(np.array, zip(*by_fold, strict=True))
     train_error, train_score, _ = judge(whole, data.weight, alphas)
     unseen = unseen or (Sample(data.y, data.held) if data.held.any() else None)
@@ -95,10 +93,8 @@ def cross_validate_pruning(
 class _Prices:
     """A grown tree, and the `price` of a leaf from which each of its splits is gone."""
 
-    def __init__(self, data: Dataset, settings: Settings, cost: str) -> None:
-        nodes = grow(Nodes.root(data, settings), settings)
-        none = np.zeros(len(nodes), dtype=bool)
-        self.nodes = nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, none))
+    def __init__(self, grown: Nodes, settings: Settings, cost: str) -> None:
+        self.nodes = nodes = cut_back(grown, settings)
         self.price = np.where(nodes.is_split, np.inf, 0)
         for alpha, node, _ in weakest_links(nodes, cost):
             self.price[node] = alpha

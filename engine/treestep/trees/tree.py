@@ -13,6 +13,7 @@ from treestep.base.progress import Progress
 from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
 from treestep.trees.arrays.splits import threshold_of
+from treestep.trees.batches import grow_each
 from treestep.trees.candidate import Candidate
 from treestep.trees.candidate_table import candidate_table
 from treestep.trees.criterion import usual_criterion
@@ -24,7 +25,7 @@ from treestep.trees.inputs import Inputs
 from treestep.trees.lottery import Lottery
 from treestep.trees.node import Node
 from treestep.trees.origin import Origin, Search
-from treestep.trees.pruning import pruned, pruning_path, trimmed
+from treestep.trees.pruning import cut_back, pruned, pruning_path
 from treestep.trees.pruning_curve import PruningCurve, cross_validate_pruning
 from treestep.trees.question import Question
 from treestep.trees.routing import Routed
@@ -191,16 +192,13 @@ class Tree:
         tree._whole = tree._nodes
         return tree
 
-    def _completed(self, progress: Progress | None = None, lottery: Lottery | None = None) -> Nodes:
+    def _completed(self, progress: Progress | None = None) -> Nodes:
         """The nodes after growing on from here to the end. These nodes keep their numbers."""
         if self._whole is None:
             settings, budget = self.settings, self.settings.max_leaf_nodes
             levels = None if budget is None else max(budget - self.n_leaves, 1)
-            nodes = grow(self._nodes, settings, levels, progress, lottery)
-            if settings.looks_ahead:
-                fixed = np.pad(self._nodes.is_split, (0, len(nodes) - len(self._nodes)))
-                nodes = nodes.keeping(trimmed(nodes, settings, nodes.is_split, fixed))
-            self._whole = nodes
+            nodes = grow(self._nodes, settings, levels, progress)
+            self._whole = cut_back(nodes, settings, self._nodes.is_split)
         return self._whole
 
     @cached_property
@@ -320,8 +318,16 @@ class Tree:
         return self.settings if cost is None else replace(self.settings, ccp_cost=cost)
 
 
-def grown_on(data: Dataset, settings: Settings, lottery: Lottery | None = None) -> Tree:
+def grown_on(data: Dataset, settings: Settings) -> Tree:
     """A whole tree, on a table that is already in a tree's terms."""
-    root = object.__new__(Tree)._begin(Nodes.root(data, settings), settings)
-    root._completed(lottery=lottery)  # which the root keeps
-    return root.grow()
+    return next(grown_on_each([data], settings))
+
+
+def grown_on_each(
+    tables: Iterable[Dataset], settings: Settings, lottery: Lottery | None = None
+) -> Iterator[Tree]:
+    """The same for each fold, resample or rotation of a table. Small ones grow together."""
+    for nodes in grow_each(tables, settings, lottery):
+        tree = object.__new__(Tree)._begin(cut_back(nodes, settings), settings)
+        tree._whole = tree._nodes
+        yield tree.grow()  # all that is left to do is C4.5's pruning

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,10 @@ from treestep.base.errors import TreestepError
 from treestep.base.progress import Progress, counting
 from treestep.trees import scores
 from treestep.trees.arrays.nodes import Nodes
+from treestep.trees.batches import grow_each
 from treestep.trees.criterion import TIE
 from treestep.trees.dataset import Dataset
 from treestep.trees.estimates import estimate
-from treestep.trees.growth import grow
 from treestep.trees.pruning import trimmed
 from treestep.trees.sampling import deal_folds
 from treestep.trees.scores import Sample
@@ -133,10 +134,9 @@ def cross_validate(
         raise TreestepError("depths must hold one or more whole numbers from 0 up.")
     settings = replace(settings, max_depth=max(depths))
     parts, results = parts_of(data, folds, seed), []
-    for done, (train, test) in enumerate(parts):
-        if progress:
-            progress(done / len(parts))
-        predicted = _predictions_by_depth(data.reweighted(train), settings, [0, *depths])
+    trees = grow_each(training_tables(data, parts, progress), settings)
+    for train, test in parts:
+        predicted = _predictions_by_depth(next(trees), settings, [0, *depths])
         results.append([[scores.score(data, p, part) for part in (train, test)] for p in predicted])
     table = np.array(results)
     return DepthCurve(depths, table[:, 1:, 0], table[:, 1:, 1], float(table[:, 0, 1].mean()))
@@ -154,13 +154,13 @@ def errors_by_depth(
     assert settings.max_depth
     parts, depths = parts_of(data, folds, seed), list(range(settings.max_depth, -1, -1))
     data, by_fold, sizes = data.weighing(settings.class_weight), [], []
-    for done in counting(len(parts), progress):
-        train, test = parts[done]
-        predicted = _predictions_by_depth(data.reweighted(train), settings, depths)
+    trees = grow_each(chain(training_tables(data, parts, progress), [data]), settings)
+    for _, test in parts:
+        predicted = _predictions_by_depth(next(trees), settings, depths)
         rows = Sample(data.y, test).weighing(data)
         by_fold.append([rows.error(data, each) for each in predicted])
         sizes.append(rows.weight.sum())
-    nodes, table = grow(Nodes.root(data, settings), settings), np.array(by_fold)
+    nodes, table = next(trees), np.array(by_fold)
     cuts = [nodes.stand_ins(_kept(nodes, settings, depth)) for depth in depths[:-1]]
 
     def errors(rows: Sample) -> Floats:
@@ -184,6 +184,12 @@ def parts_of(data: Dataset, folds: Folds, seed: int) -> list[tuple[Floats, Float
     return parts
 
 
+def training_tables(
+    data: Dataset, parts: list[tuple[Floats, Floats]], progress: Progress | None
+) -> Iterator[Dataset]:
+    return (data.reweighted(parts[done][0]) for done in counting(len(parts), progress))
+
+
 def _parts(data: Dataset, folds: Folds, seed: int) -> Iterator[tuple[Floats, Floats]]:
     if not isinstance(folds, Iterable):
         yield from ((data.weight - test, test) for test in deal_folds(data, folds, seed))
@@ -196,9 +202,8 @@ def _parts(data: Dataset, folds: Folds, seed: int) -> Iterator[tuple[Floats, Flo
 
 
 def _predictions_by_depth(
-    data: Dataset, settings: Settings, depths: list[int]
+    nodes: Nodes, settings: Settings, depths: list[int]
 ) -> Iterator[Floats | Ints]:
-    nodes = grow(Nodes.root(data, settings), settings)
     for depth in depths:
         stand_ins = nodes.stand_ins(_kept(nodes, settings, depth))
         yield nodes.predictions[stand_ins].take(nodes.all_ends)

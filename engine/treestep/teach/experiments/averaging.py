@@ -23,7 +23,7 @@ from treestep.trees.dataset import Dataset
 from treestep.trees.lottery import Lottery
 from treestep.trees.sampling import hold_out, individuals
 from treestep.trees.survey import fitted
-from treestep.trees.tree import Tree, grown_on
+from treestep.trees.tree import Tree, grown_on, grown_on_each
 
 EXAMPLE = Recipe("moons", size=600, noise=0.3)
 MOST_TREES = 100
@@ -60,10 +60,8 @@ class Forest:
         """For the first tree, the first two, and so on."""
         rows, weight = individuals(self.single.data)
         asked = variants.at_most(np.arange(len(rows)), _MOST_ASKED, _SEED)
-        unseen = [
-            np.bincount(variants.draws(len(rows), _SEED, number), minlength=len(rows))[asked] == 0
-            for number in range(len(self.trees))
-        ]
+        draws = variants.draws(len(rows), _SEED, range(len(self.trees)))
+        unseen = [np.bincount(drawn, minlength=len(rows))[asked] == 0 for drawn in draws]
         rows, weight = rows[asked], weight[asked]
         data = replace(self.single.data, y=self.single.data.y[rows])
         together = _running(data, (fitted(tree)[rows] for tree in self.trees), unseen)
@@ -117,10 +115,8 @@ def grow_forest(
     n_columns = n_columns if n_columns and n_columns < len(tree.features) else None
     single, notes = _single(tree)
     lottery = Lottery(n_columns, np.random.RandomState(_SEED)) if n_columns else None
-    trees = [
-        grown_on(variants.resample(single.data, _SEED, number), single.settings, lottery)
-        for number in counting(n_trees, progress)
-    ]
+    tables = variants.resamples(single.data, _SEED, counting(n_trees, progress))
+    trees = list(grown_on_each(tables, single.settings, lottery))
     if max(t.depth for t in (single, *trees)) == MOST_LEVELS != tree.settings.max_depth:
         notes.append(f"Trees stop at depth {MOST_LEVELS}.")
     everyone = np.ones((n_trees, len(single.data.y)), dtype=bool)

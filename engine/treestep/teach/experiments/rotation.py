@@ -16,7 +16,7 @@ from treestep.teach.experiments import variants
 from treestep.trees.dataset import Dataset
 from treestep.trees.features import Feature
 from treestep.trees.settings import Settings, Stop
-from treestep.trees.tree import Tree, grown_on
+from treestep.trees.tree import Tree, grown_on_each
 
 EXAMPLE = Recipe("blocks", size=600)
 ANGLES = tuple(range(0, 91, 5))  # a quarter turn more only swaps the axes
@@ -59,7 +59,8 @@ class Rotation:
     @cached_property
     def first_cut(self) -> str:
         """On noisy rows most leaves go on the noise, so one cut shows more of the angle."""
-        stumps = [tree.restart(max_depth=1, ccp_alpha=0.0).grow() for tree in self.trees]
+        settings = Settings(self.trees[0].settings.criterion, max_depth=1)
+        stumps = grown_on_each((tree.data for tree in self.trees), settings)
         scores = [stump.train_score for stump in stumps]
         best, worst = (scores.index(pick(scores)) for pick in (max, min))
         high, low = (phrases.score(self.trees[0], scores[i]) for i in (best, worst))
@@ -97,11 +98,9 @@ def rotate(
         notes.insert(0, "The columns' scales differ, so each is standardised first.")
     if data.regression:
         notes.append(f"Each tree is pruned to {_EXPLAINED:.0%} of the full tree's training R².")
-    trees = [
-        _fitted(data.with_values(_turned(points, angles[i])), tree.settings.criterion)
-        for i in counting(len(angles), progress)
-    ]
-    return Rotation(angles, trees, standardised, notes)
+    tables = (data.with_values(_turned(points, angles[i])) for i in counting(len(angles), progress))
+    trees = grown_on_each(tables, Settings(tree.settings.criterion))
+    return Rotation(angles, [*map(_pruned, trees)], standardised, notes)
 
 
 def _complete_rows(data: Dataset, x: str, y: str) -> tuple[Dataset, list[str]]:
@@ -135,9 +134,8 @@ def _turned(points: Floats, degrees: float) -> Floats:
     return np.array([cos * points[0] - sin * points[1], sin * points[0] + cos * points[1]])
 
 
-def _fitted(data: Dataset, criterion: str) -> Tree:
-    tree = grown_on(data, Settings(criterion))
-    if not data.regression:
+def _pruned(tree: Tree) -> Tree:
+    if not tree.data.regression:
         return tree
     path = tree.pruning_path()
     removed = path.impurity.iloc[-1] - path.impurity

@@ -16,7 +16,7 @@ from treestep.trees.dataset import Dataset
 from treestep.trees.regions import typical
 from treestep.trees.sampling import individuals
 from treestep.trees.survey import fitted
-from treestep.trees.tree import Tree, grown_on
+from treestep.trees.tree import Tree, grown_on, grown_on_each
 
 EXAMPLE = Recipe("diagonal", size=60)
 DEPTH = 2
@@ -67,7 +67,7 @@ class Change:
             case Add():
                 data = _with_point(data, edit, original)
             case Resample(number):
-                data = variants.resample(original, self.seed, number)
+                (data,) = variants.resamples(original, self.seed, [number])
         after = grown_on(data, self.before.settings)
         return replace(self, after=after, edits=(*self.edits, edit))
 
@@ -127,7 +127,10 @@ def unchanged(tree: Tree, depth: int = DEPTH, seed: int = 0) -> Change:
 def most_telling(change: Change, progress: Progress | None = None) -> Remove:
     """The point, of at most `MOST_TRIED`, without which the predictions move furthest."""
     rows = variants.at_most(change.after.data.rows, MOST_TRIED, change.seed).tolist()
-    moved = [change.then(Remove(rows[i])).moved for i in counting(len(rows), progress)]
+    original, data = change.before.data, change.after.data
+    tables = (_without_point(data, rows[i], original) for i in counting(len(rows), progress))
+    trees = grown_on_each(tables, change.before.settings)
+    moved = [replace(change, after=tree).moved for tree in trees]
     if max(moved) <= change.moved:
         raise TreestepError(
             f"Of {wording.counted(len(rows), 'point')} tried, no one alone moves the predictions "
@@ -169,8 +172,9 @@ def root_wins(
     # Whether pruning spares the root depends on the levels below it.
     settings = tree.settings if tree.settings.ccp_alpha else replace(tree.settings, max_depth=1)
     tests: dict[str | None, Counter[str]] = {}
-    for number in counting(resamples, progress):
-        asked = grown_on(variants.resample(tree.data, seed, number), settings).node().question
+    tables = variants.resamples(tree.data, seed, counting(resamples, progress))
+    for grown in grown_on_each(tables, settings):
+        asked = grown.node().question
         feature, test = (asked.feature, asked.test) if asked else (None, "")
         tests.setdefault(feature, Counter())[test] += 1
     wins = [Wins(name, won.total(), won.most_common()) for name, won in tests.items()]

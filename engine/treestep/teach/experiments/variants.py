@@ -1,5 +1,6 @@
 """Variants of a tree's table: its training part, a sample, a resample."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -26,13 +27,16 @@ def sample_note(used: int, n_rows: int) -> list[str]:
     return [f"This uses a random {used:,} of {n_rows:,} rows."] if used < n_rows else []
 
 
-def draws(n: int, seed: int, number: int) -> Ints:
-    """Which of `n` individuals a bootstrap draws."""
-    return np.random.RandomState([seed, number]).randint(n, size=n)
+def draws(n: int, seed: int, numbers: Iterable[int]) -> Iterator[Ints]:
+    """Which of `n` individuals each of these bootstraps draws."""
+    random = np.random.RandomState(seed)  # to make one takes far longer than to seed it
+    for number in numbers:
+        random.seed([seed, number])
+        yield random.randint(n, size=n)
 
 
-def resample(data: Dataset, seed: int, number: int) -> Dataset:
-    """A bootstrap: as many rows as the table has, drawn from it with replacement."""
+def resamples(data: Dataset, seed: int, numbers: Iterable[int]) -> Iterator[Dataset]:
+    """Bootstraps: each has as many rows as the table, drawn from it with replacement."""
     rows, weight = individuals(data)
-    drawn = draws(len(rows), seed, number)
-    return data.reweighted(np.bincount(rows[drawn], weight[drawn], len(data.y)).astype(float))
+    for drawn in draws(len(rows), seed, numbers):
+        yield data.reweighted(np.bincount(rows[drawn], weight[drawn], len(data.y)).astype(float))

@@ -12,6 +12,7 @@ from treestep.base.caching import cached_property
 from treestep.trees.arrays.counts import joined, of_each
 from treestep.trees.arrays.splits import Splits
 from treestep.trees.arrays.threads import CACHE_CELLS, chunks, each
+from treestep.trees.criterion import Criterion
 from treestep.trees.dataset import Dataset
 from treestep.trees.question import STAY
 from treestep.trees.settings import Settings
@@ -49,10 +50,15 @@ class Nodes:
 
     @classmethod
     def root(cls, data: Dataset, settings: Settings) -> "Nodes":
-        data = data.weighing(settings.class_weight)
-        summary = summarise(data, settings.measure, data.rows, np.zeros_like(data.rows), 1)
-        zero, ends = np.zeros(1, dtype=np.intp), (data.fit_weight > 0).astype(np.int32) - 1
-        return cls(data, summary, Splits.none(1), np.zeros(1), zero, zero, zero, ends)
+        return cls.roots(data.weighing(settings.class_weight), settings.measure, 1)
+
+    @classmethod
+    def roots(cls, data: Dataset, measure: Criterion, count: int) -> "Nodes":
+        """One for each table of a stack. Several can only be grown, and then `unstacked`."""
+        own, ends = np.arange(count), np.full(len(data.y), -1, dtype=np.int32)
+        ends[data.rows] = root = data.rows // (len(data.y) // count)
+        summary = summarise(data, measure, data.rows, root, count)
+        return cls(data, summary, Splits.none(count), np.zeros(count), own, own, own * 0, ends)
 
     def __len__(self) -> int:
         return len(self.first)
@@ -219,12 +225,11 @@ class Nodes:
     @cached_property
     def largest(self) -> Ints:
         """Each node's largest child. Of equal ones, the first."""
-        n, parent = self.summary.n[1:], self.parent[1:]
+        child = np.flatnonzero(self.depth)
+        n, parent = self.summary.n[child], self.parent[child]
         most, largest = np.zeros(len(self)), np.full(len(self), len(self))
         np.maximum.at(most, parent, n)
-        np.minimum.at(
-            largest, parent, np.where(n == most[parent], np.arange(1, len(self)), len(self))
-        )
+        np.minimum.at(largest, parent, np.where(n == most[parent], child, len(self)))
         return largest
 
     def onward(self, node: Ints, answer: Ints) -> Ints:
@@ -235,9 +240,9 @@ class Nodes:
             onward[odd] = np.where(answer.take(odd) == STAY, here, self.largest.take(here))
         return onward
 
-    def descend(self, values: Mapping[int, Floats], n_rows: int) -> Ints:
+    def descend(self, values: Mapping[int, Floats], n_rows: int, root: Ints | int = 0) -> Ints:
         """Walk all rows down together. `values` gives each of `columns`; returns where they end."""
-        ends = np.zeros(n_rows, dtype=np.int32)
+        ends = np.full(n_rows, root, dtype=np.int32)
         if not self.columns:
             return ends
         size = min(max(CACHE_CELLS // len(self.columns), 4096), 32_768, max(n_rows, 1))
@@ -249,7 +254,7 @@ class Nodes:
                 # "Is missing" has −inf as its threshold, so values must stay above that.
                 np.maximum(values[column][part], _LOWEST, out=row[: part.stop - part.start])
             rows = np.arange(part.stop - part.start)
-            node = np.zeros_like(rows)
+            node: Ints = ends[part].astype(np.intp)
             while len(rows):
                 for _ in range(stride):  # rows that have arrived wait a little
                     answer = self.splits.answer(node, table.take(offset.take(node) + rows))
@@ -268,7 +273,8 @@ class Nodes:
             return self.ends
         ends, others = self.ends.copy(), np.flatnonzero(self.ends < 0)
         values = {column: self.data.values[column].take(others) for column in self.columns}
-        ends[others] = self.descend(values, len(others))
+        root = others // (len(ends) // np.count_nonzero(self.depth == 0))
+        ends[others] = self.descend(values, len(others), root)
         return ends
 
     @cached_property
