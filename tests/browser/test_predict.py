@@ -6,8 +6,8 @@ from driver import settle
 from visitor import download, fill, upload
 
 
-def open_grown(page, url):
-    page.goto(f"{url}/predict?example=penguins")
+def open_grown(page, url, query=""):
+    page.goto(f"{url}/predict{query}")
     expect(page.get_by_text("The tree is only a root")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Grow fully").click()
@@ -15,7 +15,7 @@ def open_grown(page, url):
 
 
 def test_pick_a_row_then_change_it(page, server):
-    open_grown(page, server)
+    open_grown(page, server, "?example=penguins")
     outcome, turns = page.locator(".ts-outcome"), page.locator(".ts-turns")
     expect(outcome).to_contain_text("Row 1, a training row, is “Adelie”: right.")
     fill(page, "Row of the table", "200")
