@@ -1,7 +1,7 @@
 """Grow many trees: on the folds, resamples or rotations of one table.
 
 A level costs nearly the same for a few rows as for a thousand. So small tables are stacked, and
-their trees grow as one tree that has a root for each. Every tree is the one that would grow alone.
+their trees grow as one tree that has a root for each. Each asks what it would have asked alone.
 """
 
 from collections.abc import Iterable, Iterator

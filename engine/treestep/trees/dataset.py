@@ -14,7 +14,7 @@ from treestep.base.caching import cached_property
 from treestep.base.errors import TableError
 from treestep.base.kinds import Kind, holds_durations, kind_of
 from treestep.base.limits import MAX_CLASSES
-from treestep.tables.columns.cells import distinct
+from treestep.tables.columns.cells import distinct, factorized
 from treestep.tables.columns.spelling import label
 from treestep.tables.derived import Derived
 from treestep.trees.arrays.sorting import Presorted
@@ -62,7 +62,7 @@ class Dataset:
         y = _numbers(frame[target]) if regression else _places(frame[target], classes)
 
         wanted = set(names)
-        columns = [frame[name] for name in frame.columns if name in wanted]
+        columns = [column for name, column in frame.items() if name in wanted]
         described = tuple(Feature.of(column, readings.get(str(column.name))) for column in columns)
         memory.need(len(frame) * (16 * len(columns) + 100), "A tree on this table")
         values = np.empty((len(columns), len(frame)))
@@ -75,7 +75,8 @@ class Dataset:
         # The frame gives up its own copy, if that is worth holding all of `values` for.
         if values.nbytes > memory.SLIGHT and 2 * len(copies) >= len(values):
             frame = pd.DataFrame(dict(frame.items()) | copies, frame.index, copy=False)
-        presorted = Presorted(values, [feature.kind is Kind.CATEGORY for feature in described])
+        unordered = [feature.kind is Kind.CATEGORY for feature in described]
+        presorted = Presorted(values, unordered, max(len(classes), 2))
         missing = int((~known).sum())
         return cls(
             frame,
@@ -133,7 +134,8 @@ class Dataset:
 
     def with_values(self, values: Floats) -> "Dataset":
         unordered = self.is_kind[Kind.CATEGORY].tolist()
-        return replace(self, values=values, presorted=Presorted(values, unordered))
+        presorted = Presorted(values, unordered, self.presorted.n_sums)
+        return replace(self, values=values, presorted=presorted)
 
     def with_rows(self, rows: Ints) -> "Dataset":
         """Classes and levels keep their places, and so their colours, even if no row has them."""
@@ -234,7 +236,8 @@ def _classes(column: pd.Series) -> tuple[tuple[Any, ...], Ints]:
 
 def _places(column: pd.Series, classes: tuple[Any, ...]) -> Ints:
     reading = Feature(str(column.name), Kind.CATEGORY, tuple(map(label, classes)))
-    return np.maximum(reading.read(column).values.codes, 0).astype(np.int8)
+    codes, values = factorized(column)
+    return np.array([*reading.places(values.tolist()), 0], dtype=np.int8).take(codes)  # blanks: 0
 
 
 def _numbers(column: pd.Series) -> Floats:

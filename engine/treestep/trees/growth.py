@@ -4,7 +4,7 @@ A leaf also stays one if the search finds no split that helps and that the setti
 `max_leaf_nodes`, `ccp_alpha` and `confidence` act afterwards: see `pruning` and `estimates`.
 """
 
-from functools import partial
+from functools import partial, reduce
 from itertools import count
 
 import numpy as np
@@ -54,7 +54,7 @@ def stops(data: Dataset, settings: Settings, nodes: Summary, depth: Ints) -> dic
 
 
 def is_open(data: Dataset, settings: Settings, nodes: Summary, depth: Ints) -> Bools:
-    return ~np.logical_or.reduce(list(stops(data, settings, nodes, depth).values()))
+    return ~reduce(np.logical_or, stops(data, settings, nodes, depth).values())
 
 
 def open_leaves(nodes: Nodes, settings: Settings) -> Ints:

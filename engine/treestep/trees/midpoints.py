@@ -5,6 +5,7 @@ import numpy as np
 from treestep.base.arrays import Floats
 
 _DAY, _MINUTE, _SECOND = 86_400e6, 60e6, 1e6  # in microseconds
+_DIGITS = np.array([[9.0], [14.0], [4.0]])  # after the first: of a short, exact and near midpoint
 
 
 def midpoint(low: Floats, high: Floats) -> Floats:
@@ -15,12 +16,14 @@ def midpoint(low: Floats, high: Floats) -> Floats:
     """
     with np.errstate(all="ignore"):
         middle = low / 2 + high / 2  # their sum could overflow
-        size = np.floor(np.log10(np.maximum(np.abs(low), np.abs(high))))
-        fine = np.floor(np.log10(high / 2 - low / 2)) - 4
-        short, exact, near = _rounded(middle, np.array([size - 9, size - 14, fine]))
-        clean = np.where((short == exact) | (fine < size - 14), exact, near)
+        size = np.maximum(-low, high)
+        places = np.floor(np.log10([size, size, high / 2 - low / 2])) - _DIGITS
+        short, exact, near = _rounded(middle, places)
+        clean = np.where((short == exact) | (places[2] < places[1]), exact, near)
     for fallback in middle, low:  # neighbours may be too close for anything to fit between them
-        clean = np.where((low <= clean) & (clean < high), clean, fallback)
+        if (fits := (low <= clean) & (clean < high)).all():
+            break
+        clean = np.where(fits, clean, fallback)
     return clean
 
 

@@ -61,14 +61,16 @@ class Cuts(NamedTuple):
             return _bare(*(array.take(flat) for array in self._plain))
         width = self.gain.shape[-1]
         row = flat // width
-        column = flat - row * width
+        places = (np.zeros(len(flat), dtype=int), flat - row * width), (row, flat)
+
+        def index(grid: Any) -> Ints:
+            rows, columns = (1, 1, *grid.shape)[-2:]
+            return places[rows > 1][columns > 1]
 
         def cells(grid: Any) -> Any:
-            *kinds, rows, columns = np.atleast_2d(grid).shape
-            index = (flat if rows > 1 else column) if columns > 1 else row * (rows > 1)
-            return grid.reshape(*kinds, 1, -1).take(index, axis=-1)
+            return grid.reshape(*grid.shape[:-2], 1, -1).take(index(grid), axis=-1)
 
-        picked = _bare(*(cells(grid)[0] for grid in self._plain))
+        picked = _bare(*[grid.take(index(grid)) for grid in self._plain])
         if not sums:
             return picked
         branches = [branch.map(cells) for branch in self.branches]

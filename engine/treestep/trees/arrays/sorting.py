@@ -60,7 +60,7 @@ class Block:
             rows[lanes] = self.rows[lanes].take(order)
             if not self.all_differ:
                 ranks[lanes] = self.ranks[lanes].take(order)
-        return replace(self, rows=rows, ranks=ranks)
+        return Block(self.columns, self.unordered, self.blanks, self.all_differ, rows, ranks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,7 @@ class Presorted:
 
     values: Floats
     unordered: list[bool]
+    n_sums: int  # that a search keeps for each cut: one a class
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -82,8 +83,10 @@ class Presorted:
             alike[unordered, large and blanks[column], repeats].append(column)
         groups = []
         for columns in alike.values():
-            cells = len(columns) * self.values.shape[1]
-            parts = THREADS * -(-max(cells // BLOCK_CELLS, len(columns) // 32, 1) // THREADS)
+            cells, lanes = len(columns) * self.values.shape[1], 32
+            if not self.unordered[columns[0]]:  # of short lanes, the cache holds more
+                lanes = max(lanes, CACHE_CELLS // (2 * self.n_sums * self.values.shape[1]))
+            parts = THREADS * -(-max(cells // BLOCK_CELLS, len(columns) // lanes, 1) // THREADS)
             groups += np.array_split(np.array(columns), min(parts, len(columns)) if large else 1)
         blocks = each(self._sort, groups, self.values.size)
         memory.settle(self)

@@ -25,7 +25,7 @@ def stacked(tables: Sequence[Dataset]) -> Dataset:
         y=np.concatenate([table.y for table in tables]),
         weight=np.concatenate([table.fit_weight for table in tables]),
         class_weight=None,
-        presorted=_Stacked(values, sorts[0].unordered, sorts),
+        presorted=_Stacked(values, sorts[0].unordered, sorts[0].n_sums, sorts),
     )
 
 

@@ -30,8 +30,8 @@ class Thresholds:
         before = level.ends - level.summary.n_rows - 1.0  # the position before each node's first
         for tile, running in self._running_sums():
             lane, cut, real = lanes, np.arange(tile.start, tile.stop), self._value_changes(tile)
-            if few := np.count_nonzero(real) < real.size // 2:  # then it pays to pick them out
-                picked = np.flatnonzero(real)
+            if real is not None and np.count_nonzero(real) < real.size // 2:
+                picked, real = np.flatnonzero(real), None  # they are so few that it pays
                 lane = picked // len(cut)
                 cut = picked - lane * len(cut) + tile.start
                 running = [s.reshape(*s.shape[:-2], 1, -1).take(picked, axis=-1) for s in running]
@@ -41,7 +41,7 @@ class Thresholds:
             n = weights[0] if weights else level.weight_of(rows, node)
             blank = blanks and blanks.take(np.atleast_2d(lane * level.size + node))
             column = self.block.columns.take(lane)
-            yield Cuts(node, column, cut, [Sums(rows, n, target)], blank, None if few else real)
+            yield Cuts(node, column, cut, [Sums(rows, n, target)], blank, real)
 
     def _running_sums(self) -> Iterator[tuple[slice, list[Ints]]]:
         """The left child of every cut: walk along the sorted rows and keep count."""
@@ -61,8 +61,10 @@ class Thresholds:
                 carried[i] = running[i][..., -1]
             yield tile, running
 
-    def _value_changes(self, tile: slice) -> Bools:
+    def _value_changes(self, tile: slice) -> Bools | None:
         """Equal values cannot be parted."""
+        if self.block.all_differ:
+            return None
         ranks = self.block.ranks[:, tile.start : tile.stop + 1]
         changes = np.zeros((len(ranks), tile.stop - tile.start), dtype=bool)
         np.not_equal(ranks[:, :-1], ranks[:, 1:], out=changes[:, : ranks.shape[1] - 1])
@@ -81,8 +83,8 @@ class Thresholds:
     def between(self, cuts: Cuts) -> Floats:
         """The threshold of each cut: between its two neighbours, or −inf for "is missing"."""
         data, rows = self.level.data, self.block.rows
-        column, lane, cut = cuts.column, self.block.lanes(cuts.column), cuts.cut
-        low, high = data.values[column, rows[lane, cut]], data.values[column, rows[lane, cut + 1]]
+        column, lane = cuts.column, self.block.lanes(cuts.column)
+        low, high = data.values[column, rows[lane, [cuts.cut, cuts.cut + 1]]]
         threshold = midpoint(low, high)
         if (dates := data.is_kind[Kind.DATE][column]).any():
             threshold[dates] = date_midpoint(low[dates], high[dates])
