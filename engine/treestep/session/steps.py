@@ -11,6 +11,7 @@ from treestep.trees.node import Node
 from treestep.trees.origin import Search
 from treestep.trees.question import Blanks, Question
 from treestep.trees.structure import Structure, lay, structure_of
+from treestep.trees.survey import as_fitted
 from treestep.trees.tree import Tree
 
 Above = tuple[tuple[Question, int], ...]  # the questions that lead to a node, with their answers
@@ -88,7 +89,7 @@ def take(tree: Tree, step: Step, progress: Progress | None = None) -> tuple[Tree
                 laid, misfits = lay(tree, structure, exact=True)
             if misfits:
                 raise misfits[0].reason
-            return laid.as_fitted(search) if search else laid, Lay(structure, exact, search)
+            return as_fitted(laid, search) if search else laid, Lay(structure, exact, search)
 
 
 def _blanks(structure: Structure) -> list[Blanks | None]:

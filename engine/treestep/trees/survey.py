@@ -13,10 +13,11 @@ from treestep.trees import growth
 from treestep.trees.arrays.frontier import peak
 from treestep.trees.frames import Rows
 from treestep.trees.node import Node
-from treestep.trees.origin import Search
+from treestep.trees.origin import Origin, Search
 from treestep.trees.question import ALL_SETS_UP_TO, Question
 from treestep.trees.routing import Routed
 from treestep.trees.settings import Settings
+from treestep.trees.structure import AnyTree
 from treestep.trees.tree import Tree
 
 
@@ -142,6 +143,13 @@ def last_reached(tree: Tree, rows: Ints, among: Sequence[Node]) -> Ints:
 def routed(tree: Tree, frame: Rows) -> Routed:
     """The way of another table's rows."""
     return Routed(tree._nodes, frame)
+
+
+def as_fitted(tree: AnyTree, search: Search) -> AnyTree:
+    """With its questions marked as the choices of a model that searched in this way."""
+    marked = tree._with(tree._nodes)
+    marked.origin = Origin(tree._nodes, search)
+    return marked
 
 
 def models_search(tree: Tree) -> Search | None:

@@ -24,7 +24,7 @@ from treestep.trees.growth import grow
 from treestep.trees.inputs import Inputs
 from treestep.trees.lottery import Lottery
 from treestep.trees.node import Node
-from treestep.trees.origin import Origin, Search
+from treestep.trees.origin import Origin
 from treestep.trees.pruning import cut_back, pruned, pruning_path
 from treestep.trees.pruning_curve import PruningCurve, cross_validate_pruning
 from treestep.trees.question import Question
@@ -85,12 +85,6 @@ class Tree:
     def _with(self, nodes: Nodes, settings: Settings | None = None) -> Self:
         tree = object.__new__(type(self))._begin(nodes, settings or self.settings)
         tree.origin = self.origin
-        return tree
-
-    def as_fitted(self, search: Search) -> Self:
-        """With its questions marked as the choices of a model that searched in this way."""
-        tree = self._with(self._nodes)
-        tree.origin = Origin(self._nodes, search)
         return tree
 
     def __repr__(self) -> str:

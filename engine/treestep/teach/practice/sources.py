@@ -254,4 +254,5 @@ def _short(column: pd.Series) -> pd.Series:
     if column.dtype.kind != "f" or all(float(f"{x:.6g}") == x for x in column.dropna()):
         return column
     size = (column.max() / 2 - column.min() / 2) or column.abs().max()
-    return column.map(partial(round, ndigits=2 - math.floor(math.log10(size))))
+    digits = 2 - math.floor(math.log10(size))
+    return column.map(partial(round, ndigits=digits)) if size < 1e100 else column

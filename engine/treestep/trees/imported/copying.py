@@ -19,6 +19,7 @@ from treestep.trees.origin import Search
 from treestep.trees.question import NO, UNSEEN, YES, Question
 from treestep.trees.settings import SHARED_WITH_SKLEARN, in_rows
 from treestep.trees.structure import AnyTree, Structure, lay
+from treestep.trees.survey import as_fitted
 
 
 def copied(
@@ -55,7 +56,7 @@ def copied(
     tree = tree._with(_with_its_ties(tree._nodes, model))
     drew = model.max_features_ if model.max_features_ < len(features) else None
     tree = _behind(front, tree) if front else tree
-    return tree.as_fitted(Search(drew, model.splitter == "random"))
+    return as_fitted(tree, Search(drew, model.splitter == "random"))
 
 
 def _behind(front: Front, tree: AnyTree) -> AnyTree:
