@@ -50,7 +50,7 @@ class Task extends HTMLElement {
     this.place = place;
     this.button.disabled = place === null;
     this.verdict.className = "";
-    this.verdict.textContent = this.task.prompt;
+    this.verdict.textContent = (place !== null && this.task.chosen) || this.task.prompt;
   }
 
   check() {

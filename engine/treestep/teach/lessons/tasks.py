@@ -101,7 +101,7 @@ def _next_leaf(facts: Facts) -> Task:
             why = "This leaf cannot be split." if node.is_leaf else "This node is split already."
             return {"note": blackboard.lines_html([], verdict=why)}, None
         trial = best[node.id]
-        heading = f"Its best question: {trial.question}?"
+        heading = f"{counted(node.summary.n, 'row')}. Best question: {trial.question}?"
         note = blackboard.lines_html([arithmetic.gain_line(trial)], heading)
         proposed = Ranking(node, every=False, gains=False, sklearn=False).worked([trial])[0]
         lure = next((say for say, by in lures.items() if max(best.values(), key=by) is trial), "")
@@ -151,7 +151,8 @@ def _on_tree(
         nodes.append(plain | {"place": len(picks) if pick else None})
         picks += [pick] if pick else []
     tree = picture(facts.tree) | {"rows": facts.tree.depth + 1 + spare_rows}
-    return Task({"tree": tree, "nodes": nodes, "prompt": prompt, "button": button}, picks)
+    words = {"prompt": prompt, "chosen": "Or choose another to compare.", "button": button}
+    return Task({"tree": tree, "nodes": nodes, **words}, picks)
 
 
 def _beats(more: float, less: float) -> bool:
