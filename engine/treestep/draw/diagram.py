@@ -22,6 +22,7 @@ import pygraphviz
 from treestep.base import wording
 from treestep.draw import palette
 from treestep.explain import phrases
+from treestep.explain.arithmetic import after_count
 from treestep.explain.phrases import finer_mean
 from treestep.tables.columns import spelling
 from treestep.trees.node import Node
@@ -167,7 +168,7 @@ def describe(node: Node) -> str:
     """A node's box as one line of text."""
     what = f"leaf, predicts {phrases.prediction(node)}" if node.is_leaf else str(node.question)
     counts = [
-        f"{wording.count(n)} {label}"
+        f"{wording.count(n)} {after_count(label)}"
         for n, label in zip(node.summary.value, node.tree.data.labels, strict=False)
         if n
     ]

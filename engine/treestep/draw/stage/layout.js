@@ -1,5 +1,5 @@
 // Where the nodes of a picture go in a pane, and how much of its detail each gets.
-import { looks } from "./ribbons.js";
+import { caption, looks } from "./ribbons.js";
 import { clamp, spread, sum } from "./svg.js";
 
 // Each node, and each child that the selected leaf proposes, as a spot in the order of the picture.
@@ -114,7 +114,8 @@ export function arrange(spots, chosen, nRows, type, width, height) {
 }
 
 // Of answers that would be written over each other, the one nearer to the selected node stays.
-export function dropClashes(edges) {
+// A yes or no also gives way to what is written under a node, as its side tells it anyway.
+export function dropClashes(edges, type) {
   const kept = [];
   for (const spot of edges.filter((one) => one.word).sort((a, b) => a.far - b.far)) {
     spot.edge.lay(spot.parent, spot);
@@ -122,7 +123,16 @@ export function dropClashes(edges) {
       other.row === spot.row &&
       2 * Math.abs(other.wordAt.x - spot.wordAt.x) <
         other.beside.wordWidth + spot.beside.wordWidth + 4;
-    if (kept.some(clash)) spot.edge.word.setAttribute("display", "none");
+    const covers = ({ node, look, x, y }) => {
+      const text = caption(node, look, type);
+      return (
+        text &&
+        Math.abs(y + look.h / 2 + 0.8 * type.em - spot.wordAt.y) < type.em &&
+        2 * Math.abs(x - spot.wordAt.x) < type.width(text) + spot.beside.wordWidth + 4
+      );
+    };
+    if (kept.some(clash) || (spot.beside.side && edges.some(covers)))
+      spot.edge.word.setAttribute("display", "none");
     else kept.push(spot);
   }
 }

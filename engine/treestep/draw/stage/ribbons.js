@@ -58,6 +58,14 @@ export function looks(node, type, pitch, dot) {
   };
 }
 
+// What is written under a node, if it fits: a leaf's rows, or how many nodes are folded.
+export function caption(node, look, type) {
+  const isBare = node.leaf && !look.lines?.length && node.brief !== look.title?.at(-1);
+  return (isBare ? [node.brief] : (node.below ?? [])).find(
+    (text) => look.roomUnder > type.width(text),
+  );
+}
+
 // A node's shapes and text, about the origin.
 export function box(node, look, marks, type) {
   const { em } = type,
@@ -69,10 +77,7 @@ export function box(node, look, marks, type) {
       svg("rect", { class: "ts-pile", ...outline, ...more, transform: "translate(2.5 2.5)" }),
     svg("rect", { class: "ts-frame", ...outline, ...more }),
   ];
-  const isBare = node.leaf && !lines?.length && node.brief !== title?.at(-1);
-  const under = (isBare ? [node.brief] : (node.below ?? [])).find(
-    (text) => look.roomUnder > type.width(text),
-  );
+  const under = caption(node, look, type);
   const brief = under && svg("text", { y: h / 2 + 0.8 * em, class: "ts-soft" }, under);
   if (!title) {
     if (!node.leaf) return [frame({ rx: 3 }), brief];

@@ -2,7 +2,7 @@
 import { drawCut, scores } from "./cut.js";
 import { listen } from "./gestures.js";
 import { nameRoom, stackLabels, stacked } from "./stacks.js";
-import { clamp, fill, focusNear, hasFocus, html, mix, move, set, stamp, svg, typeOf } from "./svg.js";
+import { clamp, fill, focusNear, halt, hasFocus, html, mix, move, set, stamp, svg, typeOf } from "./svg.js";
 
 const RADII = [
   [60, 0.42],
@@ -58,6 +58,7 @@ export class Rows {
     const { scene, view, element } = this,
       width = element.clientWidth,
       height = element.clientHeight;
+    halt(element); // its points are the last scene's
     if (!scene || !width) return;
     if (!view)
       return [this.back, this.dots, this.labels, this.sides, this.handle].forEach((part) =>

@@ -90,6 +90,15 @@ class Scene:
                 side["mean"] = mean
         return found
 
+    def about(self) -> Plain:
+        """What is said of the node itself."""
+        return {
+            "heading": narration.whereabouts(self.node),
+            "node": self.ranking.groups([self.node.summary])[0],
+            "notes": self._notes(),
+            "head": self.ranking.head(),
+        }
+
     @cached_property
     def lasting(self) -> Plain:
         """All that stays the same while the cut moves."""
@@ -97,14 +106,11 @@ class Scene:
         return {
             "id": self.id,
             "tree": tree_part.with_room(self._shown, node.path, self.look.sklearn),
-            "heading": narration.whereabouts(node),
-            "node": ranking.groups([node.summary])[0],
+            **self.about(),
             "review": review_of(node),
-            "notes": self._notes(),
             "hidden": self.look.hidden,
             "every": self.look.every,
             "gains": self.look.gains,
-            "head": ranking.head(),
             "lines": [] if self.look.hidden else [ranking.line(c) for c in ranking.listed],
             "view": self.view or None,
             **names_in(node.tree),

@@ -105,6 +105,8 @@ export function move(element, frame, animate = true) {
   next();
 }
 
+export const halt = (element) => move(element, () => {}, false);
+
 // Moves boxes in a row as little as will part them and keep them between 0 and `width`.
 export function spread(boxes, width, gap) {
   const runs = [];

@@ -7,6 +7,7 @@ import {
   GREY,
   clamp,
   fill,
+  halt,
   hasFocus,
   html,
   marker,
@@ -78,6 +79,7 @@ export class TreeView extends HTMLElement {
     const { picture, pane } = this,
       width = pane.clientWidth - 4,
       height = pane.clientHeight;
+    halt(this); // its nodes are the last picture's
     if (!picture || width <= 0 || !height) return;
     const before = new Map(this.spots?.map((spot) => [spot.key, spot]));
     const focused = hasFocus(this.canvas);
@@ -114,7 +116,7 @@ export class TreeView extends HTMLElement {
     if (picture.trail)
       for (const spot of edges)
         spot.edge.band.classList.add(onTrail.has(spot) ? "ts-on" : "ts-off");
-    dropClashes(edges);
+    dropClashes(edges, type);
     const worded = edges.some((spot) => spot.word) || !edges.length;
     const remark =
       picture.above ||
