@@ -61,7 +61,12 @@ def _publish(folder: Path, files: list[Path], rows: bool, title: str, app_url: s
     site.check(folder)
     works = [(file.name, _opened(file)) for file in files]
     site.write(folder, site.files(works, rows=rows, title=title, app_url=app_url, progress=report))
-    print(f"Published. Open {(folder / 'index.html').absolute().as_uri()}")
+    page = (folder / "index.html").absolute().as_uri()
+    print(f"Published. Open {page}")
+    for (name, work), key in zip(works, site.keys(name for name, _ in works), strict=True):
+        print(f"{name} is at {page}#trees/{key}")
+        if not (rows or work.recipe) and (caution := site.caution(work, "--with-rows")):
+            print(f"  {caution}")
     if any(work.recipe is None for _, work in works):
         print(
             "The site contains rows of your data."

@@ -1,6 +1,7 @@
 """The player, from disk with the network off."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +12,8 @@ from treestep import Question, Tree
 from treestep.examples import load_example
 from treestep.explain import arithmetic
 from treestep.export import player
+from treestep.session.choices import as_taught
+from treestep.session.work import Recipe
 from visitor import middle
 
 TREE = Tree(load_example("penguins_complete"), "species", max_depth=3).grow()
@@ -103,6 +106,51 @@ def test_the_depth_slider_on_a_phone(show, pack):
     expect(page.get_by_role("status")).to_contain_text("Level 1 of 3")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.get_by_role("region", name="Rows").bounding_box()["width"] > 0.9 * PHONE["width"]
+
+
+def test_a_click_in_the_regions_shows_that_node(show, pack):
+    page = show(player.element(pack, "depth-2"))
+    page.locator("g.node").last.click()
+    shown = page.locator("ts-player")
+    assert place(shown) == "2-RR"
+    shown.evaluate("(p, pack) => (p.pack = pack, p.ready)", pack)
+    expect(page.get_by_role("slider", name="max_depth")).to_have_value("1")
+
+
+def test_a_motion_ends_with_its_scene(show):
+    page = show(player.element(player.of_tree(TREE, rows=True, budget=1), "end-root"))
+    page.emulate_media(reduced_motion="no-preference")
+    expect(page.locator("g.node").first).to_be_visible()
+    moving = """p => [() => p.act("pick", 2), () => p.place = "end-L"].map((change) => (
+        change(), p.stage.rows.element.hasAttribute("data-moving")))"""
+    assert page.locator("ts-player").evaluate(moving) == [True, False]
+
+
+def test_the_column_menu_has_its_width_after_a_node_with_no_choice(show, pack):
+    bare = player.of_tree(Tree(load_example("iris"), "species").grow(), rows=True, budget=1)
+    page = show(player.element(pack, "end-root"), player.element(bare, "end-L"))
+    first, second = page.get_by_label("Column across").all()
+    expect(second).to_be_disabled()
+    change = "(p, pack) => (p.pack = pack, p.place = 'end-root', p.ready)"
+    page.locator("ts-player").last.evaluate(change, pack)
+    assert second.bounding_box()["width"] == first.bounding_box()["width"]
+
+
+def test_tags_are_whole_and_no_answer_covers_a_count(show):
+    tree = as_taught(Recipe("carseats")).tree.grow()
+    pack = player.of_tree(tree, rows=False, budget=60_000)
+    page = show(player.element(pack, "9"), viewport={"width": 800, "height": 700})
+    expect(page.locator(".ts-tag").first).to_be_visible()
+    assert page.locator(".ts-tag").first.evaluate("tag => tag.scrollWidth <= tag.clientWidth")
+    boxes = "all => all.map(one => one.getBoundingClientRect().toJSON())"
+    answers, counts = (
+        page.locator(f"{texts}:visible").evaluate_all(boxes)
+        for texts in ("[aria-hidden]:not(.ts-proposal) > .ts-answer", ".node text.ts-soft")
+    )
+    assert answers and counts
+    for a, b in product(answers, counts):
+        beside = a["right"] <= b["left"] or b["right"] <= a["left"]
+        assert beside or abs(a["top"] - b["top"]) > 0.7 * a["height"]
 
 
 def test_a_node_without_detail_says_so(show):

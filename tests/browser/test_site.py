@@ -12,7 +12,10 @@ from playwright.sync_api import expect
 from driver import settle
 from published import small_site
 from treestep.export import site
+from treestep.export.site import trees
+from treestep.session.choices import as_taught
 from treestep.session.sources import Source
+from treestep.session.work import Recipe
 from treestep.teach.lessons.lesson import lessons
 from treestep.teach.practice.exercise import Skill
 from treestep.teach.practice.sources import generated
@@ -159,6 +162,40 @@ def test_in_a_frame_on_a_course_page(page, root, host, hosted, name, sandbox):
     expect(outside).to_have_attribute("href", re.compile("#trees/penguins_complete/1"))
 
 
+def test_the_trees_link_leads_back_to_the_step_that_was_left(page, hosted):
+    page.goto(f"{hosted}#trees/iris/0")
+    page.get_by_role("button", name="Next").click()
+    for name in "Lessons", "Trees":
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page).to_have_title(re.compile("Lessons" if name == "Lessons" else "Iris"))
+    expect(page).to_have_url(f"{hosted}#trees/iris/1")
+    page.goto(f"{hosted}#about")
+    page.goto(f"{hosted}#trees/penguins_complete/1")
+    expect(page.get_by_role("status")).to_contain_text("flipper length")
+
+
+def test_detail_past_the_first_page_is_loaded_when_it_is_needed(page, tmp_path, monkeypatch):
+    with small_site(["gini"]):
+        site.files()  # the examples are kept, so they must have the usual budget
+        monkeypatch.setattr(trees, "_BUDGETS", [0])
+        site.write(tmp_path, site.files([("mine", as_taught(Recipe("iris")))]))
+    page.goto(f"{(tmp_path / 'index.html').as_uri()}#trees/mine/end-RL")
+    expect(page.get_by_role("region", name="Candidates")).to_contain_text("petal length ≤ 4.95")
+    expect(page.get_by_role("region", name="Rows").get_by_role("slider")).to_be_visible()
+    expect(page.locator("#notice")).to_be_empty()
+
+
+def test_tasks_on_a_phone_keep_their_numbers_in_sight(new_page, hosted):
+    page = new_page(viewport={"width": 390, "height": 750})
+    page.goto(f"{hosted}#lessons/numbers/3")
+    score, bar = (page.locator(part).bounding_box() for part in (".ts-total", ".ts-task-foot"))
+    assert score["y"] + score["height"] < bar["y"]
+    page.goto(f"{hosted}#lessons/stopping/6")
+    page.locator("g.node").last.click()
+    expect(page.locator(".ts-task-note")).to_contain_text("7 rows")
+    expect(page.locator("ts-task")).not_to_contain_text("Choose a leaf")
+
+
 def test_users_text_stays_text(page, host):
     page.goto(f"{host}/own/")
     expect(page.get_by_role("region", name="Candidates")).to_contain_text(MARKUP[:20])
@@ -173,15 +210,17 @@ def test_users_text_stays_text(page, host):
 
 def test_a_wrong_address_or_a_missing_file_is_explained(page, hosted):
     notice = page.locator("#notice")
-    for address in "constructor", "trees/gone", "lessons/__proto__/9", "practice/gone/x/99":
+    gone = "constructor trees/gone lessons/__proto__/9 practice/gone/x/99 lessons/gini/9"
+    beyond = "trees/iris/99 trees/iris/2-LL trees/iris/depth-9 practice/leaf-impurity/gini/13"
+    for address in f"{gone} {beyond} practice/leaf-impurity/x/2".split():
         page.goto(f"{hosted}#{address}")
         expect(page).not_to_have_url(f"{hosted}#{address}")
         expect(notice).to_have_text("That address is not on this site.")
-    page.route("**/lesson-gini.*", lambda route: route.abort(), times=1)
-    page.goto(f"{hosted}#lessons/gini/99")
+    page.route("**/lesson-heart.*", lambda route: route.abort(), times=1)
+    page.goto(f"{hosted}#lessons/heart/99")
     expect(notice).to_contain_text("did not load")
     page.get_by_role("button", name="Try again").click()
-    expect(page).to_have_url(f"{hosted}#lessons/gini/{len(lessons()['gini'].steps)}")
+    expect(page).to_have_url(f"{hosted}#lessons/heart/{len(lessons()['heart'].steps)}")
 
 
 def test_the_app_gives_a_zip_that_opens_on_its_tree(page, fresh_server, tmp_path):

@@ -73,10 +73,17 @@ def test_a_large_tree_keeps_to_its_budget_and_details_its_top():
     frame = pd.DataFrame(rng.random((3000, 12))).add_prefix("x").assign(y=rng.integers(0, 3, 3000))
     tree = Tree(frame, "y").grow()
     text = player.of_tree(tree, rows=True, budget=120_000)
-    *_, last = opened(text)["steps"]
+    *_, last = steps = opened(text)["steps"]
+    assert all(step["path"] in step["scenes"] for step in steps) and last["path"] == ""
     assert len(text) * 3 / 4 < 130_000 and f"{tree.n_leaves:,} leaves" in last["status"]
     assert "" in last["scenes"] and 2 < len(last["scenes"]) < tree.n_leaves
     assert text == player.of_tree(tree, rows=True, budget=120_000)
+
+
+def test_a_count_does_not_run_into_a_class_that_is_a_number():
+    tree = Tree(pd.DataFrame({"x": [1, 2, 3], "y": [0, 0, 1]}), "y", criterion="gini")
+    [root] = opened(player.of_tree(tree, rows=False))["steps"][0]["picture"]["nodes"]
+    assert root["label"].endswith("2 “0” and 1 “1”")
 
 
 def test_a_question_by_hand_is_the_one_on_show():

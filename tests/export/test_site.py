@@ -5,9 +5,11 @@ import io
 import json
 import re
 import zipfile
+from itertools import pairwise
 
 import pytest
 
+from packs import opened
 from published import small_site
 from treestep import TreestepError, cli
 from treestep.export import player, saved, site
@@ -49,11 +51,57 @@ def test_a_tree_that_would_weigh_down_the_first_page_gets_less_detail(monkeypatc
     work = as_taught(Recipe("iris"))
 
     def size():
-        return len(*trees.given("iris", work, "mine", True, None).files.values())
+        entry, files = trees.given("iris", work, "mine", True, None)
+        return len(files[entry["file"]])
 
     whole = size()
     monkeypatch.setattr(trees, "_LONGEST", whole // 2)
     assert size() < whole // 2
+
+
+def packs(work, rows):
+    files = trees.given("mine", work, "mine", rows, None).files
+    return [opened(re.search('"(.*)"', text.decode())[1]) for text in files.values()]
+
+
+def test_a_second_file_has_every_node_and_cut_that_the_first_has_no_room_for(monkeypatch):
+    monkeypatch.setattr(trees, "_BUDGETS", [60_000])
+    work = as_taught(Recipe("moons"))
+    tree, (first, fuller) = work.tree.grow(), packs(work, True)
+    assert len(first["steps"][-1]["scenes"]) < tree.node().n_nodes
+    assert len(fuller["steps"]) == tree.depth + 1
+    for depth, step in enumerate(fuller["steps"]):
+        assert step["path"] == first["steps"][depth]["path"]
+        for node in (node for node in tree.walk() if node.depth <= depth):
+            scene = step["scenes"][node.path]
+            assert node.path in [box["path"] for box in scene["picture"]["nodes"]]
+            if node.question:
+                column = str(tree.features.index(node.question.feature))
+                assert column in fuller["cuts"][scene["detail"]]
+
+
+def test_without_rows_no_node_candidate_or_cut_singles_one_out():
+    rows = (f"{i},{i * 37 % 101},{'xy'[i == 7]},{1000 + i**3 % 977}.5\n" for i in range(120))
+    work = Source("pay.csv", f"a,b,c,pay\n{''.join(rows)}".encode()).start()
+    pack = packs(work, False)[-1]
+    curves = [along["cuts"] for columns in pack["cuts"] for along in columns.values()]
+    trials = [trial for detail in pack["details"] for trial in detail["trials"]]
+    groups = [side for some in [trials, *curves] for trial in some for side in trial["sides"]]
+    groups += [detail["node"] for detail in pack["details"]]
+    assert min(int(group["size"].split()[0]) for group in groups) == 5
+    sizes = [[int(cut["sides"][0]["size"].split()[0]) for cut in cuts] for cuts in curves]
+    assert min(b - a for some in sizes for a, b in pairwise(some)) >= 5
+
+
+def test_whoever_publishes_hears_of_small_nodes_and_tiny_tables():
+    work = Source("pay.csv", TABLE.encode()).start()
+    grown = work.do(GrowFully())
+    small = sum(len(node.rows) < 5 for node in grown.tree.walk())
+    assert f"{small} nodes of fewer than 5 rows" in site.caution(grown, "--with-rows")
+    assert "--with-rows" not in site.caution(work, "--with-rows")
+    tiny = Source("tiny.csv", b"x,y\n1,a\n2,b\n3,a\n4,b\n").start()
+    assert "--with-rows gives the whole tree" in site.caution(tiny, "--with-rows")
+    assert len(packs(tiny, False)[0]["steps"]) == 1
 
 
 def test_publishing_again_replaces_only_the_sites_own_files(tmp_path):
@@ -117,13 +165,18 @@ def test_the_command_takes_tables_and_saved_trees(tmp_path, capsys):
     assert "contains rows" in capsys.readouterr().out
     with_rows = menu(contents(tmp_path / "site"))["trees"][0]["file"]
     cli.main(line)
-    assert "no rows" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "no rows" in said and "min_samples_leaf = 5" in said
+    assert re.findall(r"(.*) is at .*index.html#trees/(.*)", said) == [
+        ("pay.csv", "pay"),
+        ("Week 1.treestep.json", "week-1"),
+    ]
     files = contents(tmp_path / "site")
     assert [tree["key"] for tree in menu(files)["trees"][:2]] == ["pay", "week-1"]
     assert with_rows not in files
     without = files[menu(files)["trees"][0]["file"]]
-    root = Source("pay.csv", TABLE.encode()).start().tree.grow()
-    assert player.of_tree(root, rows=False, name="pay.csv").encode() in without
+    root = Source("pay.csv", TABLE.encode()).start().tree.node().under(min_samples_leaf=5).tree
+    assert player.of_tree(root.grow(), rows=False, name="pay.csv").encode() in without
 
 
 @pytest.mark.parametrize(

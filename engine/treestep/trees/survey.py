@@ -57,6 +57,12 @@ def mixed_leaves(tree: Tree) -> list[Node]:
     return [Node(tree, i) for i in mixed.tolist()]
 
 
+def n_smaller(tree: Tree, n_rows: int) -> int:
+    """How many nodes have rows, but fewer than so many."""
+    sizes = tree._nodes.summary.n_rows
+    return int(np.count_nonzero((sizes > 0) & (sizes < n_rows)))
+
+
 def has_empty_leaf(tree: Tree) -> bool:
     return not tree._nodes.summary.n_rows.all()
 

@@ -12,7 +12,7 @@ def show() -> None:
     work = state.current()
     widgets.text("A site for a whole class, with no server", "heading")
     widgets.text(
-        f"It opens on this tree{'' if work.steps else ', grown in full'}, and has the examples, "
+        f"It opens on this tree{'' if work.steps else ', grown for you'}, and has the examples, "
         "the lessons and practice questions. The first one takes about half a minute. "
         "Unzip it and open index.html, or upload it to a static host or a course system.",
         "small",
@@ -21,6 +21,8 @@ def show() -> None:
     key = f"site-rows-{storage.name_of(work.table)}"
     rows = bool(work.recipe) or st.checkbox("Include data rows", key=key)
     widgets.text(player.contents(work.tree, rows, "Your tree's page"), "small")
+    if not rows and (caution := site.caution(work, "“Include data rows”")):
+        widgets.text(caution, "small")
     inputs, slot = (work.tree, work.steps, work.table, work.display, rows), st.empty()
 
     def make(report: Progress) -> bytes:

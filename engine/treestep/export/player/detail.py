@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from treestep.draw.stage.key import Plain
 from treestep.draw.stage.reach import MOST_CUTS, curve, cuts_along
 from treestep.draw.stage.rows import Rows
 from treestep.draw.stage.scene import Look, Scene
 from treestep.export.player.store import Store, steps_of
+from treestep.trees.candidate import Candidate
 from treestep.trees.node import Node
+from treestep.trees.settings import in_rows
 from treestep.trees.tree import Tree
 
 MOST_POINTS = 1000
+FEW_ROWS = 5  # the counts or the mean of fewer all but give each of them away
 _BYTES_A_CUT = 8  # for a node's row and column, in a typical tree
 _LEAST_CUTS = 20
 _ROWS_A_CUT = 10  # where rows are left out: the counts at every cut would give each of them away
@@ -25,27 +29,32 @@ class Allowance:
     cuts: int  # of a column at the root; a smaller node gets fewer
     root_lines: int
     lines: int
+    least_rows: int  # on a side of a listed candidate
 
     @classmethod
     def of(cls, tree: Tree, rows: bool, budget: int) -> "Allowance":
         """Less, if that lets more nodes have some."""
         n_rows, n_splits = len(tree.data.rows), tree.node().n_nodes - tree.n_leaves
         wanted = n_splits * len(tree.features) * min(n_rows, MOST_CUTS) * _BYTES_A_CUT
+        least = 0 if rows else in_rows(tree.settings.min_samples_leaf, n_rows)
         if wanted > budget:
-            return cls(rows * (400 if n_rows <= 400 else 250), 80, 10, 5)
-        return cls(rows * (MOST_POINTS if n_rows <= MOST_POINTS else 500), MOST_CUTS, 16, 16)
+            return cls(rows * (400 if n_rows <= 400 else 250), 80, 10, 5, least)
+        points = MOST_POINTS if n_rows <= MOST_POINTS else 500
+        return cls(rows * points, MOST_CUTS, 16, 16, least)
 
 
 class Detail:
     def __init__(self, node: Node, up: Sequence[str | None], most: Allowance, store: Store) -> None:
         self.node, self._most, self._store = node, most, store
-        ranking = node.ranking() if node.summary.impurity else []
+        every = node.ranking() if node.summary.impurity else []
+        ranking = list(takewhile(lambda c: _smallest(c) >= most.least_rows, every))
         own = node.question or next((c.question for c in ranking), None)
         look = Look(up=tuple(up), most_points=most.points)
         self.scene = scene = Scene(node, own.feature if own else None, look)
-        listed = scene.ranking.listed[: most.lines if node.depth else most.root_lines]
+        listed = ranking[: most.lines if node.depth else most.root_lines]
         by_hand = own and own not in [c.question for c in listed]
         asked = [*listed, *([node.trial(own)] if own and by_hand else [])] if scene.asks else []
+        self._asked = asked
         self.views = [scene.rows.bare_view(c.question.feature, c.question) for c in asked]
         trials = [scene.worked([c], view)[0] for c, view in zip(asked, self.views, strict=True)]
         if by_hand and trials:
@@ -57,10 +66,10 @@ class Detail:
         self.places = store.places(scene.rows.ids.tolist())
         self.cuts: Plain = {}
 
-        plain, more = scene.plain(None), len(ranking) > len(listed)
+        plain, more = scene.about(), len(ranking) > len(listed)
         best = [f"These are the best {len(listed)} of {len(ranking):,} columns."] * more
         self.shared = store.add(
-            {key: plain[key] for key in ("heading", "node", "head")}
+            plain
             | {
                 "notes": plain["notes"] + best,
                 "trials": [trial | {"movable": False} for trial in trials],
@@ -71,22 +80,42 @@ class Detail:
         )
 
     def add_cuts(self, place: int) -> None:
-        """Along the column of the trial at this place."""
+        """Along the column of the trial at this place, which then leaves those of `sliding`."""
         node, view = self.node, self.views[place]
-        if place not in self.sliding or str(view["column"]) in self.cuts:
+        self.sliding.remove(place)
+        if str(view["column"]) in self.cuts:
             return
         share = node.summary.n / node.tree.node().summary.n
         most = max(round(self._most.cuts * share**0.5), _LEAST_CUTS)
         if not self._most.points:
             most = min(most, node.summary.n_rows // _ROWS_A_CUT)
         name = node.tree.features[view["column"]]
-        if most > 3 and (cuts := cuts_along(node, name, most)):
+        cuts = cuts_along(node, name, most) if most > 3 else []
+        if cuts and not self._most.points:
+            cuts = _well_apart(cuts, self._asked[place])
+        if cuts:
             worked = [
                 cut | {"height": float(f"{cut['height']:.5g}"), "movable": False}
                 for cut in self.scene.worked(cuts, view)
             ]
             along = {"cuts": worked, "curve": curve(node, cuts)}
             self.cuts[str(view["column"])] = self._store.add(along)
+
+
+def _smallest(trial: Candidate) -> int:
+    return min(child.n_rows for child in trial.children if child.n_rows)
+
+
+def _well_apart(cuts: list[Candidate], own: Candidate) -> list[Candidate]:
+    """No two of them, and none and the node itself, differ by a few rows. `own` stays."""
+    taken, kept = [0, own.children[0].n_rows, own.node.n_rows], []
+    for cut in cuts:
+        n_rows = cut.children[0].n_rows
+        is_apart = min(_smallest(cut), *(abs(n_rows - other) for other in taken)) >= FEW_ROWS
+        if is_apart or cut.question == own.question:
+            taken.append(n_rows)
+            kept.append(cut)
+    return kept
 
 
 def shared_points(rows: Rows, store: Store) -> Plain:

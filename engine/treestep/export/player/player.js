@@ -1,5 +1,7 @@
 // <ts-player> shows a pack on the stage. Its `place` is a step ("2"), a node in one ("2-LR",
 // "2-root"), or a depth ("depth-3"); "end" is the last step. It sends "place" when the user moves.
+// If `fuller` is set, it promises a pack of the same steps with more detail, and is called once
+// the user moves or the place needs it. When `ready`, `found` says whether the place was there.
 import { pictureWith, sceneAt, sceneOfDepth } from "./scenes.js";
 import { unpack } from "./store.js";
 
@@ -34,7 +36,7 @@ class Player extends HTMLElement {
 
   connectedCallback() {
     if (this.getAttribute("keys") === "page") addEventListener("keydown", this.listen);
-    if (this.at) queueMicrotask(() => this.show()); // once the stage is connected too
+    queueMicrotask(() => this.show()); // once the stage is connected too
   }
 
   disconnectedCallback() {
@@ -50,15 +52,33 @@ class Player extends HTMLElement {
   }
 
   set pack(text) {
-    Object.assign(this, { text, wanted: this.place, opened: null, at: null });
-    this.ready = unpack(text).then((opened) => {
+    Object.assign(this, { text, wanted: this.place, opened: null, at: null, filling: null });
+    const ready = unpack(text).then((opened) => {
       if (text !== this.text) return;
       const [slot, player] = this.shadowRoot.querySelectorAll("slot, .player");
       [this.opened, slot.hidden, player.hidden] = [opened, true, false];
       this.depths.hidden = opened.depths.length < 2;
-      this.depth.max = opened.depths.length;
+      Object.assign(this.depth, { max: opened.depths.length, value: 1 });
       this.place = this.wanted;
+      return this.ready === ready ? null : this.ready;
     });
+    this.ready = ready;
+  }
+
+  // Takes the fuller pack in place of the first. If it does not come, the next move tries again.
+  async fill() {
+    const { text } = this;
+    const opened = await this.fuller().then(unpack).catch(() => null);
+    if (text !== this.text || !this.opened) return;
+    this.filling = null;
+    if (opened) this.opened = Object.assign(opened, { isFuller: true });
+    if (opened && !this.found) this.place = this.wanted;
+    else if (this.lacking) this.show();
+  }
+
+  askForMore() {
+    if (this.fuller && !this.opened.isFuller) this.filling ??= this.fill();
+    return this.filling;
   }
 
   get place() {
@@ -73,20 +93,27 @@ class Player extends HTMLElement {
     if (!this.opened) return;
     const { steps, depths } = this.opened,
       [first, second] = this.wanted.split("-");
+    const number = (word) => (/^\d+$/.test(word) ? Number(word) : NaN);
     if (first === "depth" && depths.length) {
-      this.at = { step: this.at?.step ?? 0, depth: within(parseInt(second), 1, depths.length) };
+      this.at = { step: this.at?.step ?? 0, depth: within(number(second), 1, depths.length) };
+      this.found = this.at.depth === number(second);
     } else {
-      const step = within(first === "end" ? Infinity : parseInt(first), 0, steps.length - 1);
-      let path = second?.slice(0, 2000) ?? steps[step].path;
+      const asked = first === "end" ? steps.length - 1 : number(first || "0"),
+        step = within(asked, 0, steps.length - 1);
+      const node = second === "root" ? "" : (second ?? steps[step].path);
+      let path = node.slice(0, 2000);
       while (path && !pictureWith(steps[step], path)) path = path.slice(0, -1);
       if (!pictureWith(steps[step], path)) path = steps[step].path;
       this.at = { step, path, estimates: steps[step].estimates };
+      this.found = step === asked && path === node;
+      if (node !== steps[step].path) this.ready = this.askForMore() ?? this.ready;
     }
     this.show();
   }
 
   move(place) {
     const before = this.place;
+    this.askForMore();
     this.place = place;
     if (this.place !== before)
       this.dispatchEvent(new CustomEvent("place", { detail: this.place, bubbles: true }));
@@ -94,13 +121,20 @@ class Player extends HTMLElement {
 
   // From the regions, either way leads back to the step that was left.
   step(by) {
+    if (!this.at) return;
     const { step, depth } = this.at;
     if (depth || this.opened.steps[step + by]) this.move(depth ? step : step + by);
   }
 
   act(did, value) {
-    const { previews } = this.stage.scene.reach;
-    if (did === "select" && !this.at.depth) return this.move(`${this.at.step}-${value || "root"}`);
+    if (!this.at) return;
+    const { previews } = this.stage.scene.reach,
+      { steps } = this.opened,
+      { step, depth } = this.at;
+    // From the regions, a node is shown at that level, or else in the finished tree.
+    const showing = !depth ? step : steps[depth]?.level ? depth : steps.length - 1;
+    if (did === "select") return this.move(`${showing}-${value || "root"}`);
+    this.askForMore();
     if (did === "pick") this.at.picked = value;
     else if (did === "column") this.at.picked = previews.findIndex((one) => one.view.column == value);
     else if (did === "estimates") this.at.estimates = value;
@@ -121,12 +155,14 @@ class Player extends HTMLElement {
   }
 
   show() {
+    if (!this.at) return; // another pack is being opened
     const { opened, stage } = this,
       { step, path, depth, picked, estimates } = this.at;
     const shown = depth ? opened.depths[depth - 1] : opened.steps[step];
     const [scene, reach] = depth
       ? sceneOfDepth(opened, shown)
-      : sceneAt(opened, shown, path, picked, stage.scene?.tree);
+      : sceneAt(opened, shown, path, picked, stage.scene?.tree, Boolean(this.filling));
+    this.lacking = scene.stuck !== "";
     if (this.said.textContent !== shown.said) this.said.textContent = shown.said;
     this.status.textContent = shown.status;
     this.back.ariaDisabled = !depth && step === 0;
@@ -136,7 +172,6 @@ class Player extends HTMLElement {
     this.depths.classList.toggle("resting", !depth);
     stage.toggleAttribute("data-regions", Boolean(depth));
     if (!this.isConnected) return;
-    stage.tree.choosable = !depth;
     stage.show({ ...scene, estimates });
     stage.extend(reach);
     const offered = new Set(reach.previews?.map((trial) => `${trial.view.column}`));

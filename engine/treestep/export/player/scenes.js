@@ -2,6 +2,7 @@
 import { summed } from "./store.js";
 
 const LEFT_OUT = "This node's ranking and arithmetic were left out to keep this page small.";
+const LOADING = "Loading…";
 const BARE = {
   packed: true,
   heading: "Candidates",
@@ -40,12 +41,13 @@ export function pictureWith(step, path, showing) {
 }
 
 // The scene and its reach, with the trial at the place `picked` highlighted, or else the node's own.
-export function sceneAt(pack, step, path, picked, showing) {
+// `waiting` says that what the pack lacks is on its way.
+export function sceneAt(pack, step, path, picked, showing, waiting) {
   const own = step.scenes[path],
     picture = own?.picture ?? pictureWith(step, path, showing);
   const tree = { ...picture, selected: placeIn(picture, path) },
     node = tree.nodes[tree.selected];
-  if (!own) return finished(pack, { tree, notes: [`${node.label}.`, LEFT_OUT] });
+  if (!own) return finished(pack, { tree, notes: [`${node.label}.`, waiting ? LOADING : LEFT_OUT] });
 
   const { trials, views, first, points, ...detail } = pack.details[own.detail];
   // A node that a later level splits was worked out with that split in the tree.
@@ -65,7 +67,7 @@ export function sceneAt(pack, step, path, picked, showing) {
     lines: previews.filter((trial) => trial.listed !== null),
     chosen: previews[picked ?? first] ?? null,
     points: pointsOf(pack, points, own.reached),
-    stuck: along ? "" : "The other cuts are left out here",
+    stuck: along ? "" : waiting ? LOADING : "The other cuts are left out here",
   };
   const outlines = view?.column === views[first]?.column ? own.outlines : [];
   return finished(pack, scene, { previews, outlines, ...along, cuts: along?.cuts.map(asNow) });

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from treestep.base.wording import clipped, counted, listed
+from treestep.draw.diagram import MOST_NODES
 from treestep.explain import narration
 from treestep.session import commentary
 from treestep.session import steps as moves
@@ -27,6 +28,10 @@ class Step:
     whole: Tree | None = None  # of which `tree` is the top, and in which its nodes are worked out
     unpruned: Tree | None = None  # the tree before, if this step is C4.5's pruning
 
+    def source(self, node: Node) -> Node:
+        """Where this node of `tree` is worked out."""
+        return self.whole.node(node.path) if self.whole else node
+
 
 def levels(tree: Tree, name: str, has_room: Callable[[], bool]) -> Iterator[Step]:
     columns = counted(len(tree.features), "column")
@@ -40,7 +45,9 @@ def levels(tree: Tree, name: str, has_room: Callable[[], bool]) -> Iterator[Step
         split, n_split = largest_splits(tree, depth - 1, 3)
         said = f"Level {depth:,} of {tree.depth:,}. {_tell_level(split, n_split)}"
         if depth == tree.depth:
-            yield Step(tree, f"{said} {narration.why_leaves(tree)}", split[0].path)
+            is_folded = tree.node().n_nodes > MOST_NODES  # and so best seen from its root
+            path = "" if is_folded else split[0].path
+            yield Step(tree, f"{said} {narration.why_leaves(tree)}", path)
         else:
             top = tree.top(depth).node().under(max_depth=tree.settings.max_depth).tree
             yield Step(top, said, split[0].path, tree)

@@ -108,4 +108,5 @@ class Store:
             for _, known in self._columns.values()
         ]
         last = msgspec.json.encode(self._small(top) | {"points": list(map(self._kept, columns))})
-        return b64encode(self._packed + self._packer.compress(last) + self._packer.flush()).decode()
+        packer = self._packer.copy()  # so that more can be added
+        return b64encode(self._packed + packer.compress(last) + packer.flush()).decode()

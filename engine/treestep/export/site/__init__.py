@@ -6,5 +6,6 @@ the same elements as the app.
 
 from treestep.export.site.contents import files
 from treestep.export.site.folder import check, to_zip, write
+from treestep.export.site.trees import caution, keys
 
-__all__ = ["check", "files", "to_zip", "write"]
+__all__ = ["caution", "check", "files", "keys", "to_zip", "write"]

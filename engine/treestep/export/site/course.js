@@ -1,7 +1,7 @@
 // #lessons lists them. #lessons/gini/2 is a step, and #lessons/gini/2/answer its answer.
 import { kept } from "./kept.js";
 import { drawPictures } from "./pictures.js";
-import { MENU, go, h, href, link, load, within } from "./tools.js";
+import { MENU, fits, go, h, href, link, load, within } from "./tools.js";
 
 const [BACK, FORWARD] = [["ArrowLeft", "PageUp"], ["ArrowRight", "PageDown"]];
 const stepsOf = ({ faqs }) => faqs.map((_, i) => i + 1);
@@ -120,16 +120,20 @@ export function lessons() {
       drawPictures(pane, (shown = pictures), data.plotly);
     }
     if (guessedByKeys) forward.focus({ preventScroll: true });
-    return { title: `${lesson.title}: ${step.title}`, parts: place, known: true, sight: same && revealed && said };
+    return { title: `${lesson.title}: ${step.title}`, parts: place, sight: same && revealed && said };
   }
 
   return {
     view,
-    async open([key, number, answer]) {
+    async open(asked) {
+      const [key, number, answer] = asked;
       const lesson = MENU.lessons.find((one) => one.key === key);
       const data = lesson && (await load(lesson.file));
-      if (data) return () => draw(lesson, data, within(number, data.steps.length), answer === "answer");
       return () => {
+        if (data) {
+          const drawn = draw(lesson, data, within(number, data.steps.length), answer === "answer");
+          return { ...drawn, known: fits(asked, drawn.parts) };
+        }
         view.replaceChildren(overview());
         return { title: "Lessons", parts: [], known: !key };
       };

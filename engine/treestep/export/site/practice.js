@@ -1,6 +1,6 @@
 // #practice/best-split/gini/7: a skill, a measure and a question's number.
 import { kept } from "./kept.js";
-import { MENU, go, h, link, load, select, within } from "./tools.js";
+import { MENU, fits, go, h, link, load, select, within } from "./tools.js";
 
 const STANDINGS = { unaided: "right", aided: "right with help", missed: "not right yet" };
 const isAttempt = (attempt) => Array.isArray(attempt?.wrong);
@@ -9,7 +9,11 @@ const attemptAt = ({ id }) => [kept.get(`attempt ${id}`)].find(isAttempt);
 export function practice() {
   const skills = new Map(MENU.banks.map((bank) => [bank.key, bank.skill]));
   const options = [...skills].map(([value, skill]) => h("option", { value }, skill));
-  const skillMenu = select("Skill", options, (key) => go("practice", key, bank.measureKey));
+  const goToSkill = (key) => {
+    const has = MENU.banks.some((one) => one.key === key && one.measureKey === bank.measureKey);
+    go("practice", key, has && bank.measureKey);
+  };
+  const skillMenu = select("Skill", options, goToSkill);
   const measureMenu = select("Measure", [], (key) => go("practice", bank.key, key));
   const numbers = h("nav", { className: "dots", ariaLabel: "Questions" });
   const [given, form, record] = [h("div"), h("ts-question"), h("ts-record")];
@@ -37,7 +41,7 @@ export function practice() {
   form.addEventListener("next", () => {
     const keys = [...skills.keys()], following = keys[(keys.indexOf(bank.key) + 1) % keys.length];
     if (number < questions.length) go("practice", bank.key, bank.measureKey, number + 1);
-    else go("practice", following, bank.measureKey);
+    else goToSkill(following);
   });
 
   return {
@@ -60,8 +64,8 @@ export function practice() {
         // A phone's keyboard would cover the table, and a frame must not take its page's focus.
         const focus = matchMedia("(hover: hover)").matches && (window === top || document.hasFocus());
         form.show(question, attemptAt(question), { focus });
-        const known = !key || key === bank.key;
-        return { title: `${bank.skill} ${number}`, parts: [bank.key, bank.measureKey, number], known };
+        const place = [bank.key, bank.measureKey, number], known = fits(parts, place);
+        return { title: `${bank.skill} ${number}`, parts: place, known };
       };
     },
   };

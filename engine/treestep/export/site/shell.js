@@ -46,7 +46,8 @@ async function route() {
     main.replaceChildren(page.view);
     if (document.activeElement.matches("header a")) document.activeElement.blur();
   }
-  const { title, parts, known, sight } = draw();
+  const { title, parts, known, sight } = await draw();
+  if (mine !== turn) return;
   if (!known || (asked && asked !== name)) notify("That address is not on this site.");
   document.title = `${title} · ${siteTitle}`;
   note(name, ...parts);

@@ -41,6 +41,9 @@ export function select(label, options, onchange) {
 // A number from an address, from 1 to `most`.
 export const within = (text, most) => Math.min(Math.max(parseInt(text) || 1, 1), most);
 
+// Whether the parts of an address, as far as they go, are those of the place that is shown.
+export const fits = (asked, shown) => asked.every((part, i) => part === `${shown[i]}`);
+
 const loading = new Map();
 
 // A script of the site, and the data that it leaves on its own element.

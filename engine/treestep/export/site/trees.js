@@ -14,15 +14,20 @@ export function trees() {
 
   return {
     view: h("div", { className: "trees" }, h("div", { className: "tools" }, menu, about), player),
-    async open([key, place = "0"]) {
-      const tree = MENU.trees.find((one) => one.key === key) ?? MENU.trees[0];
+    // With no tree named, it opens where it was left.
+    async open([key, place = key ? "0" : player.place || "0"]) {
+      const tree = MENU.trees.find((one) => one.key === (key ?? shown?.key)) ?? MENU.trees[0];
       const pack = await load(tree.file);
-      return () => {
+      return async () => {
         menu.value = tree.key;
         about.textContent = tree.about;
+        player.fuller = tree.fuller && (() => load(tree.fuller));
         if (shown !== tree) player.pack = pack;
         [shown, player.place] = [tree, place];
-        return { title: tree.title, parts: [tree.key, place], known: !key || key === tree.key };
+        await player.ready;
+        const known = player.found && (!key || key === tree.key);
+        const stays = known && player.wanted === place; // so "end" is not turned into a number
+        return { title: tree.title, parts: [tree.key, stays ? place : player.place], known };
       };
     },
   };
