@@ -230,6 +230,7 @@ def test_the_app_gives_a_zip_that_opens_on_its_tree(page, fresh_server, tmp_path
     press(page, "Save and export")
     open_tab(page, "Publish")
     expect(page.get_by_label("Include data rows")).not_to_be_checked()
+    expect(page.get_by_text("of fewer than 5 rows")).to_be_visible()
     page.get_by_role("button", name="Make the site").click()
     settle(page, timeout=300)
     zipfile.ZipFile(download(page, "Download the site", tmp_path)).extractall(tmp_path / "site")

@@ -13,7 +13,7 @@ def show() -> None:
     widgets.text("A site for a whole class, with no server", "heading")
     widgets.text(
         f"It opens on this tree{'' if work.steps else ', grown for you'}, and has the examples, "
-        "the lessons and practice questions. The first one takes about half a minute. "
+        "the lessons and practice questions. The first one takes about a minute. "
         "Unzip it and open index.html, or upload it to a static host or a course system.",
         "small",
     )

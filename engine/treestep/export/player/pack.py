@@ -6,6 +6,7 @@ from heapq import heappop, heappush, merge
 from itertools import chain
 
 from treestep.base.caching import cached_property
+from treestep.base.progress import Progress
 from treestep.draw.axis_choice import Axes
 from treestep.draw.plane import deepest_drawn
 from treestep.draw.stage import tree as tree_part
@@ -91,14 +92,16 @@ class Pack:
         self._add_scenes(1, scenes)
         return self._packed()
 
-    def fuller(self, budget: int) -> str | None:
+    def fuller(self, budget: int, progress: Progress) -> str | None:
         """After `of`: the same steps with all their nodes and cuts, as far as this budget goes.
 
         None if nothing was left out.
         """
         before, self._budget = self._read, budget
         *earlier, last = self._shown
-        for one, node in chain(last.nodes(), _in_turn(earlier)):
+        total = sum(one.step.tree.node().n_nodes for one in self._shown)
+        for done, (one, node) in enumerate(chain(last.nodes(), _in_turn(earlier))):
+            progress(done / total)
             if not self.has_room(1):
                 break
             self._add_with_cut(one, node, brief=True)

@@ -101,10 +101,14 @@ def _packs(work: Work, rows: bool, progress: Progress | None = None) -> list[str
 
     They have its own steps if it has any to show, or else a level a step. A bare root is grown.
     """
+
+    def half(which: int) -> Progress:
+        return lambda share: progress((which + share) / 2) if progress else None
+
     tree, axes = work.tree, work.display.axes or work.example_axes
     if not work.steps:
         root = tree if rows else tree.node().under(min_samples_leaf=_least_leaf(tree)).tree
-        tree = root.grow(progress=progress)
+        tree = root.grow(progress=half(0))
     by_levels = all(isinstance(step, GrowFully | Lay) for step in work.steps)
     for budget in _BUDGETS:
         pack = Pack(tree, rows, axes, budget)
@@ -115,5 +119,5 @@ def _packs(work: Work, rows: bool, progress: Progress | None = None) -> list[str
         )
         if len(first := pack.of(shown, depths=True)) <= _LONGEST:
             break
-    fuller = pack.fuller(_FULLER if len(tree.data.rows) <= _ORDINARY else _FULLER_OF_LARGE)
+    fuller = pack.fuller(_FULLER if len(tree.data.rows) <= _ORDINARY else _FULLER_OF_LARGE, half(1))
     return [first, fuller] if fuller else [first]
