@@ -21,7 +21,7 @@ from treestep.trees.node import Node
 from treestep.trees.question import Question
 
 _MOST_ROWS = 1000
-_HEAD_START = 0.012  # seconds for the server to send the scene, which it cannot while we compute
+_HEAD_START = 0.06  # seconds to send and paint the scene, before the rest competes for the cores
 
 
 def selected() -> Node:
