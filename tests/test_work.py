@@ -1,9 +1,11 @@
 """Steps, changes of settings, undo and the sentences about them."""
 
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
+from screens import Screen
 from treestep import Question
 from treestep.explain.narration import status, verdict
 from treestep.session import commentary, history
@@ -120,3 +122,14 @@ def test_steps_that_came_with_a_link_are_redone_as_they_were_first_done(penguins
 def test_a_split_by_hand_is_renamed_in_full(penguins):
     (step,) = penguins.do(Split("", ISLAND)).renamed({"island": "home"}).steps
     assert step.question.feature == step.asked.feature == "home"
+
+
+def test_only_an_examples_scenes_are_shared_between_visitors():
+    example = Work.example(Recipe("moons", size=5000, seed=77))
+    Screen(example).go_to("Build")
+    shared = import_module("pages.parts.build.stage")._shared
+    before = shared.cache_info()
+    for work in Work.example(example.recipe), Work.start(example.table):
+        Screen(work).go_to("Build")
+    after = shared.cache_info()
+    assert (after.hits, after.misses) == (before.hits + 1, before.misses)

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable
+from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -21,6 +23,7 @@ from treestep.trees.node import Node
 from treestep.trees.question import Question
 
 _MOST_ROWS = 1000
+_MOST_SHARED = 100  # of about 250 kB each
 _HEAD_START = 0.06  # seconds to send and paint the scene, before the rest competes for the cores
 
 
@@ -92,9 +95,15 @@ def _scene(node: Node) -> Scene:
         own().looking,
     )
     across = question.feature if question else None
-    return state.cached(
-        "scene", (node.tree, node.id, across, look), lambda: Scene(node, across, look)
-    )
+
+    def made() -> Scene:
+        scene = Scene(node, across, look)
+        if work.recipe:  # on an example, the same steps give every visitor the same scene
+            grounds = work.recipe, work.setup, work.steps, node.path, across, look
+            scene.id = sha256(repr(grounds).encode(errors="replace")).hexdigest()
+        return scene
+
+    return state.cached("scene", (node.tree, node.id, across, look), made)
 
 
 def _cuts(scene: Scene) -> list[Candidate]:
@@ -102,8 +111,17 @@ def _cuts(scene: Scene) -> list[Candidate]:
 
 
 def _reach(scene: Scene) -> bytes:
-    time.sleep(_HEAD_START)
-    return msgspec.json.encode(reach(scene, _cuts(scene)))
+    found = _shared(scene.id) if state.current().recipe else []
+    if not found:
+        time.sleep(_HEAD_START)
+        found[:] = [msgspec.json.encode(reach(scene, _cuts(scene)))]
+    return found[0]
+
+
+@lru_cache(maxsize=_MOST_SHARED)
+def _shared(scene: str) -> list[bytes]:
+    """A place for the reach of an example's scene. Nothing from an upload goes there."""
+    return []
 
 
 @st.dialog(
